@@ -1,0 +1,214 @@
+//! Times the workloads beside the yardstick in one run. Start it with `benches/run.sh`.
+
+#[path = "../../tests/support/heap.rs"]
+mod heap;
+mod peak;
+mod workloads;
+
+use clap::Parser;
+use samedist::{InstructionSet, Method, Options};
+use std::{cell::Cell, process::Command};
+use workloads::{WORKLOADS, Workload};
+
+#[derive(Parser)]
+struct Arguments {
+    /// Tables to print: ratios, shapes, threads, scaling
+    #[arg(long, value_delimiter = ',', default_value = "ratios")]
+    tables: Vec<String>,
+    /// Only these workloads, such as W1,W3
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Hold both samedist and the yardstick to AVX2
+    #[arg(long)]
+    avx2: bool,
+    /// Also time R's energy and kernlab, scikit-learn and JAX
+    #[arg(long)]
+    packaged: bool,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+impl Arguments {
+    fn options(&self) -> Options<'static> {
+        let instruction_set = InstructionSet::detect().min(if self.avx2 {
+            InstructionSet::Avx2
+        } else {
+            InstructionSet::Avx512
+        });
+        Options { resamples: 1000, instruction_set, ..Options::default() }
+    }
+
+    fn wants(&self, workload: &Workload) -> bool {
+        self.only.is_empty() || self.only.iter().any(|name| name == workload.name)
+    }
+
+    /// A peer's seconds on one thread, if it has this job.
+    fn peer(&self, tool: &str, workload: &Workload) -> Option<f64> {
+        let mut command = Command::new("python3");
+        command.args(["benches/peers.py", tool, workload.name]);
+        command.envs([("OPENBLAS_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1")]);
+        command.env("XLA_FLAGS", "--xla_cpu_multi_thread_eigen=false");
+        // The yardstick gets OpenBLAS's best kernels, whatever the environment asks for.
+        command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
+        if self.avx2 {
+            command.envs([
+                ("OPENBLAS_CORETYPE", "Haswell"),
+                ("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR"),
+            ]);
+        }
+        let output = command.output().expect("python3 is needed");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).trim().parse().ok()
+    }
+}
+
+fn main() {
+    let arguments = Arguments::parse();
+    println!("Instruction set: {}", arguments.options().instruction_set.name());
+    for table in &arguments.tables {
+        match table.as_str() {
+            "ratios" => ratios(&arguments),
+            "shapes" => shapes(&arguments),
+            "threads" => threads(&arguments),
+            "scaling" => scaling(&arguments),
+            other => eprintln!("There is no table called {other}."),
+        }
+    }
+}
+
+fn header(titles: &[&str]) {
+    println!("\n| {} |\n|{}", titles.join(" | "), " --- |".repeat(titles.len()));
+}
+
+/// The best time of each job over some rounds. Taking turns keeps a slow spell of the machine from
+/// falling on one job alone.
+fn in_turn<const N: usize>(rounds: usize, seconds: impl Fn(usize) -> f64) -> [f64; N] {
+    (0..rounds)
+        .fold([f64::INFINITY; N], |best, _| std::array::from_fn(|job| best[job].min(seconds(job))))
+}
+
+fn megabytes(bytes: usize) -> f64 {
+    bytes as f64 / 1e6
+}
+
+fn ratios(arguments: &Arguments) {
+    let options = arguments.options();
+    let peak = peak::flops(options.instruction_set);
+    println!("The core's peak: {:.0} GFLOP/s", peak / 1e9);
+    header(&[
+        "",
+        "Workload",
+        "samedist, ms",
+        "Yardstick, ms",
+        "Ratio",
+        "Peak heap, MB",
+        "Share of peak",
+        "Packaged tools, ms",
+    ]);
+    for workload in WORKLOADS.iter().filter(|workload| arguments.wants(workload)) {
+        let bytes = workload.measure(options).1;
+        let [ours, theirs] = in_turn(3, |job| match job {
+            0 => workload.measure(options).0,
+            _ => arguments.peer("numpy", workload).expect("the yardstick has every job"),
+        });
+        let share = workload
+            .flops()
+            .map_or(String::new(), |flops| format!("{:.0}%", 100.0 * flops / ours / peak));
+        let tools =
+            ["energy", "kernlab", "scikit-learn", "jax"].into_iter().filter(|_| arguments.packaged);
+        let tools: Vec<_> = tools
+            .filter_map(|tool| Some(format!("{tool} {:.1}", 1e3 * arguments.peer(tool, workload)?)))
+            .collect();
+        let (name, times) = (
+            workload.name,
+            format!("{:.2} | {:.1} | {:.1}×", 1e3 * ours, 1e3 * theirs, theirs / ours),
+        );
+        println!(
+            "| {name} | {workload} | {times} | {:.1} | {share} | {} |",
+            megabytes(bytes),
+            tools.join(", ")
+        );
+    }
+}
+
+/// Sizes that do not fill whole vectors or tiles, against the round ones.
+fn shapes(arguments: &Arguments) {
+    header(&["", "Awkward shape", "Time for each unit of work, against the round shape"]);
+    for round in WORKLOADS.iter().filter(|workload| arguments.wants(workload)) {
+        let awkward = Workload { rows: round.rows + 3, columns: round.columns + 1, ..*round };
+        let [a, b] = in_turn(4, |job| {
+            let workload = [round, &awkward][job];
+            workload.measure(arguments.options()).0 / workload.work()
+        });
+        println!("| {} | {awkward} | {:.2} |", round.name, b / a);
+    }
+}
+
+fn threads(arguments: &Arguments) {
+    header(&["", "Workload", "One thread, ms", "Two, ms", "Ratio"]);
+    let refit = Workload { name: "refit", epochs: 20, refit: true, shift: 1.0, ..WORKLOADS[0] };
+    let large = |name, method| Workload { name, method, rows: 100_000, ..WORKLOADS[4] };
+    let others = [
+        refit,
+        large("auto", Method::Auto),
+        large("me", Method::Me),
+        large("fssd", Method::Fssd),
+        large("nfsic", Method::Nfsic),
+    ];
+    for workload in [WORKLOADS[1], WORKLOADS[3], WORKLOADS[7]]
+        .iter()
+        .chain(&others)
+        .filter(|w| arguments.wants(w))
+    {
+        let [one, two] = in_turn(4, |job| {
+            workload.measure(Options { threads: job + 1, ..arguments.options() }).0
+        });
+        println!(
+            "| {} | {workload} | {:.1} | {:.1} | {:.2}× |",
+            workload.name,
+            1e3 * one,
+            1e3 * two,
+            one / two
+        );
+    }
+}
+
+/// Time and memory as the rows grow tenfold, twice.
+fn scaling(arguments: &Arguments) {
+    use Method::*;
+    header(&[
+        "Workload",
+        "Seconds",
+        "Time, for each tenfold step",
+        "Peak heap, MB",
+        "Memory, for each step",
+    ]);
+    for method in [Auto, Logit, Ume, Me, Fssd, Lks, Nfsic, Fsic, Mmd, Ksd] {
+        let (columns, epochs) =
+            (if method == Auto { 16 } else { 4 }, if method == Logit { 5 } else { 100 });
+        let largest = Workload {
+            name: method.name(),
+            method,
+            columns,
+            epochs,
+            rows: if matches!(method, Mmd | Ksd) { 20_000 } else { 1_000_000 },
+            ..WORKLOADS[2]
+        };
+        if arguments.wants(&largest) {
+            let sized = |job: usize| {
+                Workload { rows: largest.rows / [100, 10, 1][job], ..largest }
+                    .measure(arguments.options())
+            };
+            let bytes = Cell::new([0; 3]);
+            let [a, b, c] = in_turn(2, |job| {
+                let (seconds, peak) = sized(job);
+                bytes.as_array_of_cells()[job].set(peak);
+                seconds
+            });
+            let [x, y, z] = bytes.get().map(megabytes);
+            let growth = |a: f64, b: f64, c: f64| format!("{:.1}×, {:.1}×", b / a, c / b);
+            println!("| {largest} | {c:.2} | {} | {z:.0} | {} |", growth(a, b, c), growth(x, y, z));
+        }
+    }
+}

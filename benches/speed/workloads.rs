@@ -1,0 +1,106 @@
+//! The workloads. `benches/peers.py` draws the same distributions for the other tools.
+
+use cpu_time::ProcessTime;
+use rand::{RngExt, SeedableRng};
+use samedist::goodness_of_fit::{self, Model};
+use samedist::{Method, Network, Options, Question, Sample, independence, two_sample};
+use std::time::Instant;
+
+#[derive(Clone, Copy)]
+pub struct Workload {
+    pub name: &'static str,
+    pub method: Method,
+    /// In each sample.
+    pub rows: usize,
+    pub columns: usize,
+    pub epochs: usize,
+    pub refit: bool,
+    /// Of Y's first column.
+    pub shift: f64,
+}
+
+const fn workload(name: &'static str, method: Method, rows: usize, columns: usize) -> Workload {
+    Workload { name, method, rows, columns, epochs: 100, refit: false, shift: 0.1 }
+}
+
+pub const WORKLOADS: [Workload; 10] = [
+    workload("W1", Method::Logit, 200, 1),
+    Workload { epochs: 20, ..workload("W2", Method::Logit, 10_000, 32) },
+    workload("W3", Method::Mmd, 1000, 16),
+    workload("W4", Method::Mmd, 5000, 16),
+    workload("W5", Method::Auto, 500, 16),
+    workload("W6", Method::Me, 5000, 16),
+    workload("W7", Method::Fssd, 5000, 16),
+    workload("W8", Method::Ksd, 2000, 16),
+    workload("W9", Method::Nfsic, 5000, 8),
+    workload("small", Method::Mmd, 50, 4),
+];
+
+impl Workload {
+    /// The best time of a whole call in seconds, and its peak heap in bytes.
+    pub fn measure(&self, options: Options) -> (f64, usize) {
+        let (mut rng, count) = (rand_pcg::Pcg64::seed_from_u64(0), self.rows * self.columns);
+        let [x, mut y] = [0, 1].map(|_| {
+            (0..count).map(|_| rng.sample(rand_distr::StandardNormal)).collect::<Vec<f64>>()
+        });
+        y.iter_mut().step_by(self.columns).for_each(|cell| *cell += self.shift);
+        let scores: Vec<_> = y.iter().map(|y| -y).collect();
+        let related: Vec<_> = x.iter().zip(&y).map(|(x, y)| y + 0.2 * x).collect();
+        let [x, y, scores, related] = [&x, &y, &scores, &related]
+            .map(|cells| Sample::row_major(cells, self.columns).unwrap());
+        let options = Options {
+            network: Network { epochs: self.epochs, ..Network::default() },
+            refit: self.refit,
+            ..options
+        };
+        let call = || match self.method.question() {
+            Question::TwoSample => two_sample::test(self.method, x, y, &options),
+            Question::GoodnessOfFit => {
+                goodness_of_fit::test(self.method, y, Model::Scores(scores), &options)
+            }
+            Question::Independence => independence::test(self.method, x, related, &options),
+        };
+        let bytes = crate::heap::peak_during(|| call().unwrap());
+        let (mut best, began) = (f64::INFINITY, ProcessTime::now());
+        while began.elapsed().as_secs_f64() < 0.3 {
+            // On one thread, processor time leaves out whatever else the machine is doing.
+            let (clock, processor) = (Instant::now(), ProcessTime::now());
+            std::hint::black_box(call().unwrap());
+            let taken = if options.threads > 1 { clock.elapsed() } else { processor.elapsed() };
+            best = best.min(taken.as_secs_f64());
+        }
+        (best, bytes)
+    }
+
+    /// The arithmetic of the hot loop, done plainly, where one loop is nearly all the work. Subset
+    /// sums get the resampling product with a sixth of these operations, so they can pass the peak.
+    pub fn flops(&self) -> Option<f64> {
+        let (n, d) = (self.rows as f64, self.columns as f64);
+        match self.method {
+            Method::Logit => {
+                Some(2.0 * n * self.epochs as f64 * (2.0 * 32.0 * d + 3.0 * 32.0 * 33.0))
+            }
+            Method::Mmd => Some(4.0 * n * n * (1001.0 + d)),
+            Method::Ksd => Some(n * n * (1001.0 + 3.0 * d)),
+            _ => None,
+        }
+    }
+
+    /// Proportional to the work, among nearby shapes.
+    pub fn work(&self) -> f64 {
+        self.flops().unwrap_or((self.rows * self.columns) as f64)
+    }
+}
+
+impl std::fmt::Display for Workload {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { rows, columns, .. } = self;
+        write!(f, "`{}`, ", self.method.name())?;
+        match self.method.question() {
+            Question::TwoSample => write!(f, "{rows} + {rows} rows, d = {columns}")?,
+            Question::GoodnessOfFit => write!(f, "{rows} rows, d = {columns}")?,
+            Question::Independence => write!(f, "{rows} rows, d = {columns} + {columns}")?,
+        }
+        if self.method == Method::Logit { write!(f, ", {} epochs", self.epochs) } else { Ok(()) }
+    }
+}

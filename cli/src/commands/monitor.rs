@@ -1,0 +1,198 @@
+//! `samedist calibrate` and `samedist watch`.
+
+use super::saved::{fields, names_by_kind};
+use crate::data::{Data, located, sample};
+use crate::flags::{Running, plain_request};
+use crate::{Exit, files, progress, report};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use samedist::monitor::{self, Calibration, Model, Monitor, Status};
+use samedist_cli::table::{Choice, Field, Format, Frame, Request, Stream};
+use samedist_cli::text::{counted, listed, quoted, shortened};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Calibrate {
+    /// Rows of the stream at its normal, in the order in which they came
+    reference: PathBuf,
+    /// Where to save the monitor
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+    /// The mean number of rows between false alarms
+    #[arg(long, value_name = "N", default_value_t = Calibration::default().run_length)]
+    run_length: usize,
+    /// Print one JSON object instead of the report
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Calibrate {
+    pub fn run(self) -> Result<Exit> {
+        let Self { run_length, ref choice, ref format, ref running, .. } = self;
+        let (seed, threads, memory_limit) = (running.seed, running.threads(), running.memory_limit);
+        files::check_paths([&self.reference], [&self.output])?;
+        let request =
+            Request { format, labels: &choice.categorical, wanted: &choice.columns, memory_limit };
+        let table = files::read_table(&self.reference, request)?;
+        let choice = choice.resolved(&[&table])?;
+        let data = Data::new(Frame::new(vec![table], &choice, format)?);
+        let reference = sample(&data.tables[0])?;
+        let (calibrated, seconds) = data.with_columns(|columns| {
+            progress::timed(|progress| {
+                let progress = Some(progress);
+                monitor::calibrate(
+                    reference,
+                    &Calibration { run_length, columns, seed, threads, memory_limit, progress },
+                )
+            })
+        });
+        let calibrated =
+            calibrated.map_err(|error| located(error, &[("reference", &data.tables[0])]))?;
+        files::save(&self.output, calibrated.model.as_bytes())?;
+        let summary = report::calibration(
+            &data,
+            &calibrated,
+            &files::name(&self.output),
+            seconds,
+            self.json,
+        )?;
+        files::print(|out| out.write_all(summary.as_bytes()))?;
+        Ok(Exit::Done)
+    }
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// A monitor from calibrate
+    model: PathBuf,
+    /// The rows to watch
+    #[arg(default_value = "-")]
+    stream: PathBuf,
+    /// Print a line of JSON for each alarm
+    #[arg(long)]
+    json: bool,
+    /// Exit with status 1 if there was an alarm
+    #[arg(long)]
+    check: bool,
+    /// Go on from the state in this file, if it exists, and save the state there at the end
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Default)]
+struct Tally {
+    rows: usize,
+    alarms: usize,
+    /// Rows with a missing cell that the monitor has no use for.
+    incomplete: usize,
+    unreadable: usize,
+}
+
+impl Watch {
+    pub fn run(self) -> Result<Exit> {
+        files::check_paths([&self.model, &self.stream], &self.state)?;
+        let model = Model::from_bytes(&files::read_saved(&self.model)?)
+            .with_context(|| files::name(&self.model))?;
+        let model = model.view()?;
+        let mut state = vec![0.0; model.state_len()];
+        let mut monitor = Monitor::new(model, &mut state)?;
+        if let Some(path) = self.state.as_ref().filter(|path| path.exists()) {
+            monitor.restore(&files::read_saved(path)?).with_context(|| files::name(path))?;
+        }
+        let tally = self.follow(&mut monitor, &fields(model.columns()));
+        if let Some(path) = &self.state {
+            files::save(path, monitor.save(&mut vec![0; model.saved_state_size()])?)?;
+        }
+        let Tally { rows, alarms, incomplete, unreadable } = tally?;
+        let refused = incomplete + unreadable;
+        ensure!(
+            rows > refused,
+            "{}: there were no rows that the monitor could use",
+            files::name(&self.stream)
+        );
+        if !self.json {
+            let passed = if refused > 0 {
+                format!(", of which {refused} could not be used")
+            } else {
+                String::new()
+            };
+            files::print(|out| {
+                writeln!(out, "{} in {}{passed}", counted(alarms, "alarm"), counted(rows, "row"))
+            })?;
+        }
+        Ok(match (unreadable, alarms) {
+            (1.., _) => Exit::BadInput,
+            (0, 1..) if self.check => Exit::Flagged,
+            _ => Exit::Done,
+        })
+    }
+
+    /// One bad row must not leave the rest of a stream unwatched, so it is reported and passed over.
+    fn follow(&self, monitor: &mut Monitor, fields: &[Field]) -> Result<Tally> {
+        let (name, (labels, wanted)) = (files::name(&self.stream), &names_by_kind(fields));
+        let request = Request { labels, wanted, ..plain_request(&self.format) };
+        let mut stream = Stream::open(&name, files::open(&self.stream)?, fields, request)?;
+        let mut tally = Tally::default();
+        while let Some((line, cells)) = stream.next_row().with_context(|| name.clone())? {
+            tally.rows += 1;
+            let mut incomplete = false;
+            let status = cells.and_then(|cells| {
+                monitor.update(cells).map_err(|error| {
+                    let column = error.column().unwrap_or(0);
+                    incomplete = cells[column].is_nan();
+                    anyhow!(
+                        "line {line}, column {}: {}",
+                        quoted(&fields[column].name),
+                        error.cause()
+                    )
+                })
+            });
+            match status {
+                Ok(Status::Alarm) => {
+                    tally.alarms += 1;
+                    let alarm = self.alarm(monitor, fields, tally.rows, line);
+                    if !files::print(|out| writeln!(out, "{alarm}"))? {
+                        break;
+                    }
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    *(if incomplete { &mut tally.incomplete } else { &mut tally.unreadable }) += 1;
+                    files::complain("row passed over", &error.context(name.clone()));
+                }
+            }
+        }
+        Ok(tally)
+    }
+
+    fn alarm(&self, monitor: &Monitor, fields: &[Field], row: usize, line: u32) -> String {
+        let mut moved: Vec<_> = monitor.moved().collect();
+        moved.sort_by(|a, b| b.size.total_cmp(&a.size));
+        let moved = moved
+            .iter()
+            .map(|moved| (&fields[moved.column].name, moved.movement.text(), moved.size));
+        if self.json {
+            let columns = Vec::from_iter(moved.map(
+                |(name, change, size)| json!({ "name": name, "change": change, "size": size }),
+            ));
+            let (score, threshold) = (monitor.score(), monitor.model().threshold());
+            return json!({ "row": row, "line": line, "score": score, "threshold": threshold, "columns": columns }).to_string();
+        }
+        let columns =
+            listed(moved.map(|(name, change, _)| format!("{}: {change}", shortened(name, 40))));
+        let unclear = "several columns moved a little, or how they go together changed";
+        format!(
+            "alarm at row {row} (line {line}); {}",
+            if columns.is_empty() { unclear } else { &columns }
+        )
+    }
+}

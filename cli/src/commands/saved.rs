@@ -1,0 +1,110 @@
+//! `samedist score` and `samedist export`: using what was saved.
+
+use crate::data::{located, sample};
+use crate::flags::plain_request;
+use crate::{Exit, files};
+use anyhow::{Context, Result};
+use clap::Args;
+use samedist::{SavedColumns, Witness, monitor::Model};
+use samedist_cli::table::{Field, Format, Request};
+use serde_json::json;
+use std::path::PathBuf;
+
+pub fn fields(columns: SavedColumns) -> Vec<Field> {
+    columns.enumerate().map(|(index, column)| Field::saved(index, column)).collect()
+}
+
+/// The names of the categorical fields, and of the others.
+pub fn names_by_kind(fields: &[Field]) -> (Vec<String>, Vec<String>) {
+    let names = |categorical| {
+        fields
+            .iter()
+            .filter(|field| field.levels.is_some() == categorical)
+            .map(|field| field.name.clone())
+            .collect()
+    };
+    (names(true), names(false))
+}
+
+#[derive(Args)]
+pub struct Score {
+    /// A file from --save-witness or --save-surface
+    witness: PathBuf,
+    /// Rows with the witness's columns; any others are passed over
+    file: PathBuf,
+    /// Print one JSON object of lists instead of CSV
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Score {
+    pub fn run(self) -> Result<Exit> {
+        files::check_paths([&self.witness, &self.file], [])?;
+        let witness = Witness::from_bytes(&files::read_saved(&self.witness)?)
+            .with_context(|| files::name(&self.witness))?;
+        let (fields, is_surface) =
+            witness.view().map(|view| (fields(view.columns()), view.is_surface()))?;
+        let (labels, wanted) = &names_by_kind(&fields);
+        let table = files::read_table(
+            &self.file,
+            Request { labels, wanted, ..plain_request(&self.format) },
+        )?;
+        let table = table.conform(&fields, true, &self.format)?;
+        let heights = witness
+            .heights(sample(&table)?)
+            .map_err(|error| located(error, &[("points", &table)]))?;
+
+        let lines = (0..table.rows()).map(|row| table.line(row));
+        files::print(|out| {
+            if self.json {
+                let witness = Vec::from_iter(heights.iter().map(|height| height.witness));
+                let mut object = json!({ "line": Vec::from_iter(lines), "witness": witness });
+                if is_surface {
+                    object["score"] = heights.iter().map(|height| height.score).collect();
+                }
+                return writeln!(out, "{object}");
+            }
+            writeln!(out, "line,witness{}", if is_surface { ",score" } else { "" })?;
+            lines.zip(&heights).try_for_each(|(line, height)| match is_surface {
+                true => writeln!(out, "{line},{:?},{:?}", height.witness, height.score),
+                false => writeln!(out, "{line},{:?}", height.witness),
+            })
+        })?;
+        Ok(Exit::Done)
+    }
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A saved witness or monitor
+    saved: PathBuf,
+    /// Where to write the header [default: standard output]
+    #[arg(long, short, value_name = "FILE.h")]
+    output: Option<PathBuf>,
+    /// What the names in the header start with [default: witness or monitor]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl Export {
+    pub fn run(self) -> Result<Exit> {
+        files::check_paths([&self.saved], &self.output)?;
+        let (bytes, name) = (files::read_saved(&self.saved)?, self.name.as_deref());
+        let header = match Model::from_bytes(&bytes) {
+            Ok(model) => model.to_c(name.unwrap_or("monitor")).map(|header| header.to_string()),
+            Err(_) => {
+                let witness =
+                    Witness::from_bytes(&bytes).with_context(|| files::name(&self.saved))?;
+                witness.to_c(name.unwrap_or("witness")).map(|header| header.to_string())
+            }
+        };
+        let header = header.map_err(|error| located(error, &[]))?;
+        match &self.output {
+            Some(path) => files::save(path, header.as_bytes())?,
+            None => _ = files::print(|out| out.write_all(header.as_bytes()))?,
+        }
+        Ok(Exit::Done)
+    }
+}

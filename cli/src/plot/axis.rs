@@ -1,0 +1,221 @@
+//! An axis: how cells map to positions, and how positions are labelled.
+
+use crate::report::Study;
+use samedist_cli::table::Field;
+use samedist_cli::text::{number, shortened};
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
+
+/// Rows of each sample that an axis is fitted to.
+const MEASURED_ROWS: usize = 5000;
+/// Categories that get a place. Any others are not drawn.
+const CATEGORIES: usize = 8;
+
+pub struct Axis {
+    pub title: String,
+    pub range: Range<f64>,
+    /// The data's column, if this is one.
+    pub column: usize,
+    /// Whether cells lie at only a few whole positions.
+    pub whole: bool,
+    /// Whether cells are whole numbers.
+    counts: bool,
+    scale: Scale,
+}
+
+enum Scale {
+    /// A position is (cell − origin) / unit, which keeps ticks short for any numbers.
+    Numbers {
+        origin: f64,
+        unit: f64,
+    },
+    Dates(Field),
+    /// The code and label at each whole position.
+    Categories(Vec<(f64, String)>),
+}
+
+impl Axis {
+    /// Spans the finite values, with a margin.
+    pub fn spanning(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let finite = values.into_iter().filter(|value| value.is_finite());
+        let (low, high) = finite
+            .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = if low > high { (0.0, 1.0) } else { (low, high) };
+        let reach = 0.5 * high - 0.5 * low;
+        let reach = if reach > 1e-300 { reach } else { (0.1 * low.abs()).max(0.5) };
+        let origin = if low.abs() > 1e4 * reach { low } else { 0.0 };
+        let unit =
+            if (1e-3..1e5).contains(&reach) { 1.0 } else { 10f64.powf(reach.log10().floor()) };
+        let title = match (origin == 0.0, unit == 1.0) {
+            (true, true) => title.into(),
+            (true, false) => format!("{title}, in units of {unit:.0e}"),
+            (false, true) => format!("{title}, less {origin:?}"),
+            (false, false) => format!("{title}, less {origin:?}, in units of {unit:.0e}"),
+        };
+        let [start, end] = [low, high].map(|value| value / unit - origin / unit);
+        let margin = reach / unit * if start < end { 0.1 } else { 1.0 };
+        Self {
+            title,
+            range: start - margin..end + margin,
+            column: 0,
+            whole: false,
+            counts: false,
+            scale: Scale::Numbers { origin, unit },
+        }
+    }
+
+    /// From exactly 0 to a little above `top`.
+    pub fn upward(title: &str, top: f64) -> Self {
+        let axis = Self::spanning(title, [0.0, if top > 0.0 { top } else { 1.0 }]);
+        Self { range: 0.0..axis.range.end, ..axis }
+    }
+
+    pub fn of_column(study: &Study, column: usize) -> Self {
+        let (field, title) = (&study.data.fields[column], shortened(&study.data.name(column), 32));
+        let cells = study
+            .sampled_rows(MEASURED_ROWS)
+            .concat()
+            .into_iter()
+            .map(|row| study.data.cell(row, column));
+        let mut cells = Vec::from_iter(cells.filter(|cell| !cell.is_nan()));
+        cells.sort_by(f64::total_cmp);
+        if field.levels.is_some() {
+            return Self { column, ..Self::of_categories(title, field, &cells) };
+        }
+        // A wild value would squeeze the rest into a line, so it is left off the axis.
+        let quantile = |share: f64| {
+            cells
+                .get((share * cells.len().saturating_sub(1) as f64).round() as usize)
+                .copied()
+                .unwrap_or(0.0)
+        };
+        let (low, high) = (quantile(0.03), quantile(0.97));
+        let reach = if high > low { 2.0 * (high - low) } else { f64::INFINITY };
+        let marked = study
+            .outcome
+            .locations
+            .iter()
+            .take(super::MARKED)
+            .map(|location| location.point[column]);
+        let near = cells
+            .iter()
+            .copied()
+            .chain(marked)
+            .filter(|cell| (low - reach..=high + reach).contains(cell));
+        let mut axis = Self { column, ..Self::spanning(&title, near) };
+        let counts = axis.title == title && cells.iter().all(|cell| cell.fract() == 0.0);
+        if field.dates {
+            (axis.range, axis.title) =
+                (axis.cell(axis.range.start)..axis.cell(axis.range.end), title);
+            axis.scale = Scale::Dates(field.clone());
+        } else if counts {
+            axis.range = axis.range.start.ceil() - 0.5..axis.range.end.floor() + 0.5;
+            (axis.counts, axis.whole) = (true, axis.range.end - axis.range.start < 30.0);
+        }
+        axis
+    }
+
+    fn of_categories(mut title: String, field: &Field, cells: &[f64]) -> Self {
+        let mut counts = BTreeMap::new();
+        cells.iter().for_each(|&cell| *counts.entry(cell as usize).or_insert(0usize) += 1);
+        let mut codes = Vec::from_iter(counts.keys().copied());
+        if codes.len() > CATEGORIES {
+            title += &format!(" (the commonest {CATEGORIES})");
+            codes.sort_by_key(|code| std::cmp::Reverse(counts[code]));
+            codes.truncate(CATEGORIES);
+        }
+        let width = (44 / codes.len().max(1)).min(10);
+        let label = |code: usize| {
+            (code as f64, shortened(field.label(code as f64).unwrap_or_default(), width))
+        };
+        let range = -0.5..codes.len().max(1) as f64 - 0.5;
+        Self {
+            title,
+            range,
+            column: 0,
+            whole: true,
+            counts: true,
+            scale: Scale::Categories(codes.into_iter().map(label).collect()),
+        }
+    }
+
+    /// A cell's position, if it is on the axis.
+    pub fn position(&self, cell: f64) -> Option<f64> {
+        let position = match &self.scale {
+            Scale::Numbers { origin, unit } => cell / unit - origin / unit,
+            Scale::Dates(_) => cell,
+            Scale::Categories(levels) => levels.iter().position(|level| level.0 == cell)? as f64,
+        };
+        (self.range.start..=self.range.end).contains(&position).then_some(position)
+    }
+
+    /// As [`Self::position`], with rows at one whole position spread out so that all can be seen.
+    pub fn scattered(&self, cell: f64, row: usize) -> Option<f64> {
+        let noise = BuildHasherDefault::<DefaultHasher>::new().hash_one((row, self.column));
+        let jitter = if self.whole { 0.6 * (noise as f64 / u64::MAX as f64 - 0.5) } else { 0.0 };
+        Some(self.position(cell)? + jitter)
+    }
+
+    /// The cell at a position.
+    pub fn cell(&self, position: f64) -> f64 {
+        let position = if self.whole { position.round() } else { position };
+        match &self.scale {
+            Scale::Numbers { origin, unit } => (origin + position * unit).clamp(f64::MIN, f64::MAX),
+            Scale::Dates(_) => position,
+            Scale::Categories(levels) => {
+                levels.get(position as usize).map_or(f64::NAN, |level| level.0)
+            }
+        }
+    }
+
+    /// The position at a share of the axis's length.
+    pub fn along(&self, share: f64) -> f64 {
+        self.range.start + share * (self.range.end - self.range.start)
+    }
+
+    pub fn most_ticks(&self) -> usize {
+        match &self.scale {
+            Scale::Numbers { .. } => 7,
+            Scale::Dates(_) => 4,
+            Scale::Categories(levels) => levels.len() + 1,
+        }
+    }
+
+    /// Pixels for the ticks and the title of an upright axis.
+    pub fn label_room(&self) -> i32 {
+        if matches!(self.scale, Scale::Numbers { .. }) { 60 } else { 78 }
+    }
+
+    pub fn tick(&self, position: f64) -> String {
+        match &self.scale {
+            _ if self.title.is_empty() => String::new(),
+            _ if self.whole && (position - position.round()).abs() > 1e-6 => String::new(),
+            Scale::Numbers { .. } => ((position * 1e9).round() / 1e9 + 0.0).to_string(),
+            Scale::Dates(field) => field.show(position).chars().take(10).collect(),
+            Scale::Categories(levels) => levels
+                .get(position.round() as usize)
+                .map_or_else(|| number(position), |level| level.1.clone()),
+        }
+    }
+
+    /// The edges of about `count` equal bins.
+    pub fn bins(&self, count: usize) -> Vec<f64> {
+        let length = self.range.end - self.range.start;
+        let width = if self.whole { 1.0 } else { length / count as f64 };
+        // Bins that held now two whole numbers and now three would look like a comb.
+        let width = if self.counts { width.round().max(1.0) } else { width };
+        let edges = 0..=(length / width - 1e-6).ceil() as usize;
+        edges.map(|edge| (self.range.start + edge as f64 * width).min(self.range.end)).collect()
+    }
+}
+
+/// The percentage of `total` values that falls in each bin.
+pub fn percentages(edges: &[f64], positions: impl Iterator<Item = f64>, total: usize) -> Vec<f64> {
+    let mut shares = vec![0.0; edges.len().saturating_sub(1).max(1)];
+    for position in positions {
+        let bin = edges.partition_point(|&edge| edge <= position).clamp(1, shares.len()) - 1;
+        shares[bin] += 100.0 / total as f64;
+    }
+    shares
+}

@@ -1,0 +1,71 @@
+//! The report on a new monitor.
+
+use super::json::{left_out, reading};
+use super::page::{Page, file_notes};
+use crate::data::Data;
+use anyhow::Result;
+use samedist::monitor::Calibrated;
+use samedist_cli::text::counted;
+use serde_json::json;
+
+pub fn calibration(
+    data: &Data,
+    calibrated: &Calibrated,
+    path: &str,
+    seconds: f64,
+    as_json: bool,
+) -> Result<String> {
+    let (model, table) = (calibrated.model.view()?, &data.tables[0]);
+    let (bytes, state_bytes) =
+        (calibrated.model.as_bytes().len(), size_of::<f32>() * model.state_len());
+    let missing = |column| table.column(column).filter(|cell| cell.is_nan()).count();
+    let readings: Vec<_> = calibrated
+        .readings
+        .iter()
+        .enumerate()
+        .map(|(column, &how)| (how, missing(column)))
+        .collect();
+    if as_json {
+        let columns = readings
+            .iter()
+            .enumerate()
+            .map(|(column, &(how, missing))| reading(data, column, how, missing));
+        let object = json!({
+            "rows": table.rows(),
+            "run_length": model.run_length(),
+            "threshold": model.threshold(),
+            "block_length": calibrated.block_length,
+            "model_bytes": bytes,
+            "state_bytes": state_bytes,
+            "columns": Vec::from_iter(columns),
+            "left_out": left_out(data),
+            "notes": file_notes(data),
+            "seconds": seconds,
+        });
+        return Ok(format!("{object}\n"));
+    }
+    let mut page = Page::default();
+    page.section(
+        "Monitor",
+        [format!("saved to {path}: {bytes} bytes, and {state_bytes} bytes of state when it runs")],
+    );
+    page.section(
+        "Alarms",
+        [format!(
+            "a false one about every {} rows, on a stream like the reference",
+            model.run_length()
+        )],
+    );
+    let dependence = match calibrated.block_length {
+        1 => "which look independent".into(),
+        length => {
+            format!("which follow on from each other, and were resampled in blocks of {length}")
+        }
+    };
+    page.section(
+        "From",
+        [format!("{}: {}, {dependence}", table.source, counted(table.rows(), "row"))],
+    );
+    page.readings(data, &readings, true);
+    Ok(page.0)
+}

@@ -1,0 +1,93 @@
+//! A result as one JSON object. A number that is not finite is null.
+
+use super::Study;
+use super::page::file_notes;
+use crate::data::Data;
+use samedist::{Location, Method, Reading};
+use serde_json::{Value, json};
+
+const TELLING_ROWS: usize = 10;
+
+pub fn json(study: &Study, full: bool) -> Value {
+    let Study { data, outcome, .. } = study;
+    let columns = outcome.columns.iter().enumerate().map(|(column, report)| {
+        let mut object = reading(data, column, report.reading, report.missing);
+        if outcome.method == Method::Auto {
+            // A column that was left out has shown no change.
+            object["p_value"] = report.p_value.unwrap_or(1.0).into();
+            object["change"] = report.change.map(|change| change.kind()).into();
+            object["description"] = report.change.map(|change| change.text()).into();
+        }
+        object
+    });
+    let telling =
+        outcome.telling_rows(TELLING_ROWS).into_iter().zip(&data.tables).zip([0, outcome.rows[0]]);
+    let telling = telling.filter(|((rows, _), _)| !rows.is_empty()).map(|((rows, table), start)| {
+        Vec::from_iter(rows.iter().map(|&row| json!({ "line": table.line(row), "witness": outcome.row_witness[start + row] })))
+    });
+    let parts = outcome.parts.iter().map(|part| json!({ "name": part.name, "description": part.description, "p_value": part.p_value }));
+    let effect = outcome.effect.map(|effect| {
+        json!({ "auc": effect.auc, "auc_interval": effect.auc_interval, "total_variation": effect.total_variation })
+    });
+    let notes = outcome.notes.iter().map(|note| note.text().to_owned()).chain(file_notes(data));
+    let mut object = json!({
+        "method": outcome.method.name(),
+        "statistic": outcome.statistic,
+        "p_value": outcome.p_value,
+        "seconds": study.seconds,
+        "rejected": outcome.rejected(),
+        "verdict": outcome.verdict(),
+        "alpha": outcome.alpha,
+        "p_floor": outcome.p_floor,
+        "at_floor": outcome.at_floor(),
+        "threshold": outcome.threshold,
+        "biased_statistic": outcome.biased_statistic,
+        "resamples": outcome.null_distribution.len(),
+        "seed": study.seed,
+        "samples": data.labels,
+        "rows": Vec::from_iter(data.tables.iter().map(|table| table.rows())),
+        "rows_tested": outcome.row_tested.iter().filter(|&&tested| tested).count(),
+        "block_length": outcome.block_length,
+        "bandwidths": outcome.bandwidths,
+        "effect": effect,
+        "columns": Vec::from_iter(columns),
+        "left_out": left_out(data),
+        "locations": Vec::from_iter(outcome.locations.iter().map(|found| location(data, found))),
+        "telling_rows": Vec::from_iter(telling),
+        "parts": Vec::from_iter(parts),
+        "notes": Vec::from_iter(notes),
+        "instruction_set": outcome.instruction_set.name(),
+    });
+    if full {
+        let samples = data.tables.iter().zip(outcome.rows);
+        object["row_line"] =
+            samples.flat_map(|(table, rows)| (0..rows).map(|row| table.line(row))).collect();
+        object["row_witness"] = json!(outcome.row_witness);
+        object["row_tested"] = json!(outcome.row_tested);
+        object["null_distribution"] = json!(outcome.null_distribution);
+        object["loss_by_epoch"] = json!(outcome.loss_by_epoch);
+    }
+    object
+}
+
+pub fn reading(data: &Data, column: usize, reading: Reading, missing: usize) -> Value {
+    json!({ "name": data.name(column), "reading": reading.name(), "missing": missing })
+}
+
+pub fn left_out(data: &Data) -> Value {
+    data.left_out.iter().map(|left| json!({ "name": left.name, "reason": left.reason })).collect()
+}
+
+fn location(data: &Data, location: &Location) -> Value {
+    let point = location
+        .point
+        .iter()
+        .zip(&data.fields)
+        .map(|(&cell, field)| field.label(cell).map_or(cell.into(), Value::from));
+    json!({
+        "point": Vec::from_iter(point),
+        "witness": location.witness,
+        "score": location.score,
+        "meaning": super::text::meaning(data, location),
+    })
+}

@@ -1,0 +1,106 @@
+//! The flags that settle how a file is read, where the file alone does not.
+
+use clap::{Args, ValueEnum};
+use encoding_rs::Encoding;
+
+/// How files are written. Whatever is not given is taken from the file.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Reading files")]
+pub struct Format {
+    /// The character between cells, or tab or space
+    #[arg(long, value_name = "CHARACTER", value_parser = separator)]
+    pub separator: Option<u8>,
+    /// The decimal mark; the other mark may then group thousands
+    #[arg(long, value_name = "MARK")]
+    pub decimal: Option<Decimal>,
+    /// Whether the table starts with the columns' names
+    #[arg(long)]
+    pub header: Option<Header>,
+    /// Lines to pass over at the top of each file
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
+    pub skip: u32,
+    /// More words that mean a missing value
+    #[arg(long, value_name = "WORD,...", value_delimiter = ',', allow_hyphen_values = true)]
+    pub missing: Vec<String>,
+    /// What a row of bare separators means
+    #[arg(long, value_name = "MEANING")]
+    pub empty_rows: Option<EmptyRows>,
+    /// Whether labels that differ only in letter case are one category
+    #[arg(long, value_name = "RULE")]
+    pub letter_case: Option<LetterCase>,
+    /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+/// Which columns to use, and as what. A column is given by its name, or by its number from 1.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Choosing columns")]
+pub struct Choice {
+    /// Use only these columns, by name or by number from 1
+    #[arg(long, value_name = "NAME,...")]
+    pub columns: Vec<String>,
+    /// Leave these columns out
+    #[arg(long, value_name = "NAME,...")]
+    pub exclude: Vec<String>,
+    /// Read these columns as categories, even if they hold numbers or dates
+    #[arg(long, value_name = "NAME,...")]
+    pub categorical: Vec<String>,
+}
+
+/// The names in a list of arguments. An argument is one name if `is_name` knows it, commas and
+/// all, and otherwise a list.
+pub(super) fn split_names(arguments: &[String], is_name: impl Fn(&str) -> bool) -> Vec<&str> {
+    let lists =
+        arguments.iter().map(|list| list.splitn(if is_name(list) { 1 } else { usize::MAX }, ','));
+    lists.flatten().map(str::trim).collect()
+}
+
+/// A decimal mark.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Decimal {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+/// Whether there is a header.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Header {
+    /// The first line holds names
+    Yes,
+    /// The first line is data
+    No,
+}
+
+/// What a row of bare separators means.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum EmptyRows {
+    /// It only spaces the table out
+    Skip,
+    /// It is a row whose values are all missing
+    Missing,
+}
+
+/// What to do with labels that differ only in letter case.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum LetterCase {
+    /// "a" and "A" are one category
+    Merge,
+    /// They are two
+    Keep,
+}
+
+fn separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("give one ASCII character, tab or space"),
+    }
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("this is not a known encoding")
+}

@@ -1,0 +1,10 @@
+//! The command, run as a user runs it.
+
+mod common;
+mod layouts;
+mod manual;
+mod monitor;
+mod output;
+mod refusals;
+mod values;
+mod vectors;

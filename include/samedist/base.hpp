@@ -1,0 +1,187 @@
+// Errors, views and callbacks. Include samedist.hpp, not this.
+
+#ifndef SAMEDIST_BASE_HPP
+#define SAMEDIST_BASE_HPP
+
+#include "../samedist.h"
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define SAMEDIST_EXCEPTIONS 1
+#endif
+
+namespace samedist {
+
+/// Why a call failed.
+struct Error : std::exception, samedist_error {
+  samedist_status status = SAMEDIST_OK;
+
+  Error() : samedist_error{} {}
+  const char *what() const noexcept override { return message; }
+};
+
+/// A value, or the error that took its place.
+template <class T> class [[nodiscard]] Expected {
+public:
+  Expected(T value) : held_(std::move(value)) {}
+  Expected(const Error &error) : held_(error) {}
+
+  explicit operator bool() const { return held_.index() == 0; }
+  /// Its status is SAMEDIST_OK if there is a value.
+  Error error() const { return *this ? Error() : *std::get_if<1>(&held_); }
+
+  T &value() & { return const_cast<T &>(std::as_const(*this).value()); }
+  T value() && { return std::move(value()); }
+  const T &value() const & {
+    if (const T *value = std::get_if<0>(&held_)) return *value;
+#ifdef SAMEDIST_EXCEPTIONS
+    throw error();
+#else
+    std::abort();
+#endif
+  }
+  T *operator->() { return &value(); }
+  const T *operator->() const { return &value(); }
+
+private:
+  std::variant<T, Error> held_;
+};
+
+/// A borrowed run of items.
+template <class T> struct Span {
+  T *first;
+  size_t count;
+
+  T *begin() const { return first; }
+  T *end() const { return first + count; }
+  size_t size() const { return count; }
+  bool empty() const { return count == 0; }
+  T &operator[](size_t at) const { return first[at]; }
+};
+
+/// A view of floats or doubles, with observations in rows. NaN means missing.
+class Matrix : public samedist_matrix {
+public:
+  /// Any layout, with strides in cells.
+  template <class T>
+  Matrix(const T *cells, size_t height, size_t width, ptrdiff_t row_step, ptrdiff_t column_step)
+      : samedist_matrix{cells, height, width, row_step, column_step,
+                        std::is_same_v<T, float> ? SAMEDIST_F32 : SAMEDIST_F64} {
+    static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>, "use float or double");
+  }
+  /// Rows stored one after another.
+  template <class T>
+  Matrix(const T *cells, size_t height, size_t width)
+      : Matrix(cells, height, width, static_cast<ptrdiff_t>(width), 1) {}
+  /// A vector, array or span of numbers, as one column.
+  template <class C, std::enable_if_t<std::is_floating_point_v<typename C::value_type>, int> = 0>
+  Matrix(const C &numbers) : Matrix(numbers.data(), numbers.size(), 1) {}
+  /// A vector of rows.
+  template <class T, size_t N>
+  Matrix(const std::vector<std::array<T, N>> &table)
+      : Matrix(reinterpret_cast<const T *>(table.data()), table.size(), N) {
+    static_assert(sizeof(std::array<T, N>) == N * sizeof(T));
+  }
+  /// Columns stored one after another, as in Eigen and Armadillo.
+  template <class T> static Matrix column_major(const T *cells, size_t height, size_t width) {
+    return {cells, height, width, 1, static_cast<ptrdiff_t>(height)};
+  }
+
+  /// One cell, which must be in range.
+  double operator()(size_t row, size_t column) const {
+    auto at = static_cast<ptrdiff_t>(row) * row_stride;
+    at += static_cast<ptrdiff_t>(column) * column_stride;
+    if (number == SAMEDIST_F32) return static_cast<const float *>(data)[at];
+    return static_cast<const double *>(data)[at];
+  }
+};
+
+/// A column's name and, if it is categorical, the labels that its cells index.
+struct Column {
+  std::string name;
+  std::optional<std::vector<std::string>> levels = std::nullopt;
+};
+
+/// Gets a stage, the steps done and the most steps, and returns false to cancel.
+/// If it throws, the call stops, frees its memory and lets the exception through.
+using Progress = std::function<bool(samedist_stage, size_t, size_t)>;
+
+namespace detail {
+
+/// Makes the C call `function(arguments..., &error)`.
+template <class Function, class... Arguments>
+Error call(Function function, Arguments... arguments) {
+  Error error;
+  error.status = function(arguments..., &error);
+  return error;
+}
+
+/// The C form of columns and of a callback, for the length of one call.
+class Lent {
+public:
+  /// Points the C options `raw` at them.
+  template <class Raw>
+  Lent(Raw &raw, const std::vector<Column> &columns, const Progress &progress)
+      : progress_(progress) {
+    for (const Column &column : columns) {
+      samedist_column described{column.name.c_str(), nullptr, 0};
+      if (column.levels) {
+        auto &labels = labels_.emplace_back(column.levels->size() + 1);
+        for (const std::string &level : *column.levels) {
+          labels[described.level_count++] = level.c_str();
+        }
+        described.levels = labels.data();
+      }
+      columns_.push_back(described);
+    }
+    raw.columns = columns_.data();
+    raw.column_count = columns_.size();
+    raw.progress = progress ? relay : nullptr;
+    raw.progress_context = this;
+  }
+  Lent(const Lent &) = delete;
+  Lent &operator=(const Lent &) = delete;
+
+  /// Passes on what the callback threw, now that the library has returned.
+  void rethrow() const {
+    if (thrown_) std::rethrow_exception(thrown_);
+  }
+
+private:
+  static int relay(void *context, samedist_stage stage, size_t done, size_t total) noexcept {
+    auto &lent = *static_cast<Lent *>(context);
+#ifdef SAMEDIST_EXCEPTIONS
+    try {
+      return !lent.progress_(stage, done, total);
+    } catch (...) {
+      lent.thrown_ = std::current_exception();
+      return 1;
+    }
+#else
+    return !lent.progress_(stage, done, total);
+#endif
+  }
+
+  const Progress &progress_;
+  std::exception_ptr thrown_;
+  std::vector<std::vector<const char *>> labels_;
+  std::vector<samedist_column> columns_;
+};
+
+} // namespace detail
+
+} // namespace samedist
+
+#endif // SAMEDIST_BASE_HPP

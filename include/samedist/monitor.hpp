@@ -1,0 +1,118 @@
+// Watching a stream for a change. Include samedist.hpp, not this.
+
+#ifndef SAMEDIST_MONITOR_HPP
+#define SAMEDIST_MONITOR_HPP
+
+#include "base.hpp"
+
+namespace samedist {
+
+/// The C options of a calibration at their defaults, with owning members in place of the pointers.
+struct Calibration : samedist_calibration {
+  std::vector<Column> columns;
+  Progress progress;
+
+  Calibration() { samedist_calibration_init(this, sizeof(samedist_calibration)); }
+};
+
+/// A change that a monitor found.
+struct Alarm {
+  /// The row that raised it, counted from 0 at the start of the stream.
+  uint64_t row;
+  float score;
+  std::vector<samedist_moved> moved;
+};
+
+/// A monitor with its model and its state. It can be moved but not copied.
+class Monitor {
+public:
+  /// Makes a monitor from rows of the stream at its normal, in the order in which they came.
+  static Expected<Monitor> calibrate(Matrix reference, const Calibration &options = {}) {
+    samedist_calibration raw = options;
+    detail::Lent lent(raw, options.columns, options.progress);
+    samedist_saved saved{};
+    std::unique_ptr<samedist_saved, void (*)(samedist_saved *)> owner(&saved, samedist_saved_free);
+    Error error = detail::call(samedist_calibrate, reference, &raw, &saved);
+    lent.rethrow();
+    if (error.status) return error;
+    auto *bytes = static_cast<const uint8_t *>(saved.bytes);
+    return load({bytes, bytes + saved.length});
+  }
+
+  /// Starts a stream from the bytes of model().
+  static Expected<Monitor> load(std::vector<uint8_t> model) {
+    auto held = std::make_unique<Held>();
+    held->bytes = std::move(model);
+    Error error = detail::call(samedist_monitor_model_open, &held->model, held->bytes.data(),
+                               held->bytes.size());
+    if (error.status) return error;
+    held->state.resize(held->model.state_size / sizeof(float));
+    error = detail::call(samedist_monitor_start, &held->monitor, &held->model, held->state.data(),
+                         held->model.state_size);
+    if (error.status) return error;
+    return Monitor(std::move(held));
+  }
+
+  /// Takes rows in order, up to and including the first that raises an alarm, and returns that
+  /// alarm. rows() says how far it came, also if a row was refused.
+  Expected<std::optional<Alarm>> until_alarm(Matrix rows) {
+    samedist_monitor *monitor = &held_->monitor;
+    size_t count = 0;
+    Error error = detail::call(samedist_monitor_until_alarm, monitor, rows, nullptr, &count);
+    if (error.status) return error;
+    if (!monitor->alarm) return std::optional<Alarm>();
+    std::vector<samedist_moved> moved(held_->model.columns);
+    error = detail::call(samedist_monitor_moved, monitor, moved.data(), moved.size(), &count);
+    if (error.status) return error;
+    moved.resize(count);
+    return std::optional(Alarm{monitor->rows - 1, monitor->score, std::move(moved)});
+  }
+
+  /// Takes one row: a vector, array or span of numbers. A refused row leaves the state unharmed.
+  template <class Row> Expected<std::optional<Alarm>> update(const Row &row) {
+    return until_alarm({row.data(), 1, row.size()});
+  }
+
+  /// The rows taken so far.
+  uint64_t rows() const { return held_->monitor.rows; }
+  /// How unlike the reference the recent rows are; compare threshold().
+  float score() const { return held_->monitor.score; }
+  double threshold() const { return held_->model.threshold; }
+  /// Whether the change behind the last alarm is still there.
+  bool changed() const { return held_->monitor.changed; }
+  /// The saved model, which firmware and the command also read.
+  const std::vector<uint8_t> &model() const { return held_->bytes; }
+
+  /// The stream's state, for restore().
+  Expected<std::vector<uint8_t>> save() const {
+    std::vector<uint8_t> saved(held_->model.saved_state_size);
+    Error error = detail::call(samedist_monitor_save, &held_->monitor, saved.data(), saved.size());
+    if (error.status) return error;
+    return saved;
+  }
+
+  /// Goes back to a state that a monitor of the same model saved, and returns rows().
+  Expected<uint64_t> restore(const std::vector<uint8_t> &saved) {
+    Error error =
+        detail::call(samedist_monitor_restore, &held_->monitor, saved.data(), saved.size());
+    if (error.status) return error;
+    return rows();
+  }
+
+private:
+  // On the heap, since the C monitor points to the rest.
+  struct Held {
+    std::vector<uint8_t> bytes;
+    std::vector<float> state;
+    samedist_monitor_model model;
+    samedist_monitor monitor;
+  };
+
+  explicit Monitor(std::unique_ptr<Held> held) : held_(std::move(held)) {}
+
+  std::unique_ptr<Held> held_;
+};
+
+} // namespace samedist
+
+#endif // SAMEDIST_MONITOR_HPP

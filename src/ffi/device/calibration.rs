@@ -1,0 +1,87 @@
+//! Calibrating a monitor.
+
+use super::saved::{deliver, samedist_saved};
+use crate::ProgressCallback;
+use crate::ffi::columns::{Labels, samedist_column};
+use crate::ffi::matrix::samedist_matrix;
+use crate::ffi::options::{relay, samedist_progress};
+use crate::ffi::sized;
+use crate::ffi::status::{guard, samedist_error, samedist_status};
+use crate::monitor::{Calibration, calibrate};
+use core::ffi::c_void;
+use core::ptr::{null, null_mut};
+
+/// The options of a calibration. Start them with `samedist_calibration_init`, or pass NULL.
+#[repr(C)]
+pub struct samedist_calibration {
+    /// The struct's size in bytes.
+    pub size: usize,
+    /// The mean number of rows between false alarms: at least 100, and no more than the reference has.
+    pub run_length: usize,
+    /// Decides every random choice.
+    pub seed: u64,
+    /// Bytes that the call may allocate.
+    pub memory_limit: u64,
+    /// Threads to use. The result does not depend on it.
+    pub threads: usize,
+    /// Each column's name and kind, or NULL for unnamed numbers.
+    pub columns: *const samedist_column,
+    /// The length of `columns`.
+    pub column_count: usize,
+    /// Passed to `progress`.
+    pub progress_context: *mut c_void,
+    /// Hears of progress and can cancel, or NULL.
+    pub progress: samedist_progress,
+}
+
+fn defaults() -> samedist_calibration {
+    let Calibration { run_length, seed, memory_limit, threads, .. } = Calibration::default();
+    samedist_calibration {
+        size: size_of::<samedist_calibration>(),
+        run_length,
+        seed,
+        memory_limit,
+        threads,
+        columns: null(),
+        column_count: 0,
+        progress_context: null_mut(),
+        progress: None,
+    }
+}
+
+/// Sets every option to its default. `size` is `sizeof *options`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_calibration_init(
+    options: *mut samedist_calibration,
+    size: usize,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(null_mut(), || sized::initialise("options", options, size, &defaults())) }
+}
+
+/// Makes a monitor from rows of the stream at its normal, in the order in which they came. The
+/// caller frees `saved` with `samedist_saved_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_calibrate(
+    reference: samedist_matrix,
+    options: *const samedist_calibration,
+    saved: *mut samedist_saved,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        guard(error, || {
+            deliver(saved, || {
+                let given = sized::read("options", options, defaults())?;
+                let samedist_calibration { run_length, seed, memory_limit, threads, .. } = given;
+                let labels = Labels::read(given.columns, given.column_count)?;
+                let relay = relay(given.progress, given.progress_context);
+                let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
+                let columns = &labels.columns()?;
+                let options =
+                    Calibration { run_length, columns, seed, threads, memory_limit, progress };
+                Ok(calibrate(reference.sample("reference")?, &options)?.model.0)
+            })
+        })
+    }
+}

@@ -1,0 +1,235 @@
+//! The parts of a result that say where the answer comes from.
+
+use super::SAMEDIST_NONE;
+use crate::numeric::buffer::{push, reserved};
+use crate::{Change, ColumnReport, Location, Meaning, Note, Part, Reading, Result};
+use alloc::vec::Vec;
+use core::ffi::c_char;
+
+/// How a column was read.
+#[repr(u32)]
+pub enum samedist_reading {
+    SAMEDIST_READING_NUMERIC = 0,
+    SAMEDIST_READING_CATEGORICAL = 1,
+    /// Left out, since it never changes.
+    SAMEDIST_READING_CONSTANT = 2,
+    /// Left out, since nearly every row has a label of its own.
+    SAMEDIST_READING_IDENTIFIER = 3,
+}
+
+/// How a column of Y differs from the same column of X.
+#[repr(u32)]
+pub enum samedist_change {
+    /// No change was found, or the method does not look for one.
+    SAMEDIST_CHANGE_NONE = 0,
+    SAMEDIST_CHANGE_HIGHER = 1,
+    SAMEDIST_CHANGE_LOWER = 2,
+    SAMEDIST_CHANGE_WIDER = 3,
+    SAMEDIST_CHANGE_NARROWER = 4,
+    SAMEDIST_CHANGE_SHAPE = 5,
+    SAMEDIST_CHANGE_MORE_MISSING = 6,
+    SAMEDIST_CHANGE_LESS_MISSING = 7,
+    /// Its categories occur in other proportions.
+    SAMEDIST_CHANGE_FREQUENCIES = 8,
+}
+
+/// One of the caller's columns.
+#[repr(C)]
+pub struct samedist_column_report {
+    /// How it was read.
+    pub reading: samedist_reading,
+    /// From auto: what changed most, if `p_value` is at most alpha.
+    pub change: samedist_change,
+    /// From auto: the p-value for a change here, adjusted for looking at every column. Else NaN.
+    pub p_value: f64,
+    /// The levels that occur, if it was read as categories. Else 0.
+    pub levels: usize,
+    /// Its missing cells, over both samples.
+    pub missing: usize,
+    /// `reading` in a word.
+    pub reading_text: *const c_char,
+    /// "location", "spread", "shape", "missingness", "frequencies", or "" for no change.
+    pub change_kind: *const c_char,
+    /// `change` in words, or "".
+    pub change_text: *const c_char,
+}
+
+/// What the witness says at a location.
+#[repr(u32)]
+pub enum samedist_meaning {
+    SAMEDIST_MEANING_MORE_X = 0,
+    SAMEDIST_MEANING_MORE_Y = 1,
+    /// The model has more mass here than the sample.
+    SAMEDIST_MEANING_TOO_MUCH_MASS = 2,
+    SAMEDIST_MEANING_TOO_LITTLE_MASS = 3,
+    /// Along one column, the model's density climbs faster, or falls slower, than the sample's.
+    SAMEDIST_MEANING_SLOPE_TOO_HIGH = 4,
+    SAMEDIST_MEANING_SLOPE_TOO_LOW = 5,
+    /// These values of X and Y occur together more often than independence predicts.
+    SAMEDIST_MEANING_OFTEN_TOGETHER = 6,
+    SAMEDIST_MEANING_SELDOM_TOGETHER = 7,
+}
+
+/// A test location.
+#[repr(C)]
+pub struct samedist_location {
+    /// The witness there, on the tested rows.
+    pub witness: f64,
+    /// The witness squared over its variance: far above 1 where something differs.
+    pub score: f64,
+    /// Its coordinates in the caller's units, one for each of the result's columns. A category is a
+    /// level's index, and an identifier is NaN.
+    pub point: *const f64,
+    /// The column that the meaning is about, from 0, or `SAMEDIST_NONE`.
+    pub column: usize,
+    /// The meaning in words. Where there is a column, its name should follow.
+    pub meaning_text: *const c_char,
+    /// What the witness says there.
+    pub meaning: samedist_meaning,
+}
+
+/// One kind of statistic inside auto.
+#[repr(C)]
+pub struct samedist_part {
+    /// Its p-value alone, not adjusted for the others, or NaN if it was left out.
+    pub p_value: f64,
+    /// A short name.
+    pub name: *const c_char,
+    /// What it looks at.
+    pub description: *const c_char,
+}
+
+/// The kind of a note.
+#[repr(u32)]
+pub enum samedist_note_kind {
+    /// The test could not have rejected.
+    SAMEDIST_NOTE_ALPHA_OUT_OF_REACH = 0,
+    /// The p-value comes from a limiting distribution.
+    SAMEDIST_NOTE_ASYMPTOTIC = 1,
+    /// The optimiser could not improve on its starting point.
+    SAMEDIST_NOTE_NO_PROGRESS = 2,
+    /// Resampling stopped once p could not be small.
+    SAMEDIST_NOTE_STOPPED_EARLY = 3,
+    /// The model came from the caller, and may have been fitted to these rows.
+    SAMEDIST_NOTE_MODEL_TAKEN_AS_FIXED = 4,
+    /// The rows look like a series, so blocks of them were resampled.
+    SAMEDIST_NOTE_TAKEN_AS_SERIES = 5,
+    /// The rows look sorted or grouped, and were taken to be independent.
+    SAMEDIST_NOTE_TAKEN_AS_SORTED = 6,
+}
+
+/// Something a reader of the result should know.
+#[repr(C)]
+pub struct samedist_note {
+    /// The note as a sentence.
+    pub text: *const c_char,
+    /// Its kind.
+    pub kind: samedist_note_kind,
+}
+
+/// The core's wording as C strings, each held once however many columns use it.
+#[derive(Default)]
+pub(super) struct Wording(Vec<Vec<u8>>);
+
+impl Wording {
+    /// The pointer lasts as long as `self`, wherever that moves.
+    #[inline(never)]
+    pub fn text(&mut self, text: &str) -> Result<*const c_char> {
+        let known = self.0.iter().find(|held| &held[..held.len() - 1] == text.as_bytes());
+        if let Some(held) = known {
+            return Ok(held.as_ptr().cast());
+        }
+        let mut held = reserved(text.len() + 1)?;
+        held.extend_from_slice(text.as_bytes());
+        held.push(0);
+        let pointer = held.as_ptr().cast();
+        push(&mut self.0, held).map(|()| pointer)
+    }
+
+    pub fn column(&mut self, report: &ColumnReport) -> Result<samedist_column_report> {
+        use {samedist_change::*, samedist_reading::*};
+        let (reading, levels) = match report.reading {
+            Reading::Numeric => (SAMEDIST_READING_NUMERIC, 0),
+            Reading::Categorical { levels } => (SAMEDIST_READING_CATEGORICAL, levels),
+            Reading::Constant => (SAMEDIST_READING_CONSTANT, 0),
+            Reading::Identifier => (SAMEDIST_READING_IDENTIFIER, 0),
+        };
+        let change = report.change.map_or(SAMEDIST_CHANGE_NONE, |change| match change {
+            Change::Higher => SAMEDIST_CHANGE_HIGHER,
+            Change::Lower => SAMEDIST_CHANGE_LOWER,
+            Change::Wider => SAMEDIST_CHANGE_WIDER,
+            Change::Narrower => SAMEDIST_CHANGE_NARROWER,
+            Change::Shape => SAMEDIST_CHANGE_SHAPE,
+            Change::MoreMissing => SAMEDIST_CHANGE_MORE_MISSING,
+            Change::LessMissing => SAMEDIST_CHANGE_LESS_MISSING,
+            Change::Frequencies => SAMEDIST_CHANGE_FREQUENCIES,
+        });
+        Ok(samedist_column_report {
+            reading,
+            change,
+            p_value: report.p_value.unwrap_or(f64::NAN),
+            levels,
+            missing: report.missing,
+            reading_text: self.text(report.reading.name())?,
+            change_kind: self.text(report.change.map_or("", Change::kind))?,
+            change_text: self.text(report.change.map_or("", Change::text))?,
+        })
+    }
+
+    /// The point stays borrowed from `location`.
+    pub fn location(&mut self, location: &Location) -> Result<samedist_location> {
+        use samedist_meaning::*;
+        Ok(samedist_location {
+            witness: location.witness,
+            score: location.score,
+            point: location.point.as_ptr(),
+            column: location.meaning.column().unwrap_or(SAMEDIST_NONE),
+            meaning_text: self.text(location.meaning.text())?,
+            meaning: match location.meaning {
+                Meaning::MoreX => SAMEDIST_MEANING_MORE_X,
+                Meaning::MoreY => SAMEDIST_MEANING_MORE_Y,
+                Meaning::TooMuchMass => SAMEDIST_MEANING_TOO_MUCH_MASS,
+                Meaning::TooLittleMass => SAMEDIST_MEANING_TOO_LITTLE_MASS,
+                Meaning::SlopeTooHigh(_) => SAMEDIST_MEANING_SLOPE_TOO_HIGH,
+                Meaning::SlopeTooLow(_) => SAMEDIST_MEANING_SLOPE_TOO_LOW,
+                Meaning::OftenTogether => SAMEDIST_MEANING_OFTEN_TOGETHER,
+                Meaning::SeldomTogether => SAMEDIST_MEANING_SELDOM_TOGETHER,
+            },
+        })
+    }
+
+    pub fn part(&mut self, part: &Part) -> Result<samedist_part> {
+        Ok(samedist_part {
+            p_value: part.p_value.unwrap_or(f64::NAN),
+            name: self.text(part.name)?,
+            description: self.text(part.description)?,
+        })
+    }
+
+    pub fn note(&mut self, note: &Note) -> Result<samedist_note> {
+        use samedist_note_kind::*;
+        let kind = match note {
+            Note::AlphaOutOfReach => SAMEDIST_NOTE_ALPHA_OUT_OF_REACH,
+            Note::Asymptotic => SAMEDIST_NOTE_ASYMPTOTIC,
+            Note::NoProgress => SAMEDIST_NOTE_NO_PROGRESS,
+            Note::StoppedEarly => SAMEDIST_NOTE_STOPPED_EARLY,
+            Note::ModelTakenAsFixed => SAMEDIST_NOTE_MODEL_TAKEN_AS_FIXED,
+            Note::TakenAsSeries => SAMEDIST_NOTE_TAKEN_AS_SERIES,
+            Note::TakenAsSorted => SAMEDIST_NOTE_TAKEN_AS_SORTED,
+        };
+        Ok(samedist_note { text: self.text(note.text())?, kind })
+    }
+
+    /// The C form of each item.
+    pub fn each<T, C>(
+        &mut self,
+        items: &[T],
+        translate: impl Fn(&mut Self, &T) -> Result<C>,
+    ) -> Result<Vec<C>> {
+        let mut translated = reserved(items.len())?;
+        for item in items {
+            push(&mut translated, translate(self, item)?)?;
+        }
+        Ok(translated)
+    }
+}

@@ -1,0 +1,281 @@
+//! The tests. Each method has an entry point of its own, so that a linker can drop the others.
+
+use super::choices;
+use super::matrix::samedist_matrix;
+use super::options::{samedist_options, with_options};
+use super::pointer::reference_mut;
+use super::result::{deliver, samedist_result};
+use super::status::{guard, samedist_error, samedist_status};
+use crate::goodness_of_fit::{self, Model};
+use crate::{Options, Outcome, Result, Sample, independence, two_sample};
+
+type Test<'a> = &'a dyn Fn(Sample, Sample, &Options) -> Result<Outcome>;
+
+const X_AND_Y: [&str; 2] = ["x", "y"];
+const SAMPLE_AND_SCORES: [&str; 2] = ["sample", "scores"];
+
+/// # Safety
+/// The arguments follow the header's rules.
+unsafe fn run(
+    test: Test,
+    names: [&'static str; 2],
+    tables: [samedist_matrix; 2],
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the caller's promise.
+    unsafe {
+        deliver(result, error, &|| {
+            let (first, second) = (tables[0].sample(names[0])?, tables[1].sample(names[1])?);
+            with_options(options, |options| test(first, second, options))
+        })
+    }
+}
+
+/// Do two samples share a distribution? The default test, which fuses several statistics and
+/// names the columns that changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_auto(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::auto, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Two samples: the difference in a network's mean logit, on held-out rows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_logit(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::logit, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Two samples: a network's balanced accuracy on held-out rows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_accuracy(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::accuracy, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Two samples: the maximum mean discrepancy, in quadratic time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_mmd(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::mmd, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Two samples: the energy distance, in quadratic time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_energy(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::energy, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Two samples: the unnormalised mean embedding at a few locations, in linear time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_ume(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::ume, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Two samples: the normalised mean embedding at a few locations, in linear time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_me(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&two_sample::me, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Runs the two-sample test that `method`, a `samedist_method`, names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_two_sample(
+    method: u32,
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, y, options| two_sample::test(choices::method(method)?, x, y, options);
+    // SAFETY: the header's rules.
+    unsafe { run(test, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Does a sample fit a model? The finite set Stein discrepancy, in linear time. `scores` is the
+/// gradient of the model's log density at each row. The model must not have been fitted to these
+/// rows; for one that is, see `samedist_fitted_mixture`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_fssd(
+    sample: samedist_matrix,
+    scores: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, scores, options| goodness_of_fit::fssd(x, Model::Scores(scores), options);
+    // SAFETY: the header's rules.
+    unsafe { run(test, SAMPLE_AND_SCORES, [sample, scores], options, result, error) }
+}
+
+/// A sample against a model: the kernel Stein discrepancy, in quadratic time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_ksd(
+    sample: samedist_matrix,
+    scores: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, scores, options| goodness_of_fit::ksd(x, Model::Scores(scores), options);
+    // SAFETY: the header's rules.
+    unsafe { run(test, SAMPLE_AND_SCORES, [sample, scores], options, result, error) }
+}
+
+/// A sample against a model: the linear-time kernel Stein test.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_lks(
+    sample: samedist_matrix,
+    scores: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, scores, options| goodness_of_fit::lks(x, Model::Scores(scores), options);
+    // SAFETY: the header's rules.
+    unsafe { run(test, SAMPLE_AND_SCORES, [sample, scores], options, result, error) }
+}
+
+/// Runs the goodness-of-fit test that `method`, a `samedist_method`, names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_goodness_of_fit(
+    method: u32,
+    sample: samedist_matrix,
+    scores: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, scores, options| {
+        goodness_of_fit::test(choices::method(method)?, x, Model::Scores(scores), options)
+    };
+    // SAFETY: the header's rules.
+    unsafe { run(test, SAMPLE_AND_SCORES, [sample, scores], options, result, error) }
+}
+
+/// Are two variables independent? The normalised finite set criterion, in linear time. Row i of
+/// `x` goes with row i of `y`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_nfsic(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&independence::nfsic, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Independence: the unnormalised finite set criterion, in linear time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_fsic(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&independence::fsic, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Independence: the Hilbert-Schmidt criterion, in quadratic time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_hsic(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&independence::hsic, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Runs the independence test that `method`, a `samedist_method`, names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_independence(
+    method: u32,
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, y, options| independence::test(choices::method(method)?, x, y, options);
+    // SAFETY: the header's rules.
+    unsafe { run(test, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Writes to `bytes` the most that a test allocates, its result included. `rows` counts both
+/// samples of a two-sample test, and `columns` both variables of an independence test. Count a
+/// categorical column once for each level, and a column with missing cells once more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_memory_bound(
+    method: u32,
+    rows: usize,
+    columns: usize,
+    options: *const samedist_options,
+    bytes: *mut u64,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let bound = |options: &Options| {
+        Ok(crate::memory_bound(choices::method(method)?, rows, columns, options))
+    };
+    // SAFETY: the header's rules.
+    unsafe {
+        guard(error, || {
+            *reference_mut("bytes", bytes)? = with_options(options, bound)?;
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,285 @@
+//! The options of a test.
+
+use super::choices::{choose, instruction_set, samedist_stage};
+use super::columns::{Labels, samedist_column};
+use super::matrix::{samedist_matrix, samedist_row_major};
+use super::pointer::slice;
+use super::status::{guard, samedist_status};
+use super::{SAMEDIST_NONE, sized};
+use crate::{Bandwidth, Dependence, Error, ErrorKind, Image, Locations, Network, Null, Options};
+use crate::{Progress, ProgressCallback, Result, Scale, SteinKernel};
+use core::ffi::{c_int, c_void};
+use core::ops::ControlFlow;
+use core::ptr::{null, null_mut};
+
+/// Leaves a number in the options to the method. It is not NaN, so that a stray NaN is an error.
+pub const SAMEDIST_UNSET: f64 = -1e308;
+
+/// Hears that `done` of at most `total` steps of a stage are finished. A test may pass through a
+/// stage more than once. Returning anything but 0 cancels the call. It runs on the calling thread
+/// only, and must return: no `longjmp` and no exception.
+pub type samedist_progress = Option<
+    unsafe extern "C" fn(
+        context: *mut c_void,
+        stage: samedist_stage,
+        done: usize,
+        total: usize,
+    ) -> c_int,
+>;
+
+/// The options of a test. Start them with `samedist_options_init`, or pass NULL for the defaults.
+/// An option that the method would ignore is an error, unless it has its default value.
+#[repr(C)]
+pub struct samedist_options {
+    /// The struct's size in bytes.
+    pub size: usize,
+    /// Threads to use. The result does not depend on it.
+    pub threads: usize,
+    /// Decides every random choice.
+    pub seed: u64,
+    /// The level: the share of true null hypotheses that may be rejected.
+    pub alpha: f64,
+    /// Bytes that the call may allocate; see `samedist_memory_bound`.
+    pub memory_limit: u64,
+    /// Permutations or bootstrap draws.
+    pub resamples: usize,
+    /// Each column's name and kind, or NULL for unnamed numbers. In an independence test, the
+    /// columns of X and then those of Y.
+    pub columns: *const samedist_column,
+    /// The length of `columns`.
+    pub column_count: usize,
+    /// NULL, or a number for each row (those of X and then those of Y, with two samples). Rows with
+    /// the same number, in the same sample, are one patient, device or other unit.
+    pub clusters: *const u64,
+    /// The length of `clusters`.
+    pub cluster_count: usize,
+    /// For a time series or an MCMC chain, the length of the runs to resample; 1 for independent
+    /// rows; or `SAMEDIST_NONE`, for blocks only if the rows plainly are a series.
+    pub block_length: usize,
+    /// Not 0 for a time series or chain whose block length is to be taken from the data.
+    pub automatic_blocks: u32,
+    /// A `samedist_scale`.
+    pub scale: u32,
+    /// A `samedist_null`.
+    pub null: u32,
+    /// A `samedist_kernel`.
+    pub kernel: u32,
+    /// A `samedist_bandwidth`: how to choose `bandwidth` if it is unset.
+    pub bandwidth_rule: u32,
+    /// A `samedist_bandwidth`: how to choose `y_bandwidth` if it is unset.
+    pub y_bandwidth_rule: u32,
+    /// The kernel's bandwidth (that of X, in an independence test), or `SAMEDIST_UNSET`.
+    pub bandwidth: f64,
+    /// The bandwidth of Y in an independence test, or `SAMEDIST_UNSET`.
+    pub y_bandwidth: f64,
+    /// Added to the feature covariance of me and nfsic, or `SAMEDIST_UNSET`.
+    pub ridge: f64,
+    /// The share of rows to train on, or `SAMEDIST_UNSET`.
+    pub training_share: f64,
+    /// Given test locations, in the data's units. For an independence test, each row holds the
+    /// columns of X and then those of Y. By default there are no rows, columns or data.
+    pub locations: samedist_matrix,
+    /// How many locations to learn or draw, or `SAMEDIST_NONE` for the method's own number.
+    pub location_count: usize,
+    /// Not 0 to draw the locations at random, instead of learning them.
+    pub random_locations: u32,
+    /// Not 0 for logit to train on all rows, and again for each permutation.
+    pub refit: u32,
+    /// The width of each of the network's hidden layers, or NULL for the default ones.
+    pub hidden: *const u32,
+    /// The length of `hidden`.
+    pub hidden_count: usize,
+    /// The network's passes over the training rows.
+    pub epochs: usize,
+    /// Rows in each of its steps.
+    pub batch: usize,
+    /// Adam's step size.
+    pub learning_rate: f64,
+    /// Height, width and channels, to read each row as an image (cargo feature `conv`), or zeros.
+    pub image: [usize; 3],
+    /// A `samedist_instruction_set`: the widest to use, if the processor has it.
+    pub instruction_set: u32,
+    /// Passed to `progress`.
+    pub progress_context: *mut c_void,
+    /// Hears of progress and can cancel, or NULL.
+    pub progress: samedist_progress,
+}
+
+/// Sets every option to its default. `size` is `sizeof *options`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_options_init(
+    options: *mut samedist_options,
+    size: usize,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(null_mut(), || sized::initialise("options", options, size, &defaults())) }
+}
+
+fn defaults() -> samedist_options {
+    let core = Options::default();
+    samedist_options {
+        size: size_of::<samedist_options>(),
+        threads: core.threads,
+        seed: core.seed,
+        alpha: core.alpha,
+        memory_limit: core.memory_limit,
+        resamples: core.resamples,
+        columns: null(),
+        column_count: 0,
+        clusters: null(),
+        cluster_count: 0,
+        block_length: SAMEDIST_NONE,
+        automatic_blocks: 0,
+        scale: 0,
+        null: 0,
+        kernel: 0,
+        bandwidth_rule: 0,
+        y_bandwidth_rule: 0,
+        bandwidth: SAMEDIST_UNSET,
+        y_bandwidth: SAMEDIST_UNSET,
+        ridge: SAMEDIST_UNSET,
+        training_share: SAMEDIST_UNSET,
+        locations: samedist_row_major(null(), 0, 0),
+        location_count: SAMEDIST_NONE,
+        random_locations: 0,
+        refit: core.refit.into(),
+        hidden: null(),
+        hidden_count: 0,
+        epochs: core.network.epochs,
+        batch: core.network.batch,
+        learning_rate: core.network.learning_rate,
+        image: [0; 3],
+        instruction_set: 0,
+        progress_context: null_mut(),
+        progress: None,
+    }
+}
+
+/// Gives `body` the core's form of the caller's options.
+///
+/// # Safety
+/// `options` is NULL, or it and all it points to are valid for the call.
+pub(super) unsafe fn with_options<T>(
+    options: *const samedist_options,
+    body: impl FnOnce(&Options) -> Result<T>,
+) -> Result<T> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let given = sized::read("options", options, defaults())?;
+        let labels = Labels::read(given.columns, given.column_count)?;
+        let relay = relay(given.progress, given.progress_context);
+        let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
+        body(&Options { columns: &labels.columns()?, progress, ..given.translate()? })
+    }
+}
+
+/// The caller's callback as a closure.
+///
+/// # Safety
+/// `callback` may be called with `context` for as long as the closure is.
+pub(super) unsafe fn relay(
+    callback: samedist_progress,
+    context: *mut c_void,
+) -> Option<impl Fn(Progress) -> ControlFlow<()>> {
+    callback.map(|callback| {
+        // SAFETY: the caller's promise.
+        move |at: Progress| match unsafe { callback(context, at.stage.into(), at.done, at.total) } {
+            0 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    })
+}
+
+fn number(value: f64) -> Option<f64> {
+    (value != SAMEDIST_UNSET).then_some(value)
+}
+
+fn count(value: usize) -> Option<usize> {
+    (value != SAMEDIST_NONE).then_some(value)
+}
+
+fn conflict<T>(name: &'static str, cause: &'static str) -> Result<T> {
+    Err(Error::new(ErrorKind::Option, cause).about(name))
+}
+
+fn bandwidth(name: &'static str, rule: u32, value: f64) -> Result<Bandwidth> {
+    let rule = choose(name, rule, [Bandwidth::Auto, Bandwidth::Median, Bandwidth::Trained])?;
+    match (rule, number(value)) {
+        (rule, None) => Ok(rule),
+        (Bandwidth::Auto, Some(value)) => Ok(Bandwidth::Given(value)),
+        _ => conflict(name, "give a value or a rule, not both"),
+    }
+}
+
+/// Each method's safety contract is that of [`with_options`].
+impl samedist_options {
+    /// Everything but the columns and the callback, which need a place to live.
+    unsafe fn translate<'a>(&self) -> Result<Options<'a>> {
+        let core = Options::default();
+        let kernels = [None, Some(SteinKernel::Gaussian), Some(SteinKernel::Imq)];
+        // SAFETY: the caller's promise.
+        let (dependence, locations, network) =
+            unsafe { (self.dependence()?, self.locations()?, self.network()?) };
+        Ok(Options {
+            alpha: self.alpha,
+            resamples: self.resamples,
+            seed: self.seed,
+            threads: self.threads,
+            scale: choose("scale", self.scale, [Scale::Pooled, Scale::None])?,
+            columns: &[],
+            dependence,
+            null: choose("null", self.null, [Null::Resampled, Null::Asymptotic])?,
+            bandwidth: bandwidth("bandwidth", self.bandwidth_rule, self.bandwidth)?,
+            y_bandwidth: bandwidth("y_bandwidth", self.y_bandwidth_rule, self.y_bandwidth)?,
+            kernel: choose("kernel", self.kernel, kernels)?,
+            locations,
+            ridge: number(self.ridge),
+            training_share: number(self.training_share),
+            network,
+            refit: self.refit != 0,
+            memory_limit: self.memory_limit,
+            instruction_set: instruction_set(self.instruction_set, core.instruction_set)?,
+            progress: None,
+        })
+    }
+
+    unsafe fn dependence<'a>(&self) -> Result<Dependence<'a>> {
+        let clustered = !self.clusters.is_null() || self.cluster_count > 0;
+        match (clustered, count(self.block_length), self.automatic_blocks != 0) {
+            (false, None, false) => Ok(Dependence::Auto),
+            (false, Some(_), true) => conflict("block_length", "give a value or a rule, not both"),
+            (false, length, _) => Ok(Dependence::Blocks(length)),
+            (true, None, false) => {
+                // SAFETY: the caller's promise.
+                unsafe { slice("clusters", self.clusters, self.cluster_count) }
+                    .map(Dependence::Clusters)
+            }
+            (true, ..) => conflict("clusters", "rows come in clusters or in blocks, not both"),
+        }
+    }
+
+    unsafe fn locations<'a>(&self) -> Result<Locations<'a>> {
+        let points = &self.locations;
+        let given = !points.data.is_null() || points.rows > 0 || points.columns > 0;
+        match (given, self.random_locations != 0, count(self.location_count)) {
+            (false, false, count) => Ok(Locations::Optimised(count)),
+            (false, true, count) => Ok(Locations::Random(count)),
+            // SAFETY: the caller's promise.
+            (true, false, None) => unsafe { points.sample("locations") }.map(Locations::Given),
+            (true, ..) => conflict("locations", "given points cannot also be counted or random"),
+        }
+    }
+
+    unsafe fn network<'a>(&self) -> Result<Network<'a>> {
+        let hidden = if self.hidden.is_null() && self.hidden_count == 0 {
+            Network::default().hidden
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { slice("hidden", self.hidden, self.hidden_count) }?
+        };
+        let [height, width, channels] = self.image;
+        let image = (self.image != [0; 3]).then_some(Image { height, width, channels });
+        let (epochs, batch, learning_rate) = (self.epochs, self.batch, self.learning_rate);
+        Ok(Network { hidden, epochs, batch, learning_rate, image })
+    }
+}

@@ -1,0 +1,288 @@
+//! The result of a test: a caller-owned struct that points into the core's own outcome.
+
+use super::choices::samedist_method;
+use super::findings::{Wording, samedist_column_report, samedist_location};
+use super::findings::{samedist_note, samedist_part};
+use super::pointer::{free_handle, into_handle, reference, reference_mut, slice_mut};
+use super::status::{guard, samedist_error, samedist_status};
+use super::witness::samedist_witness;
+use super::{SAMEDIST_NONE, sized};
+use crate::{Error, ErrorKind, Outcome, Result};
+use alloc::vec::Vec;
+use core::ffi::c_char;
+use core::ptr::{null, null_mut};
+
+/// The memory behind a result's pointers.
+pub struct samedist_storage {
+    outcome: Outcome,
+    witness: Option<samedist_witness>,
+    surface: Option<samedist_witness>,
+    locations: Vec<samedist_location>,
+    columns: Vec<samedist_column_report>,
+    parts: Vec<samedist_part>,
+    notes: Vec<samedist_note>,
+    /// The method's name and title, the statistic's name, the verdict and the instruction set.
+    headings: Vec<*const c_char>,
+    _wording: Wording,
+}
+
+/// What a test found. Start it with `samedist_result_init`, or as `{.size = sizeof result}`.
+///
+/// It owns all that it points to, until `samedist_result_free` or the next test that is given it.
+/// What a method has no use for is NaN, NULL or empty, and after a failure everything is.
+/// Lists with an entry for each row hold the rows of X and then, with two samples, those of Y.
+#[repr(C)]
+pub struct samedist_result {
+    /// The struct's size in bytes.
+    pub size: usize,
+    /// Private.
+    pub storage: *mut samedist_storage,
+    /// The p-value, which is above 0 and at most 1.
+    pub p_value: f64,
+    /// The observed statistic.
+    pub statistic: f64,
+    /// The statistic rejects if it is above this. Infinite if no value could reject.
+    pub threshold: f64,
+    /// The smallest p-value that these rows and resamples could have given.
+    pub p_floor: f64,
+    /// The level.
+    pub alpha: f64,
+    /// The V-statistic of mmd, ume, fssd and ksd.
+    pub biased_statistic: f64,
+    /// The kernel's bandwidth; in an independence test, that of X.
+    pub bandwidth: f64,
+    /// The bandwidth of Y in an independence test.
+    pub y_bandwidth: f64,
+    /// The chance that the witness ranks a new row of X above one of Y.
+    pub auc: f64,
+    /// A confidence interval for that chance, at 1 - alpha.
+    pub auc_interval: [f64; 2],
+    /// A lower confidence bound on the total variation distance, at 1 - alpha.
+    pub total_variation: f64,
+    /// The `samedist_method` that ran.
+    pub method: u32,
+    /// Whether p is at most alpha.
+    pub rejected: bool,
+    /// Whether p is as small as it could be, so that the truth may be smaller still.
+    pub at_floor: bool,
+    /// The answer in words, such as "no difference found".
+    pub verdict: *const c_char,
+    /// The method's short name.
+    pub method_name: *const c_char,
+    /// The method's full name.
+    pub title: *const c_char,
+    /// What the statistic is.
+    pub statistic_name: *const c_char,
+    /// The vector instructions that were used.
+    pub instruction_set: *const c_char,
+    /// The rows of X and of Y. The second is 0 unless there are two samples.
+    pub rows: [usize; 2],
+    /// The length of the blocks that were resampled, or `SAMEDIST_NONE`.
+    pub block_length: usize,
+    /// The statistic of each resample. Empty for a normal or chi-square null.
+    pub null_distribution: *const f64,
+    /// The length of `null_distribution`.
+    pub null_count: usize,
+    /// The witness at each row. With two samples, it is high where X is more common and low where
+    /// Y is. Otherwise it is the row's share in the evidence.
+    pub row_witness: *const f64,
+    /// Whether each row was tested, not trained on or left between blocks.
+    pub row_tested: *const bool,
+    /// The two-sample witness, to evaluate at new points or to save.
+    pub witness: *const samedist_witness,
+    /// For methods with locations: the witness and score that a location would have at any point.
+    pub surface: *const samedist_witness,
+    /// The test locations, best first.
+    pub locations: *const samedist_location,
+    /// The length of `locations`.
+    pub location_count: usize,
+    /// The network's mean training loss in each epoch.
+    pub loss_by_epoch: *const f64,
+    /// The length of `loss_by_epoch`.
+    pub epoch_count: usize,
+    /// A report on each column. An independence test lists those of X and then those of Y.
+    pub columns: *const samedist_column_report,
+    /// The length of `columns`.
+    pub column_count: usize,
+    /// For auto, each kind of statistic, strongest evidence first.
+    pub parts: *const samedist_part,
+    /// The length of `parts`.
+    pub part_count: usize,
+    /// What a reader of this result should know.
+    pub notes: *const samedist_note,
+    /// The length of `notes`.
+    pub note_count: usize,
+}
+
+/// NaN, not 0, so that a caller who ignores a failure does not read it as a rejection.
+fn empty() -> samedist_result {
+    const NAN: f64 = f64::NAN;
+    // SAFETY: every field is a number, a flag or a raw pointer, for which zero is valid.
+    let zeros = unsafe { core::mem::zeroed() };
+    samedist_result {
+        p_value: NAN,
+        statistic: NAN,
+        threshold: NAN,
+        p_floor: NAN,
+        alpha: NAN,
+        biased_statistic: NAN,
+        bandwidth: NAN,
+        y_bandwidth: NAN,
+        auc: NAN,
+        auc_interval: [NAN; 2],
+        total_variation: NAN,
+        block_length: SAMEDIST_NONE,
+        ..zeros
+    }
+}
+
+fn start<T>(items: &[T]) -> *const T {
+    if items.is_empty() { null() } else { items.as_ptr() }
+}
+
+impl samedist_storage {
+    fn new(mut outcome: Outcome) -> Result<Self> {
+        let (mut wording, method) = (Wording::default(), outcome.method);
+        let headings = [
+            method.name(),
+            method.title(),
+            method.statistic_name(),
+            outcome.verdict(),
+            outcome.instruction_set.name(),
+        ];
+        Ok(Self {
+            witness: outcome.witness.take().map(samedist_witness),
+            surface: outcome.surface.take().map(samedist_witness),
+            locations: wording.each(&outcome.locations, Wording::location)?,
+            columns: wording.each(&outcome.columns, Wording::column)?,
+            parts: wording.each(&outcome.parts, Wording::part)?,
+            notes: wording.each(&outcome.notes, Wording::note)?,
+            headings: wording.each(&headings, |wording, text| wording.text(text))?,
+            outcome,
+            _wording: wording,
+        })
+    }
+
+    fn view(&self) -> samedist_result {
+        let outcome = &self.outcome;
+        let bandwidth = |at: usize| outcome.bandwidths.get(at).copied().unwrap_or(f64::NAN);
+        samedist_result {
+            size: size_of::<samedist_result>(),
+            storage: null_mut(),
+            p_value: outcome.p_value,
+            statistic: outcome.statistic,
+            threshold: outcome.threshold,
+            p_floor: outcome.p_floor,
+            alpha: outcome.alpha,
+            biased_statistic: outcome.biased_statistic.unwrap_or(f64::NAN),
+            bandwidth: bandwidth(0),
+            y_bandwidth: bandwidth(1),
+            auc: outcome.effect.map_or(f64::NAN, |effect| effect.auc),
+            auc_interval: outcome.effect.map_or([f64::NAN; 2], |effect| effect.auc_interval),
+            total_variation: outcome.effect.map_or(f64::NAN, |effect| effect.total_variation),
+            method: samedist_method::from(outcome.method) as u32,
+            rejected: outcome.rejected(),
+            at_floor: outcome.at_floor(),
+            method_name: self.headings[0],
+            title: self.headings[1],
+            statistic_name: self.headings[2],
+            verdict: self.headings[3],
+            instruction_set: self.headings[4],
+            rows: outcome.rows,
+            block_length: outcome.block_length.unwrap_or(SAMEDIST_NONE),
+            null_distribution: start(&outcome.null_distribution),
+            null_count: outcome.null_distribution.len(),
+            row_witness: start(&outcome.row_witness),
+            row_tested: start(&outcome.row_tested),
+            witness: start(self.witness.as_slice()),
+            surface: start(self.surface.as_slice()),
+            locations: start(&self.locations),
+            location_count: self.locations.len(),
+            loss_by_epoch: start(&outcome.loss_by_epoch),
+            epoch_count: outcome.loss_by_epoch.len(),
+            columns: start(&self.columns),
+            column_count: self.columns.len(),
+            parts: start(&self.parts),
+            part_count: self.parts.len(),
+            notes: start(&self.notes),
+            note_count: self.notes.len(),
+        }
+    }
+}
+
+/// The storage of a result of any release, or NULL. Every release's struct starts with two words.
+unsafe fn storage_of(result: *const samedist_result) -> Result<*mut samedist_storage> {
+    // SAFETY: the struct is as large as it states, which is checked to be two words or more.
+    unsafe { sized::stated_size("result", result).map(|_| (&raw const (*result).storage).read()) }
+}
+
+/// Replaces what `result` holds with what `test` finds, or empties it if that fails.
+///
+/// # Safety
+/// `result` and `error` follow the header's rules.
+pub(super) unsafe fn deliver(
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+    test: &dyn Fn() -> Result<Outcome>,
+) -> samedist_status {
+    let mut earlier = null_mut();
+    // SAFETY: the caller's promise. The new storage is borrowed only at its final address.
+    unsafe {
+        let status = guard(error, || {
+            earlier = storage_of(result)?;
+            sized::write("result", result, &empty())?;
+            let storage = into_handle(samedist_storage::new(test()?)?)?;
+            sized::write("result", result, &samedist_result { storage, ..(*storage).view() })
+        });
+        // Last, since the arguments may point into it: the locations of one test can feed the next.
+        free_handle(earlier);
+        status
+    }
+}
+
+/// Makes an empty result. `size` is `sizeof *result`. This frees nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_result_init(
+    result: *mut samedist_result,
+    size: usize,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(null_mut(), || sized::initialise("result", result, size, &empty())) }
+}
+
+/// Frees all that a result points to, and leaves it empty and fit for reuse. NULL is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_result_free(result: *mut samedist_result) {
+    // SAFETY: the header's rules.
+    unsafe {
+        if let Ok(storage) = storage_of(result) {
+            free_handle(storage);
+            _ = sized::write("result", result, &empty());
+        }
+    }
+}
+
+/// Writes to `rows` the numbers, from 0, of up to `capacity` rows of X (`sample` 0) or Y (1) that
+/// carry the most evidence, most telling first, and to `count` how many it wrote.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_result_telling_rows(
+    result: *const samedist_result,
+    sample: u32,
+    rows: *mut usize,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        guard(error, || {
+            let storage = reference("result", storage_of(result)?)
+                .map_err(|_| Error::new(ErrorKind::Option, "it is empty").about("result"))?;
+            let (rows, count) =
+                (slice_mut("rows", rows, capacity)?, reference_mut("count", count)?);
+            let sample = super::choices::choose("sample", sample, [0, 1])?;
+            *count = storage.outcome.write_telling_rows(sample, rows);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! The kernel Stein discrepancy (Liu and others 2016; Chwialkowski and others 2016):
+//!
+//! KSD² = mean of h(xᵢ, xⱼ) over i ≠ j,
+//!
+//! for the Stein kernel h. The wild bootstrap multiplies each term by random signs wᵢwⱼ.
+
+use super::{Model, modelled::Modelled};
+use crate::calibrate::labels::{Labelings, Scheme};
+use crate::calibrate::quadratic::{PairSums, Tiles, pair_sums};
+use crate::data::units::Units;
+use crate::kernel::stein::{Scored, Stein};
+use crate::numeric::buffer::{collected, filled};
+use crate::numeric::lanes::LANES;
+use crate::numeric::{isa::Isa, matrix::Matrix, workers::Run};
+use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The KSD test, with the inverse multiquadric kernel by default. Its time grows with the square
+/// of the rows.
+pub fn ksd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
+    let modelled = Modelled::new(Method::Ksd, sample, model, options)?;
+    let (run, data, units) = (&modelled.run, modelled.data(), &modelled.units);
+    let (rules, stein) = (modelled.rules(units, true)?, modelled.stein(SteinKernel::Imq)?);
+    let (values, sums) = flipped(run, stein, data, units, modelled.flips())?;
+    let rules = rules.with_tolerance(1e-7 * sums.magnitude);
+    let simulated =
+        |run: &Run, data: Scored, units: &Units| Ok(flipped(run, stein, data, units, 0)?.0[0]);
+    let (unit, count) = (modelled.statistic_unit(stein.kind), units.rows.len() as f64);
+    let verdict = modelled.verdict(values, rules, (units, 1.0), simulated)?.scaled(unit);
+
+    let own_pairs = collected(units.rows.iter().map(|&row| [row, row]))?;
+    let diagonal = own_pairs
+        .chunks(LANES)
+        .flat_map(|pairs| stein.pairs(run.isa, data, pairs).into_iter().take(pairs.len()));
+    let biased = (2.0 * sums.total + diagonal.map(f64::from).sum::<f64>()) / (count * count);
+    let mut row_witness = filled(data.rows.rows, 0.0)?;
+    units
+        .rows
+        .iter()
+        .zip(&sums.weighted)
+        .for_each(|(&row, mean)| row_witness[row as usize] = unit * mean);
+    Ok(Outcome {
+        biased_statistic: Some(unit * biased),
+        row_witness,
+        ..modelled.outcome(units, verdict, stein.bandwidth)?
+    })
+}
+
+struct SteinTiles {
+    stein: Stein,
+    /// The rows and the scores, and each transposed.
+    tables: [[Matrix; 2]; 2],
+}
+
+impl Tiles for SteinTiles {
+    fn fill(&self, isa: Isa, top: usize, columns: Range<usize>, out: &mut Matrix) {
+        let [rows, scores] = self
+            .tables
+            .each_ref()
+            .map(|table| table[0].view().row_range(columns.start, columns.len()));
+        let others = Scored { rows, scores };
+        let [rows, scores] =
+            self.tables.each_ref().map(|table| table[1].view().col_range(top, LANES));
+        self.stein.tile(isa, Scored { rows, scores }, others, out.data_mut());
+    }
+}
+
+/// KSD² as observed and under each of `flips` draws of signs.
+fn flipped(
+    run: &Run,
+    stein: Stein,
+    data: Scored,
+    units: &Units,
+    flips: usize,
+) -> Result<(Vec<f64>, PairSums)> {
+    let count = units.rows.len();
+    let table = |source| -> Result<[Matrix; 2]> {
+        let mut rows = Matrix::packed(count, data.rows.cols)?;
+        let transposed = Matrix::transposed(rows.gather(source, &units.rows))?;
+        Ok([rows, transposed])
+    };
+    let tiles = SteinTiles { stein, tables: [table(data.rows)?, table(data.scores)?] };
+    let mut weights = Matrix::zeros(1, count)?;
+    weights.row_mut(0).fill(1.0 / (count - 1) as f32);
+    let labelings = Labelings::new(Scheme::SignFlips, units.count(), units.first, flips);
+    let sums = pair_sums(run, &tiles, units, &labelings, (0.0, weights.data()))?;
+    let pairs = count as f64 * (count - 1) as f64 / 2.0;
+    Ok((
+        collected(sums.labelings.iter().map(|signs| (sums.total - 2.0 * signs.mixed()) / pairs))?,
+        sums,
+    ))
+}

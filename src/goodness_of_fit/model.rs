@@ -1,0 +1,120 @@
+//! The ways to give a model.
+
+use super::{Gaussian, Mixture, Rbm};
+use crate::data::encoding::check_finite;
+use crate::numeric::buffer::filled;
+use crate::numeric::workers::{Run, Stage};
+use crate::{Error, ErrorKind, Options, Result, Sample};
+use alloc::vec::Vec;
+
+/// Writes the score at a row (the first argument) to the second.
+pub type ScoreFunction<'a> = &'a dyn Fn(&[f64], &mut [f64]);
+
+/// The model that a sample is tested against.
+#[derive(Clone, Copy)]
+pub enum Model<'a> {
+    /// The model's score at each row of the sample, in the sample's shape.
+    Scores(Sample<'a>),
+    /// A function that gives the score. It runs on the calling thread.
+    Function(ScoreFunction<'a>),
+    /// A normal distribution.
+    Gaussian(&'a Gaussian),
+    /// A mixture of normal distributions.
+    Mixture(&'a Mixture),
+    /// A restricted Boltzmann machine.
+    Rbm(&'a Rbm),
+    /// A mixture of this many normal distributions, fitted to the sample. The null distribution
+    /// comes from a parametric bootstrap that fits it again each time.
+    FittedMixture(usize),
+}
+
+impl Model<'_> {
+    /// The score at each row of `sample`, row after row.
+    pub fn scores(&self, sample: Sample) -> Result<Vec<f64>> {
+        let run = Options::default().run();
+        check_finite(&run, "sample", sample)?;
+        let mut scores = filled(sample.rows().saturating_mul(sample.columns()), 0.0)?;
+        self.each_score(&run, sample, |row, score| {
+            scores[row * score.len()..][..score.len()].copy_from_slice(score)
+        })?;
+        Ok(scores)
+    }
+
+    /// Gives `emit` each row's number and its score, which is finite.
+    pub(super) fn each_score(
+        &self,
+        run: &Run,
+        sample: Sample,
+        mut emit: impl FnMut(usize, &[f64]),
+    ) -> Result<()> {
+        let (rows, columns) = (sample.rows(), sample.columns());
+        self.check_shape(rows, columns)?;
+        let (mut point, mut score, mut scratch) =
+            (filled(columns, 0.0)?, filled(columns, 0.0)?, filled(columns, 0.0)?);
+        for row in 0..rows {
+            if row.is_multiple_of(4096) {
+                run.report(Stage::Preparing, row, rows)?;
+            }
+            match self {
+                Self::Scores(scores) => scores.read_row(row, &mut score),
+                _ => sample.read_row(row, &mut point),
+            }
+            match self {
+                Self::Function(function) => {
+                    // A cell that the function forgets must not keep the last row's value.
+                    score.fill(f64::NAN);
+                    function(&point, &mut score);
+                }
+                Self::Gaussian(gaussian) => _ = gaussian.score(&point, &mut score),
+                Self::Mixture(mixture) => mixture.score(&point, &mut score, &mut scratch),
+                Self::Rbm(rbm) => rbm.score(&point, &mut score),
+                Self::Scores(_) | Self::FittedMixture(_) => {}
+            }
+            if let Some(column) = score.iter().position(|value| !value.is_finite()) {
+                return Err(Error::new(ErrorKind::Value, "the score is NaN or infinite")
+                    .about("scores")
+                    .at(row, column));
+            }
+            emit(row, &score);
+        }
+        Ok(())
+    }
+
+    fn check_shape(&self, rows: usize, columns: usize) -> Result<()> {
+        let dimension = match self {
+            Self::Scores(scores) if (scores.rows(), scores.columns()) != (rows, columns) => {
+                let template = "there are {} rows and {} columns, but the sample has {} and {}";
+                let numbers = [scores.rows(), scores.columns(), rows, columns];
+                return Err(Error::new(ErrorKind::Shape, template).with(numbers).about("scores"));
+            }
+            Self::FittedMixture(_) => {
+                return Err(Error::new(
+                    ErrorKind::Option,
+                    "a mixture has no scores until a test fits it",
+                )
+                .about("model"));
+            }
+            Self::Scores(_) | Self::Function(_) => columns,
+            Self::Gaussian(gaussian) => gaussian.mean.len(),
+            Self::Mixture(mixture) => mixture.dimension(),
+            Self::Rbm(rbm) => rbm.dimension(),
+        };
+        if dimension != columns {
+            let error =
+                Error::new(ErrorKind::Shape, "it has {} dimensions, but the sample has {} columns");
+            return Err(error.with([dimension, columns]).about("model"));
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a model's parameter unless it is `expected` finite numbers, and copies it.
+pub(super) fn parameter(name: &'static str, values: &[f64], expected: usize) -> Result<Vec<f64>> {
+    if values.len() != expected || expected == 0 {
+        let error = Error::new(ErrorKind::Shape, "there are {} numbers, but {} are needed");
+        return Err(error.with([values.len(), expected.max(1)]).about(name));
+    } else if values.iter().any(|value| !value.is_finite()) {
+        return Err(Error::new(ErrorKind::Value, "a number is NaN or infinite").about(name));
+    }
+    crate::numeric::buffer::collected(values.iter().copied())
+}

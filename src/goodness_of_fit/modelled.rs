@@ -1,0 +1,208 @@
+//! What every Stein test shares: scaled rows with scores scaled to match, and the choice between
+//! the wild bootstrap and, for a fitted mixture, the parametric one.
+
+use super::{Mixture, Model, em};
+use crate::calibrate::labels::Scheme;
+use crate::calibrate::sequential::sequential;
+use crate::calibrate::verdict::{Rules, Verdict};
+use crate::data::encoding::{Coding, Encoding, LINEAR_KNEE, Pool};
+use crate::data::units::Units;
+use crate::kernel::bandwidth::median_distance;
+use crate::kernel::stein::{Scored, Stein};
+use crate::numeric::{buffer::filled, matrix::Matrix, random::Purpose, workers::Run};
+use crate::outcome::Basis;
+use crate::{Bandwidth, Error, ErrorKind, Method, Note, Null, Options, Outcome, Result};
+use crate::{Sample, SteinKernel, limits};
+
+pub(super) struct Modelled<'a> {
+    pub method: Method,
+    pub options: &'a Options<'a>,
+    pub run: Run<'a>,
+    pub encoding: Encoding,
+    pub rows: Matrix,
+    scores: Matrix,
+    pub units: Units,
+    /// In prepared units.
+    fitted: Option<Mixture>,
+}
+
+/// The parametric bootstrap simulates at most this many rows, or [`ROWS_PER_PARAMETER`] for each
+/// parameter if that is more. Beyond, the null distribution only shrinks, at a known rate.
+const SIMULATED_ROWS: usize = 1000;
+const ROWS_PER_PARAMETER: usize = 20;
+
+impl<'a> Modelled<'a> {
+    pub fn new(
+        method: Method,
+        sample: Sample,
+        model: Model,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
+        let pool = Pool(&[("sample", sample)]);
+        let run = options.start(method, pool.0)?;
+        if let Model::FittedMixture(components) = model {
+            check_mixture(components, sample, options)?;
+        }
+        let encoding = Encoding::fit(&run, pool, options.columns, options.scale, Coding::Linear)?;
+        let rows = encoding.encode(&run, pool)?;
+        let units = options.units(&run, &[rows.view()], false)?;
+        let (mut scores, mut fitted) = (Matrix::packed(rows.rows, rows.cols)?, None);
+        if let Model::FittedMixture(components) = model {
+            units.require_single_rows()?;
+            score_rows(fitted.insert(em::fit(&run, rows.view(), components)?), &rows, &mut scores)?;
+        } else {
+            // Dividing a column by its spread multiplies the score by it.
+            let spreads = crate::numeric::buffer::collected(
+                encoding.features.iter().map(|f| 1.0 / f.factor),
+            )?;
+            model.each_score(&run, sample, |row, score| {
+                for (to, (score, spread)) in
+                    scores.row_mut(row).iter_mut().zip(score.iter().zip(&spreads))
+                {
+                    *to = narrowed(score * spread);
+                }
+            })?;
+        }
+        Ok(Self { method, options, run, encoding, rows, scores, units, fitted })
+    }
+
+    pub fn data(&self) -> Scored<'_> {
+        Scored { rows: self.rows.view(), scores: self.scores.view() }
+    }
+
+    /// Fits the mixture, if there is one, to just the rows that will be tested, as each bootstrap
+    /// draw will.
+    pub fn refit(&mut self, tested: &Units) -> Result<()> {
+        let Some(mixture) = &mut self.fitted else { return Ok(()) };
+        *mixture = em::refine(
+            &self.run,
+            mixture,
+            Matrix::gathered(self.rows.view(), &tested.rows)?.view(),
+        )?
+        .0;
+        score_rows(mixture, &self.rows, &mut self.scores)
+    }
+
+    pub fn stein(&self, default: SteinKernel) -> Result<Stein> {
+        let kind = self.options.kernel.unwrap_or(default);
+        let bandwidth = match (self.options.bandwidth, kind) {
+            (Bandwidth::Given(bandwidth), _) => bandwidth / self.encoding.unit,
+            (Bandwidth::Auto, SteinKernel::Imq) => 1.0,
+            _ => median_distance(&self.run, self.rows.view())?,
+        };
+        Ok(Stein { kind, bandwidth })
+    }
+
+    /// Takes a statistic in prepared units to the units that are reported.
+    pub fn statistic_unit(&self, kind: SteinKernel) -> f64 {
+        libm::pow(self.encoding.unit, if kind == SteinKernel::Imq { -3.0 } else { -2.0 })
+            .clamp(1e-200, 1e200)
+    }
+
+    pub fn rules(&self, tested: &Units, two_sided: bool) -> Result<Rules> {
+        Rules::new(self.options.alpha, tested, Scheme::SignFlips, two_sided)
+    }
+
+    /// The sign flips to draw: none if the null distribution comes from elsewhere.
+    pub fn flips(&self) -> usize {
+        if self.fitted.is_none() && self.options.null == Null::Resampled {
+            self.options.resamples
+        } else {
+            0
+        }
+    }
+
+    /// `values` holds the observed statistic and one for each sign flip. For a fitted mixture,
+    /// `statistic` is applied to simulated rows instead; its null values shrink as rows^(−`rate`).
+    pub fn verdict(
+        &self,
+        values: alloc::vec::Vec<f64>,
+        rules: Rules,
+        (tested, rate): (&Units, f64),
+        statistic: impl Fn(&Run, Scored, &Units) -> Result<f64> + Sync,
+    ) -> Result<Verdict> {
+        let Some(mixture) = &self.fitted else { return Verdict::from_values(values, rules) };
+        let (columns, tested_rows) = (self.rows.cols, tested.rows.len());
+        let steepness = mean_square(&self.scores, &tested.rows);
+        let parameters = mixture.components.len() * (columns + 1) * (columns + 2) / 2;
+        let count = tested_rows.min(SIMULATED_ROWS.max(ROWS_PER_PARAMETER * parameters));
+        let (units, shrink) =
+            (Units::independent(count, count)?, libm::pow(count as f64 / tested_rows as f64, rate));
+        sequential(&self.run, values[0], self.options.resamples, rules, |run, draw| {
+            let (mut rows, mut scores) =
+                (Matrix::packed(count, columns)?, Matrix::packed(count, columns)?);
+            let (mut stream, mut point) =
+                (run.stream(Purpose::Simulation, draw), filled(columns, 0.0)?);
+            for row in 0..count {
+                mixture.draw(&mut stream, &mut point);
+                rows.row_mut(row)
+                    .iter_mut()
+                    .zip(&point)
+                    .for_each(|(to, &from)| *to = narrowed(from));
+            }
+            score_rows(&em::refine(run, mixture, rows.view())?.0, &rows, &mut scores)?;
+            // A fit is steeper than the truth, and a fit to its own draws steeper again. Measuring
+            // each statistic against its scores' size takes that bias out.
+            let shrink = shrink * steepness / mean_square(&scores, &units.rows);
+            Ok(shrink
+                * statistic(run, Scored { rows: rows.view(), scores: scores.view() }, &units)?)
+        })
+    }
+
+    pub fn outcome(&self, tested: &Units, verdict: Verdict, bandwidth: f64) -> Result<Outcome> {
+        let Self { method, options, run, encoding, .. } = self;
+        let basis = Basis {
+            method: *method,
+            run,
+            options,
+            encodings: &[encoding],
+            rows: [self.rows.rows, 0],
+        };
+        let mut outcome = Outcome::new(basis, tested, verdict)?;
+        outcome.bandwidths.push(bandwidth * encoding.unit);
+        outcome.notes.extend(self.fitted.is_none().then_some(Note::ModelTakenAsFixed));
+        Ok(outcome)
+    }
+}
+
+fn mean_square(scores: &Matrix, rows: &[u32]) -> f64 {
+    let cells = rows.iter().flat_map(|&row| scores.row(row as usize));
+    cells.map(|&score| f64::from(score) * f64::from(score)).sum::<f64>() / rows.len() as f64 + 1e-30
+}
+
+fn narrowed(value: f64) -> f32 {
+    value.clamp(-LINEAR_KNEE, LINEAR_KNEE) as f32
+}
+
+fn score_rows(mixture: &Mixture, rows: &Matrix, scores: &mut Matrix) -> Result<()> {
+    let (mut point, mut score, mut scratch) =
+        (filled(rows.cols, 0.0)?, filled(rows.cols, 0.0)?, filled(rows.cols, 0.0)?);
+    for row in 0..rows.rows {
+        point.iter_mut().zip(rows.row(row)).for_each(|(to, &from)| *to = from.into());
+        mixture.score(&point, &mut score, &mut scratch);
+        scores.row_mut(row).iter_mut().zip(&score).for_each(|(to, &from)| *to = narrowed(from));
+    }
+    Ok(())
+}
+
+fn check_mixture(components: usize, sample: Sample, options: &Options) -> Result<()> {
+    let needed = components.saturating_mul(5 * (sample.columns() + 1));
+    let error = if !(1..=limits::MIXTURE_COMPONENTS).contains(&components) {
+        Error::new(ErrorKind::Option, "must have from 1 to {} components, not {}")
+            .with([limits::MIXTURE_COMPONENTS, components])
+    } else if sample.columns() > limits::MIXTURE_COLUMNS {
+        Error::new(ErrorKind::Limit, "can be fitted to {} columns at most, not {}")
+            .with([limits::MIXTURE_COLUMNS, sample.columns()])
+    } else if sample.rows() < needed {
+        Error::new(
+            ErrorKind::TooFewRows,
+            "{} components in {} columns need at least {} rows, and there are {}",
+        )
+        .with([components, sample.columns(), needed, sample.rows()])
+    } else if options.dependence.groups_rows() || options.null != Null::Resampled {
+        Error::new(ErrorKind::Option, "a fitted model needs independent rows and a resampled null")
+    } else {
+        return Ok(());
+    };
+    Err(error.about("mixture"))
+}

@@ -1,0 +1,157 @@
+//! The Hilbert-Schmidt independence criterion (Gretton and others 2005), biased:
+//!
+//! HSIC = (1/n²) Σ K̃ᵢⱼ L̃ᵢⱼ,
+//!
+//! for the doubly centred Gaussian kernel matrices of X and Y. A task takes one layer of rows
+//! against 16 others, one in each lane, so no n × n matrix is held.
+
+use super::paired::Paired;
+use crate::calibrate::{pairing::Pairing, verdict::Verdict};
+use crate::kernel::{Kernel, bandwidth::median_distance};
+use crate::numeric::buffer::{collected, filled};
+use crate::numeric::isa::{Isa, vectorized};
+use crate::numeric::lanes::{LANES, dot, load, splat, store};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::workers::{Run, Stage, Tasks};
+use crate::optimize::Variable;
+use crate::witness::fitted::Fitted;
+use crate::{Bandwidth, Method, Options, Outcome, Result, Sample};
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+/// The HSIC test, at median bandwidths by default. Its time grows with the square of the rows.
+pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
+    let paired = Paired::new(Method::Hsic, x, y, options)?;
+    let (run, pairing) = (&paired.run, paired.pairing(&paired.units)?);
+    let [k, l] = paired.variables().map(|variable| Centred::new(run, variable, &pairing));
+    let (kernels, slots, rows) = ([k?, l?], pairing.slots, pairing.rows.len() as f64);
+
+    let blocks = collected(
+        (0..pairing.layers())
+            .flat_map(|layer| (0..=layer / LANES).map(move |group| (layer, group))),
+    )?;
+    let tasks = Tasks {
+        stage: Stage::Resampling,
+        count: blocks.len(),
+        cost: slots * slots * LANES * pairing.count(),
+    };
+    let (mut values, mut shares, mut size) =
+        (filled(pairing.count(), 0.0)?, filled(x.rows(), 0.0)?, 0.0);
+    let isa = run.isa;
+    let scratch = || {
+        let table = || Matrix::zeros(slots, slots * LANES);
+        Ok(([table()?, table()?], filled(pairing.count(), 0.0)?))
+    };
+    let work = |run: &Run, (tables, sums): &mut ([Matrix; 2], Vec<f64>), task: usize| {
+        let (layer, group) = blocks[task];
+        // A pair of different layers stands for its mirror image too.
+        let mirror: [f32; LANES] =
+            core::array::from_fn(|lane| (1 + (layer.cmp(&(group * LANES + lane)) as i8)).into());
+        kernels[0].table(run.isa, &pairing, blocks[task], mirror, &mut tables[0]);
+        kernels[1].table(run.isa, &pairing, blocks[task], [1.0; LANES], &mut tables[1]);
+        pairing.pair_sums(run.isa, &tables[0], &tables[1], sums);
+        Ok(())
+    };
+    run.fold(tasks, scratch, work, |([k, l], sums), task| {
+        values.iter_mut().zip(sums).for_each(|(value, sum)| *value += *sum / (rows * rows));
+        size +=
+            libm::sqrt(dot(isa, k.data(), k.data()) * dot(isa, l.data(), l.data())) / (rows * rows);
+        add_shares(&pairing, blocks[task], [k, l], 0.5 / rows, &mut shares);
+        ControlFlow::Continue(())
+    })?;
+    let verdict = Verdict::from_values(values, pairing.rules.with_tolerance(3e-7 * size))?;
+    Ok(Outcome {
+        row_witness: shares,
+        ..paired.outcome(&pairing, verdict, kernels.map(|kernel| kernel.bandwidth))?
+    })
+}
+
+/// Credits each product of a block to both of its rows.
+fn add_shares(
+    pairing: &Pairing,
+    (layer, group): (usize, usize),
+    [k, l]: [&Matrix; 2],
+    factor: f64,
+    shares: &mut [f64],
+) {
+    let mut credit = |layer: usize, slot: usize, amount: f32| {
+        if let Some(Some(row)) = pairing.places.get(layer * pairing.slots + slot) {
+            shares[*row as usize] += factor * f64::from(amount);
+        }
+    };
+    for slot in 0..pairing.slots {
+        credit(layer, slot, k.row(slot).iter().zip(l.row(slot)).map(|(k, l)| k * l).sum());
+    }
+    for column in 0..k.cols {
+        credit(
+            group * LANES + column % LANES,
+            column / LANES,
+            (0..k.rows).map(|i| k.row(i)[column] * l.row(i)[column]).sum(),
+        );
+    }
+}
+
+/// One variable's doubly centred kernel.
+struct Centred {
+    bandwidth: f64,
+    /// The row at each place.
+    rows: Matrix,
+    /// For each 16 layers, their rows in columns, slot by slot; then a row of each one's mean
+    /// kernel value less half the grand mean; then a row that is 1 where there is a row at all.
+    groups: Vec<Matrix>,
+}
+
+impl Centred {
+    fn new(run: &Run, variable: Variable, pairing: &Pairing) -> Result<Self> {
+        let (prepared, count) = (variable.rows, pairing.rows.len());
+        let bandwidth = match variable.bandwidth {
+            Bandwidth::Given(bandwidth) => bandwidth / variable.encoding.unit,
+            _ => median_distance(run, prepared)?,
+        };
+        let tested = Matrix::gathered(prepared, &pairing.rows)?;
+        let sums = Fitted::expansion(tested.view(), &filled(count, 1.0)?, bandwidth, 0.0)?
+            .function()
+            .at_rows(run, prepared)?;
+        let grand = pairing.rows.iter().map(|&row| sums[row as usize]).sum::<f64>() / count as f64;
+        let mut groups = Vec::new();
+        for places in pairing.places.chunks(LANES * pairing.slots) {
+            let mut group = Matrix::zeros(prepared.cols + 2, pairing.slots * LANES)?;
+            for (at, row) in
+                places.iter().enumerate().filter_map(|(at, row)| Some((at, (*row)? as usize)))
+            {
+                let extras = [((sums[row] - 0.5 * grand) / count as f64) as f32, 1.0];
+                for (line, &value) in prepared.row(row).iter().chain(&extras).enumerate() {
+                    group.row_mut(line)[at % pairing.slots * LANES + at / pairing.slots] = value;
+                }
+            }
+            crate::numeric::buffer::push(&mut groups, group)?;
+        }
+        let rows = Matrix::gathered(
+            prepared,
+            &collected(pairing.places.iter().map(|row| row.unwrap_or(0)))?,
+        )?;
+        Ok(Self { bandwidth, rows, groups })
+    }
+
+    fn table(
+        &self,
+        isa: Isa,
+        pairing: &Pairing,
+        (layer, group): (usize, usize),
+        weights: [f32; LANES],
+        out: &mut Matrix,
+    ) {
+        let (columns, others, own) =
+            (self.rows.cols, &self.groups[group], &self.groups[layer / LANES]);
+        let rows = self.rows.view().row_range(layer * pairing.slots, pairing.slots);
+        Kernel::Gaussian(self.bandwidth).evaluate(isa, rows, others.top(columns), out.target());
+        vectorized!(isa, simd => for slot in 0..pairing.slots {
+            let at = slot * LANES + layer % LANES;
+            let (mean, weights) = (splat(simd, own.row(columns)[at]), load(simd, &weights) * own.row(columns + 1)[at]);
+            let extras = others.row(columns).chunks_exact(LANES).zip(others.row(columns + 1).chunks_exact(LANES));
+            for (values, (means, present)) in out.row_mut(slot).chunks_exact_mut(LANES).zip(extras) {
+                store((load(simd, values) - mean - load(simd, means)) * load(simd, present) * weights, values);
+            }
+        });
+    }
+}

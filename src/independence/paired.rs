@@ -1,0 +1,91 @@
+//! The first steps of every independence test: check, code and scale each variable on its own.
+
+use crate::calibrate::{pairing::Pairing, verdict::Verdict};
+use crate::data::encoding::{Coding, Encoding, Pool};
+use crate::data::units::Units;
+use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::optimize::Variable;
+use crate::outcome::Basis;
+use crate::{Bandwidth, Column, Error, ErrorKind, Method, Null, Options, Outcome, Result, Sample};
+
+pub(super) struct Paired<'a> {
+    pub method: Method,
+    pub options: &'a Options<'a>,
+    pub run: Run<'a>,
+    pub columns: [&'a [Column<'a>]; 2],
+    pub encodings: [Encoding; 2],
+    pub rows: [Matrix; 2],
+    pub units: Units,
+}
+
+impl<'a> Paired<'a> {
+    pub fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
+        let samples = [("x", x), ("y", y)];
+        let run = options.start(method, &samples)?;
+        let columns: [_; 2] = match options.columns.len() {
+            0 => [&[][..]; 2],
+            described if described == x.columns() + y.columns() => {
+                options.columns.split_at(x.columns()).into()
+            }
+            described => {
+                let error = Error::new(
+                    ErrorKind::Shape,
+                    "{} columns are described, but x has {} and y has {}",
+                );
+                return Err(error.with([described, x.columns(), y.columns()]).about("columns"));
+            }
+        };
+        let pools = [Pool(&samples[..1]), Pool(&samples[1..])];
+        let fit = |side: usize| {
+            Encoding::fit(&run, pools[side], columns[side], options.scale, Coding::Table)
+        };
+        let encodings = [fit(0)?, fit(1)?];
+        options.check_memory(
+            method,
+            x.rows(),
+            encodings[0].features.len() + encodings[1].features.len(),
+        )?;
+        let rows = [encodings[0].encode(&run, pools[0])?, encodings[1].encode(&run, pools[1])?];
+        let units = options.units(&run, &[rows[0].view(), rows[1].view()], true)?;
+        Ok(Self { method, options, run, columns, encodings, rows, units })
+    }
+
+    pub fn variables(&self) -> [Variable<'_>; 2] {
+        let y_bandwidth = match (self.options.bandwidth, self.options.y_bandwidth) {
+            (shared, Bandwidth::Auto) => shared,
+            (_, own) => own,
+        };
+        [(0, self.options.bandwidth), (1, y_bandwidth)].map(|(side, bandwidth)| Variable {
+            rows: self.rows[side].view(),
+            encoding: &self.encodings[side],
+            bandwidth,
+        })
+    }
+
+    pub fn pairing(&self, tested: &Units) -> Result<Pairing> {
+        let resamples =
+            if self.options.null == Null::Resampled { self.options.resamples } else { 0 };
+        Pairing::new(&self.run, tested, resamples, self.options.alpha)
+    }
+
+    pub fn outcome(
+        &self,
+        pairing: &Pairing,
+        verdict: Verdict,
+        bandwidths: [f64; 2],
+    ) -> Result<Outcome> {
+        let Self { method, options, run, encodings, rows, .. } = self;
+        let basis = Basis {
+            method: *method,
+            run,
+            options,
+            encodings: &encodings.each_ref(),
+            rows: [rows[0].rows, 0],
+        };
+        let mut outcome = Outcome::new(basis, &self.units, verdict)?;
+        outcome.bandwidths.extend([0, 1].map(|side| bandwidths[side] * encodings[side].unit));
+        outcome.row_tested.fill(false);
+        pairing.rows.iter().for_each(|&row| outcome.row_tested[row as usize] = true);
+        Ok(outcome)
+    }
+}

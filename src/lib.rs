@@ -1,0 +1,92 @@
+//! Do two samples share a distribution? Does a sample fit a model? Are two variables independent?
+//! samedist answers with a p-value that holds its level, and says where the answer comes from.
+//!
+//! The tests are in [`two_sample`], [`goodness_of_fit`] and [`independence`]. Each takes borrowed
+//! [`Sample`]s and [`Options`], and returns an [`Outcome`] or an [`Error`].
+//!
+//! | Features | What works |
+//! | --- | --- |
+//! | none | Evaluating a saved witness, the monitor and mergeable summaries, with no heap |
+//! | `alloc` | Every test, and all training |
+//! | `std` (default) | Adds CPU detection at run time, threads and caught panics |
+
+#![no_std]
+// The lower layers serve every tier, and the smaller tiers use only part of them.
+#![cfg_attr(not(feature = "std"), allow(dead_code))]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+// Each module uses only those above it.
+mod error;
+
+pub mod limits;
+
+mod numeric;
+
+mod data;
+
+mod kernel;
+mod net;
+#[cfg(feature = "alloc")]
+mod optimize;
+
+#[cfg(feature = "alloc")]
+mod calibrate;
+
+mod witness;
+
+#[cfg(feature = "alloc")]
+mod plan;
+
+#[cfg(feature = "alloc")]
+mod outcome;
+
+#[cfg(feature = "alloc")]
+pub mod goodness_of_fit;
+#[cfg(feature = "alloc")]
+pub mod independence;
+#[cfg(feature = "alloc")]
+pub mod two_sample;
+
+pub mod monitor;
+pub mod summary;
+
+#[cfg(feature = "capi")]
+#[allow(unsafe_code)]
+mod ffi;
+
+pub use data::sample::{Column, Real, Sample};
+pub use error::{Error, ErrorKind, Result};
+pub use numeric::isa::InstructionSet;
+pub use witness::function::Height;
+pub use witness::schema::{SavedColumn, SavedColumns, SavedLevels};
+pub use witness::view::WitnessView;
+
+#[cfg(feature = "alloc")]
+pub use {
+    data::encoding::{Reading, Scale},
+    data::units::Dependence,
+    kernel::bandwidth::Bandwidth,
+    kernel::stein::SteinKernel,
+    net::train::{Image, Network},
+    numeric::workers::{Progress, ProgressCallback, Stage},
+    optimize::Locations,
+    outcome::Outcome,
+    outcome::effect::Effect,
+    outcome::findings::{Change, ColumnReport, Location, Meaning, Note, Part},
+    plan::memory::memory_bound,
+    plan::method::{Method, Question},
+    plan::options::{Null, Options},
+    witness::owned::Witness,
+};
+
+/// Runs the manual's Rust examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/rust.md")]
+#[doc = include_str!("../docs/monitor.md")]
+#[doc = include_str!("../docs/many-machines.md")]
+struct Manual;

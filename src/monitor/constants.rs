@@ -1,0 +1,47 @@
+//! A test leaves out a column that never changes. What is fitted now and meets its rows later must
+//! notice when such a column starts to.
+
+use super::signals::BOUND;
+use crate::data::{encoding::Encoding, feature::Feature};
+use crate::numeric::buffer::{collected, push};
+use crate::{Column, Error, ErrorKind, Reading, Result, Sample};
+
+/// Gives each constant column of `table` a feature that is 0 until the column holds anything else,
+/// and puts the features in order.
+pub(crate) fn keep_constants(
+    encoding: &mut Encoding,
+    (argument, table): (&'static str, Sample),
+    columns: &[Column],
+) -> Result<()> {
+    encoding.features.retain(|feature| feature.factor != 0.0);
+    let mut left_out =
+        collected(encoding.columns.iter().map(|c| c.reading != Reading::Identifier))?;
+    for feature in encoding.features.iter().filter(|feature| feature.role != Feature::MISSING) {
+        left_out[feature.column as usize] = false;
+    }
+    for index in (0..left_out.len()).filter(|&index| left_out[index]) {
+        let mut cells = (0..table.rows()).map(|row| table.get(row, index));
+        let indicator =
+            |role| Feature { column: index as u32, role, centre: 1.0, factor: 1.0, knee: 1.0 };
+        let feature = match cells.find(|cell| !cell.is_nan()) {
+            None => indicator(Feature::MISSING),
+            Some(level) if columns.get(index).is_some_and(|column| column.levels.is_some()) => {
+                indicator(Feature::FIRST_LEVEL + level as u32)
+            }
+            // The same value, rounded to f32 by a device, must still count as the same.
+            Some(centre) => Feature {
+                centre,
+                factor: 1e5 / centre.abs().max(1e-30),
+                knee: f64::from(BOUND) / 2.0,
+                ..indicator(Feature::VALUE)
+            },
+        };
+        push(&mut encoding.features, feature)?;
+    }
+    encoding.features.sort_unstable_by_key(|feature| (feature.column, feature.role));
+    if encoding.features.is_empty() {
+        let cause = "every column is an identifier, so there is nothing to compare";
+        return Err(Error::new(ErrorKind::Value, cause).about(argument));
+    }
+    Ok(())
+}

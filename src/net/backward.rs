@@ -1,0 +1,95 @@
+//! The softmax loss and the dense network's gradient. Each layer's error overwrites its
+//! activations, so the backward pass needs no memory of its own.
+
+use super::dense::Dense;
+use crate::numeric::isa::{Isa, vectorized};
+use crate::numeric::lanes::compact::{STEP, exp, load, splat, store};
+use crate::numeric::matrix::transpose_blocks;
+use crate::numeric::product::{Finish, multiply, multiply_transposed};
+use crate::numeric::view::{Target, View};
+use fearless_simd::prelude::*;
+
+/// Replaces each logit with the loss's slope there, and returns the loss Σ |w| ln(1 + e^(−t)),
+/// where t is the logit times the sign of its weight w. Both slices are whole vectors.
+pub(super) fn softmax_loss(isa: Isa, logits: &mut [f32], weights: &[f32]) -> f32 {
+    vectorized!(isa, simd => {
+        let (one, mut loss) = (splat(simd, 1.0), splat(simd, 0.0));
+        for (logits, weights) in logits.chunks_exact_mut(STEP).zip(weights.chunks_exact(STEP)) {
+            let weight = load(simd, weights);
+            let margin = load(simd, logits) * one.copysign(weight);
+            // Slopes under e⁻²⁵ teach nothing, and their squares would be subnormal.
+            let small = exp((-margin.abs()).max(-25.0));
+            store(-weight * margin.simd_gt(0.0).select(small, one) / (small + 1.0), logits);
+            // ln(1 + u) = 2 artanh(u / (2 + u)), whose series converges fast for u ≤ 1.
+            let ratio = small / (small + 2.0);
+            let (square, mut series) = ((ratio * ratio).max(1e-10), splat(simd, 2.0 / 11.0));
+            for coefficient in [2.0 / 9.0, 2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0] {
+                series = series.mul_add(square, coefficient);
+            }
+            loss += weight.abs() * series.mul_add(ratio, (margin.abs() - margin) * 0.5);
+        }
+        loss.reduce_sum()
+    })
+}
+
+impl Dense<'_> {
+    /// Writes the gradient, from the `activations` of a forward pass and the loss's `slopes`.
+    /// Dropout multiplied the last layer's surviving outputs by `gain`. `spare` has room for any
+    /// later layer's weights, padded both ways.
+    pub(super) fn backward(
+        &self,
+        isa: Isa,
+        (parameters, gradient): (&[f32], &mut [f32]),
+        (rows, slopes): (View, &[f32]),
+        (activations, gain): (&mut [f32], f32),
+        spare: &mut [f32],
+    ) {
+        let (last, count) = (self.last(), rows.rows);
+        let outputs = &mut activations[last.activations * count..][..count * last.stride];
+        gradient[last.end() + last.stride] = slopes[..count].iter().sum();
+        vectorized!(isa, simd => for at in (0..last.stride).step_by(STEP) {
+            let (zero, weights) = (splat(simd, 0.0), load(simd, &parameters[last.end() + at..]) * gain);
+            let (mut output_gradient, mut bias_gradient) = (zero, zero);
+            for (outputs, &slope) in outputs.chunks_exact_mut(last.stride).zip(slopes) {
+                let output = load(simd, &outputs[at..]);
+                let error = output.simd_gt(zero).select(weights * slope, zero);
+                output_gradient += output * slope;
+                bias_gradient += error;
+                store(error, &mut outputs[at..]);
+            }
+            store(output_gradient, &mut gradient[last.end() + at..]);
+            store(bias_gradient, &mut gradient[last.biases() + at..]);
+        });
+
+        for index in (0..self.hidden.len()).rev() {
+            let layer = self.layer(index);
+            let (earlier, own) = activations.split_at_mut(layer.activations * count);
+            let errors = View::new(own, count, layer.width, layer.stride);
+            let out = Target::new(&mut gradient[layer.weights..], layer.stride);
+            multiply_transposed(isa, layer.input(rows, earlier), errors, Finish::Store, out);
+            let Some(below) = index.checked_sub(1).map(|index| self.layer(index)) else { break };
+
+            // Rows past the weights' end are other parameters. They fill only padding columns,
+            // which the ReLU's gate zeroes.
+            let weights =
+                View::new(&parameters[layer.weights..], below.stride, layer.stride, layer.stride);
+            transpose_blocks(isa, weights, Target::new(spare, below.stride));
+            let transposed = View::new(spare, layer.width, below.width, below.stride);
+            let errors_below = &mut earlier[below.activations * count..];
+            multiply(
+                isa,
+                errors,
+                transposed,
+                Finish::WherePositive,
+                Target::new(errors_below, below.stride),
+            );
+            vectorized!(isa, simd => for at in (0..below.stride).step_by(STEP) {
+                let mut sum = splat(simd, 0.0);
+                for errors in errors_below.chunks_exact(below.stride) {
+                    sum += load(simd, &errors[at..]);
+                }
+                store(sum, &mut gradient[below.biases() + at..]);
+            });
+        }
+    }
+}

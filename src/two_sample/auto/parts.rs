@@ -1,0 +1,74 @@
+//! The kinds of statistic in `auto`.
+
+use crate::Part;
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Location,
+    Spread,
+    Shape,
+    Pairs,
+    Triples,
+    Components,
+    Landmarks,
+    Clusters,
+    Neighbourhoods,
+    Classifier,
+}
+
+impl Kind {
+    pub const ALL: [Self; 10] = {
+        use Kind::*;
+        [
+            Location,
+            Spread,
+            Shape,
+            Pairs,
+            Triples,
+            Components,
+            Landmarks,
+            Clusters,
+            Neighbourhoods,
+            Classifier,
+        ]
+    };
+
+    pub fn part(self, p_value: Option<f64>) -> Part {
+        let (name, description) = match self {
+            Self::Location => ("location", "the levels of single columns"),
+            Self::Spread => ("spread", "the spreads of single columns"),
+            Self::Shape => ("shape", "the tails and shapes of single columns"),
+            Self::Pairs => ("pairs", "correlations between two columns"),
+            Self::Triples => ("triples", "interactions of three columns"),
+            Self::Components => ("components", "principal components of the columns"),
+            Self::Landmarks => ("landmarks", "the density near landmark rows"),
+            Self::Clusters => ("clusters", "the sizes and shapes of clusters"),
+            Self::Neighbourhoods => ("neighbourhoods", "small, tight groups of rows"),
+            Self::Classifier => ("classifier", "a classifier on held-out rows"),
+        };
+        Part { name, description, p_value, p_value_without: 1.0 }
+    }
+
+    /// The weights of all statistics come to about 100.
+    pub fn weighing(self, weight: f32, values: Vec<f32>) -> Statistic {
+        Statistic { kind: self, weight, values }
+    }
+}
+
+pub(super) struct Statistic {
+    pub kind: Kind,
+    pub weight: f32,
+    /// Its value under each labeling. Large values count against the null hypothesis.
+    pub values: Vec<f32>,
+}
+
+/// How much more the local statistics weigh. Fine structure can be resolved in one or two columns,
+/// and not in many.
+pub(super) fn local_emphasis(columns: usize) -> f32 {
+    match columns {
+        1 => 2.0,
+        2 => 6.0,
+        _ => 1.0,
+    }
+}

@@ -1,0 +1,102 @@
+//! Pooled ranks of each feature, and the functions of rank that the statistics use.
+
+use crate::Result;
+use crate::numeric::buffer::{collected, filled};
+use crate::numeric::lanes::LANES;
+use crate::numeric::matrix::{Line, Matrix};
+use crate::numeric::order::{ordered_bits, sort_by_high_half};
+use crate::numeric::workers::{Run, Stage, Tasks};
+use crate::numeric::{tails::normal_quantile, view::View};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Ranks are rounded to this many grades, so that their table stays in the cache.
+const GRADES: usize = 4096;
+
+/// The lanes of a grade's functions.
+pub(super) const SCORE: usize = 0;
+pub(super) const SQUARED_SCORE: usize = 1;
+pub(super) const TAILS: Range<usize> = 2..4;
+/// Free for the feature's own value.
+pub(super) const VALUE: usize = 4;
+/// cos(πku) for k = 1, 2, …, where u is the rank's share: Neyman's smooth test, in the cosine basis.
+pub(super) const WAVES: Range<usize> = 5..LANES;
+/// The normal score where a tail begins.
+const TAIL_START: f32 = 1.3;
+
+pub(super) struct Ranks {
+    /// For each feature, each row's grade. Tied rows share their middle rank.
+    pub grades: Vec<Vec<u16>>,
+    pub functions: Vec<Line>,
+    scores: Vec<f32>,
+}
+
+impl Ranks {
+    pub fn new(run: &Run, rows: View) -> Result<Self> {
+        let count = GRADES.min(2 * rows.rows - 1);
+        let tasks = Tasks { stage: Stage::Preparing, count: rows.cols, cost: 500 * rows.rows };
+        let grades = run.map(tasks, |_, column| {
+            let mut keys = collected(
+                (0..rows.rows)
+                    .map(|row| u64::from(ordered_bits(rows.row(row)[column])) << 32 | row as u64),
+            )?;
+            sort_by_high_half(&mut keys)?;
+            let (mut grades, mut below, step) =
+                (filled(rows.rows, 0)?, 0, count as f64 / (2 * rows.rows - 1) as f64);
+            for tied in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+                let grade = (((2 * below + tied.len()) as f64 - 0.5) * step) as u16;
+                tied.iter().for_each(|&key| grades[key as u32 as usize] = grade);
+                below += tied.len();
+            }
+            Ok(grades)
+        })?;
+        let functions = collected(
+            (0..count).map(|grade| functions_at((grade + 1) as f64 / (count + 1) as f64)),
+        )?;
+        Ok(Self {
+            grades,
+            scores: collected(functions.iter().map(|line| line.0[SCORE]))?,
+            functions,
+        })
+    }
+
+    /// Writes the normal scores of some rows.
+    pub fn scores(&self, rows: &[u32], out: &mut Matrix) {
+        self.write(0..out.cols, rows, out, |grade| self.scores[usize::from(grade)]);
+    }
+
+    /// Writes ranks from −1 to 1.
+    pub fn shares(&self, rows: &[u32], out: &mut Matrix) {
+        let step = 2.0 / self.scores.len() as f32;
+        self.write(0..out.cols, rows, out, |grade| f32::from(grade) * step - 1.0);
+    }
+
+    pub fn write(
+        &self,
+        features: impl Iterator<Item = usize>,
+        rows: &[u32],
+        out: &mut Matrix,
+        value: impl Fn(u16) -> f32,
+    ) {
+        let (stride, data) = (out.stride, out.data_mut());
+        for (column, feature) in features.enumerate() {
+            let grades = &self.grades[feature];
+            for (at, &row) in rows.iter().enumerate() {
+                data[at * stride + column] = value(grades[row as usize]);
+            }
+        }
+    }
+}
+
+fn functions_at(share: f64) -> Line {
+    let (mut line, score) = ([0.0; LANES], normal_quantile(share) as f32);
+    (line[SCORE], line[SQUARED_SCORE]) = (score, score * score);
+    line[TAILS].copy_from_slice(&[(score - TAIL_START).max(0.0), (-score - TAIL_START).max(0.0)]);
+    let first = libm::cosf(core::f32::consts::PI * share as f32);
+    let mut waves = (1.0, first);
+    for lane in WAVES {
+        line[lane] = waves.1;
+        waves = (waves.1, 2.0 * first * waves.1 - waves.0);
+    }
+    Line(line)
+}

@@ -1,0 +1,176 @@
+//! What the statistics of `auto` share: the permutations, the views of a row, and standard scores.
+
+use super::components::Components;
+use super::ranks::Ranks;
+use crate::Result;
+use crate::calibrate::labels::{Batch, Scheme};
+use crate::calibrate::linear::Bins;
+use crate::data::units::Units;
+use crate::numeric::buffer::{collected, filled, push};
+use crate::numeric::isa::{Isa, vectorized};
+use crate::numeric::matrix::{Matrix, transpose_blocks};
+use crate::numeric::view::{Target, View};
+use crate::numeric::workers::{Run, Stage};
+use crate::numeric::{lanes::padded, random::Purpose};
+use alloc::vec::Vec;
+
+/// Pooled rows from which components, landmarks and clusters are found.
+const PILOT_ROWS: usize = 1024;
+
+pub(super) struct Shared<'a> {
+    pub rows: View<'a>,
+    pub ranks: Ranks,
+    /// Some rows, in random order.
+    pub pilot: Vec<u32>,
+    pub components: Option<Components>,
+    bins: Bins<'a>,
+    batches: Vec<Batch>,
+}
+
+/// A way to see a row as a point.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lens {
+    Scaled,
+    Ranks,
+    /// Principal components, each with variance 1.
+    Components,
+}
+
+/// Sees chunks of rows through a lens.
+pub(super) struct Viewer<'a> {
+    shared: &'a Shared<'a>,
+    lens: Lens,
+    plain: Matrix,
+    rotated: Matrix,
+}
+
+impl Viewer<'_> {
+    pub fn look(&mut self, isa: Isa, rows: &[u32]) -> View<'_> {
+        let components = self.shared.components.as_ref().filter(|_| self.lens == Lens::Components);
+        match components.map_or(self.lens, |components| components.source) {
+            Lens::Ranks => self.shared.ranks.shares(rows, &mut self.plain),
+            _ => _ = self.plain.gather(self.shared.rows, rows),
+        }
+        match components {
+            Some(components) => {
+                components.project(isa, self.plain.top(rows.len()), &mut self.rotated)
+            }
+            None => self.plain.top(rows.len()),
+        }
+    }
+}
+
+/// Features' differences between the samples: a row for each feature, a column for each labeling.
+pub(super) struct Scores {
+    isa: Isa,
+    /// √(nm/N) times the difference in means, whose variance is the feature's own.
+    pub differences: Matrix,
+    pub means: Vec<f64>,
+    /// 1 over each feature's standard deviation, or 0 if it is constant.
+    pub factors: Vec<f32>,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(run: &Run, rows: View<'a>, units: &'a Units, resamples: usize) -> Result<Self> {
+        let bins = Bins::new(run, units, Scheme::Permutation, resamples)?;
+        let mut batches = Vec::new();
+        for batch in bins.labelings.batches(run) {
+            run.report(Stage::Preparing, batches.len(), resamples.div_ceil(1024))?;
+            push(&mut batches, batch?)?;
+        }
+        let mut stream = run.stream(Purpose::Landmarks, 0);
+        let mut pilot = stream.subset(rows.rows, PILOT_ROWS)?;
+        stream.shuffle(&mut pilot);
+        let mut shared =
+            Self { rows, ranks: Ranks::new(run, rows)?, pilot, components: None, bins, batches };
+        shared.components = Components::new(run, &shared)?;
+        Ok(shared)
+    }
+
+    pub fn viewer(&self, lens: Lens, rows: usize) -> Result<Viewer<'_>> {
+        let rotated = self
+            .components
+            .as_ref()
+            .filter(|_| lens == Lens::Components)
+            .map_or(0, Components::count);
+        Ok(Viewer {
+            shared: self,
+            lens,
+            plain: Matrix::zeros(rows, self.rows.cols)?,
+            rotated: Matrix::zeros(rows, rotated)?,
+        })
+    }
+
+    /// The pilot rows through a lens.
+    pub fn pilot_points(&self, isa: Isa, lens: Lens) -> Result<Matrix> {
+        let mut viewer = self.viewer(lens, self.pilot.len())?;
+        viewer.look(isa, &self.pilot);
+        Ok(if lens == Lens::Components { viewer.rotated } else { viewer.plain })
+    }
+
+    /// A value for each labeling.
+    pub fn zeros(&self) -> Result<Vec<f32>> {
+        filled(self.bins.labelings.count, 0.0)
+    }
+
+    /// The scores of `width` features, which `fill` writes for a chunk of rows at a time.
+    pub fn scores(
+        &self,
+        run: &Run,
+        width: usize,
+        fill: impl FnMut(&[u32], &mut Matrix),
+    ) -> Result<Scores> {
+        let (sums, total) = (self.bins.sum(run, width, fill)?, self.bins.rows.len() as f32);
+        let mut differences = Matrix::zeros(padded(width), self.bins.labelings.count)?;
+        for batch in &self.batches {
+            run.report(Stage::Resampling, batch.first, differences.cols)?;
+            let mut contrasts = self.bins.contrasts(run.isa, &sums, batch)?;
+            vectorized!(run.isa, _ => for (labeling, &first) in contrasts.first_rows.iter().enumerate() {
+                let factor = libm::sqrtf(first as f32 * (total - first as f32) / total);
+                contrasts.values.padded_row_mut(labeling).iter_mut().for_each(|value| *value *= factor);
+            });
+            let stride = differences.stride;
+            transpose_blocks(
+                run.isa,
+                contrasts.values.view(),
+                Target::new(&mut differences.data_mut()[batch.first..], stride),
+            );
+        }
+        let factor = |&variance: &f64| {
+            if variance > 1e-30 { (1.0 / libm::sqrt(variance)) as f32 } else { 0.0 }
+        };
+        let factors = collected(sums.variances.iter().map(factor))?;
+        Ok(Scores { isa: run.isa, differences, means: sums.means, factors })
+    }
+}
+
+impl Scores {
+    /// A feature's observed standard score, which is positive if it is higher in X.
+    pub fn observed(&self, feature: usize) -> f32 {
+        self.differences.row(feature)[0] * self.factors[feature]
+    }
+
+    #[inline(always)]
+    fn update(&self, feature: usize, out: &mut [f32], step: impl Fn(f32, f32) -> f32) {
+        let (factor, differences) = (self.factors[feature], self.differences.row(feature));
+        vectorized!(self.isa, _ => out.iter_mut().zip(differences).for_each(|(out, d)| *out = step(*out, d * factor)));
+    }
+
+    pub fn add(&self, feature: usize, out: &mut [f32]) {
+        self.update(feature, out, |sum, z| sum + z);
+    }
+
+    /// For a change spread over many features.
+    pub fn add_square(&self, feature: usize, out: &mut [f32]) {
+        self.update(feature, out, |sum, z| sum + z * z);
+    }
+
+    /// For a change in one feature. A `bonus` of 2 makes a feature e times as likely beforehand.
+    pub fn keep_largest(&self, feature: usize, bonus: f32, out: &mut [f32]) {
+        self.update(
+            feature,
+            out,
+            |most, z| if z * z + bonus > most { z * z + bonus } else { most },
+        );
+    }
+}

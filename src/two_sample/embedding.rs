@@ -1,0 +1,127 @@
+//! What `ume` and `me` share: kernel features at a few locations, and their explanation.
+
+use super::pooled::Pooled;
+use crate::calibrate::labels::Scheme;
+use crate::calibrate::linear::{BinSums, Bins, CHUNK_ROWS};
+use crate::calibrate::verdict::Verdict;
+use crate::data::units::Units;
+use crate::kernel::Kernel;
+use crate::numeric::{linalg::dot, matrix::Matrix};
+use crate::optimize::{Criterion, Placed, Request, TRAINING_ROWS, Variable};
+use crate::outcome::findings::squared_score;
+use crate::witness::{fitted::Fitted, function::Form};
+use crate::{Location, Meaning, Null, Outcome, Result};
+use alloc::vec::Vec;
+
+pub(super) struct Embedding<'a> {
+    pooled: &'a Pooled<'a>,
+    held_out: Option<Units>,
+    placed: Placed,
+    progressed: bool,
+}
+
+impl<'a> Embedding<'a> {
+    /// `criterion` is made from the training rows of X and all training rows.
+    pub fn place<C: Criterion>(
+        pooled: &'a Pooled<'a>,
+        criterion: fn(usize, usize) -> Result<C>,
+    ) -> Result<Self> {
+        let (run, options) = (&pooled.run, pooled.options);
+        let variable = Variable {
+            rows: pooled.rows.view(),
+            encoding: &pooled.encoding,
+            bandwidth: options.bandwidth,
+        };
+        let count = options.location_count(pooled.method);
+        let request = Request { variables: &[variable], locations: options.locations, count };
+        let (mut placed, mut held_out, mut progressed) = (request.untrained(run)?, None, true);
+        if request.needs_training() {
+            let [training, tested] = pooled.split(TRAINING_ROWS)?;
+            pooled.rules(&tested, true)?;
+            let criterion = |_| criterion(training.sides().0.len(), training.rows.len());
+            progressed = request.train(run, &training, &mut placed, criterion)?;
+            held_out = Some(tested);
+        }
+        Ok(Self { pooled, held_out, placed: placed.remove(0), progressed })
+    }
+
+    pub fn tested(&self) -> &Units {
+        self.held_out.as_ref().unwrap_or(&self.pooled.units)
+    }
+
+    pub fn count(&self) -> usize {
+        self.placed.locations.rows
+    }
+
+    /// Sums each location's kernel values, and `extra` more features. `finish` sees each chunk's
+    /// values, with its number of rows, and writes those.
+    pub fn sum(
+        &self,
+        extra: usize,
+        mut finish: impl FnMut(&mut Matrix, usize),
+    ) -> Result<(Bins<'_>, BinSums)> {
+        let (pooled, run) = (self.pooled, &self.pooled.run);
+        pooled.rules(self.tested(), true)?;
+        let resamples =
+            if pooled.options.null == Null::Resampled { pooled.options.resamples } else { 0 };
+        let bins = Bins::new(run, self.tested(), Scheme::Permutation, resamples)?;
+        let centres = Matrix::transposed(self.placed.locations.view())?;
+        let mut chunk = Matrix::packed(CHUNK_ROWS, pooled.rows.cols)?;
+        let sums = bins.sum(run, self.count() + extra, |rows, out| {
+            let points = chunk.gather(pooled.rows.view(), rows);
+            Kernel::Gaussian(self.placed.bandwidth).evaluate(
+                run.isa,
+                points,
+                centres.view(),
+                out.target(),
+            );
+            finish(out, rows.len());
+        })?;
+        Ok((bins, sums))
+    }
+
+    /// The witness at each location, on the tested rows.
+    pub fn witness_values(&self, bins: &Bins, sums: &BinSums) -> Result<Vec<f64>> {
+        let mut values = bins.observed(&self.pooled.run, sums)?;
+        values.truncate(self.count());
+        Ok(values)
+    }
+
+    /// The witness function is Σ weights[j] k(·, vⱼ), centred on the tested rows.
+    pub fn outcome(
+        &self,
+        verdict: Verdict,
+        sums: &BinSums,
+        values: &[f64],
+        weights: &[f64],
+    ) -> Result<Outcome> {
+        let (pooled, Placed { locations, bandwidth }) = (self.pooled, &self.placed);
+        let (x, y) = self.tested().sides();
+        let mut found = crate::numeric::buffer::reserved(values.len())?;
+        for (index, &witness) in values.iter().enumerate() {
+            let variance = sums.variances[index] * (1.0 / x.len() as f64 + 1.0 / y.len() as f64);
+            let meaning = if witness >= 0.0 { Meaning::MoreX } else { Meaning::MoreY };
+            let (point, score) =
+                (pooled.encoding.restore(locations.row(index))?, squared_score(witness, variance));
+            found.push(Location { point, witness, score, meaning });
+        }
+        let fitted =
+            Fitted::expansion(locations.view(), weights, *bandwidth, -dot(weights, &sums.means))?;
+        let (all_x, all_y) = pooled.units.sides();
+        let surface = Fitted::surface(
+            &pooled.run,
+            Form::MeanSurface,
+            &[pooled.rows.view()],
+            &[all_x, all_y],
+            [*bandwidth; 2],
+        )?;
+        let outcome = Outcome {
+            bandwidths: [bandwidth * pooled.encoding.unit].into(),
+            row_witness: fitted.function().at_rows(&pooled.run, pooled.rows.view())?,
+            witness: Some(pooled.witness(fitted.function())?),
+            surface: Some(pooled.witness(surface.function())?),
+            ..pooled.outcome(self.tested(), verdict)?
+        };
+        Ok(outcome.with_locations(found, self.progressed))
+    }
+}

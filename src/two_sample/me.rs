@@ -1,0 +1,92 @@
+//! The mean embedding test (Chwialkowski and others 2015; Jitkrittum and others 2016). With z the
+//! witness at J locations and S the covariance of the pooled rows' kernel features,
+//!
+//! ME = nm/(n + m) zᵀ(S + γI)⁻¹z.
+//!
+//! S does not depend on the labels, so it is factorised once for all permutations.
+
+use super::embedding::Embedding;
+use super::pooled::{Pooled, contrast_weights};
+use crate::calibrate::verdict::Verdict;
+use crate::numeric::buffer::{collected, filled};
+use crate::numeric::linalg::{Factor, Moments, mean_diagonal};
+use crate::numeric::{isa::Isa, matrix::Matrix};
+use crate::optimize::{Criterion, hotelling::Hotelling, side::Side};
+use crate::{Method, Null, Options, Outcome, Result, Sample};
+
+/// The ME test. It takes time linear in the rows, and returns where the samples differ most.
+pub fn me(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
+    let pooled = Pooled::new(Method::Me, x, y, options)?;
+    let embedding = Embedding::place(&pooled, Power::new)?;
+    let (count, total) = (embedding.count(), embedding.tested().rows.len());
+    let mut moments = Moments::new(count)?;
+    let (bins, sums) = embedding.sum(0, |features, rows| moments.add(features.top(rows)))?;
+    let mut statistic = Statistic::new(&moments.covariance(), count, options)?;
+    let values = bins.resample(&pooled.run, &sums, |contrast, n| {
+        statistic.at(contrast.iter().map(|&z| z.into()), [n as f64, (total - n) as f64])
+    })?;
+    let verdict = match options.null {
+        Null::Resampled => {
+            let tolerance = Statistic::tolerance(values[0]);
+            Verdict::from_values(
+                values,
+                pooled.rules(embedding.tested(), true)?.with_tolerance(tolerance),
+            )?
+        }
+        Null::Asymptotic => Verdict::chi_square(values[0], count, options.alpha)?,
+    };
+    let witness = embedding.witness_values(&bins, &sums)?;
+    let mut discriminant = collected(witness.iter().copied())?;
+    statistic.factor.solve(&mut discriminant);
+    embedding.outcome(verdict, &sums, &witness, &discriminant)
+}
+
+/// ME, for one covariance and any labeling.
+pub(crate) struct Statistic {
+    factor: Factor,
+    z: alloc::vec::Vec<f64>,
+}
+
+impl Statistic {
+    pub fn new(covariance: &[f64], count: usize, options: &Options) -> Result<Self> {
+        let ridge = options.ridge(mean_diagonal(covariance, count));
+        Ok(Self { factor: Factor::regularised(covariance, count, ridge)?, z: filled(count, 0.0)? })
+    }
+
+    pub fn at(&mut self, witness: impl Iterator<Item = f64>, [n, m]: [f64; 2]) -> f64 {
+        self.z.iter_mut().zip(witness).for_each(|(z, value)| *z = value);
+        self.factor.whiten(&mut self.z) * n * m / (n + m)
+    }
+
+    pub fn tolerance(observed: f64) -> f64 {
+        1e-4 * (1.0 + observed)
+    }
+}
+
+/// The statistic itself, on the training rows.
+struct Power(Hotelling);
+
+impl Power {
+    fn new(first: usize, total: usize) -> Result<Self> {
+        let mut weights = Matrix::zeros(1, total)?;
+        contrast_weights(weights.row_mut(0), first);
+        Hotelling::new(weights).map(Self)
+    }
+}
+
+impl Criterion for Power {
+    const CAUTION: f64 = 20.0;
+
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], slopes: bool) -> Result<f64> {
+        let side = &mut sides[0];
+        let used = ..side.count * side.kernel.stride;
+        side.slopes.data_mut()[used].copy_from_slice(&side.kernel.data()[used]);
+        self.0.evaluate(isa, &mut side.slopes, side.count, slopes)
+    }
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    let rows = crate::numeric::testing::noise_matrix(1, 37, 3);
+    crate::optimize::check_gradient(&[rows.view()], Power::new(15, 37).unwrap());
+}

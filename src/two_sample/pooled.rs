@@ -1,0 +1,62 @@
+//! The first steps of every two-sample test: check, code and scale the rows, and find their units.
+
+use crate::calibrate::labels::Scheme;
+use crate::calibrate::verdict::{Rules, Verdict};
+use crate::data::encoding::{Coding, Encoding, Pool};
+use crate::data::units::Units;
+use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::outcome::Basis;
+use crate::witness::function::Function;
+use crate::{Method, Options, Outcome, Result, Sample, Witness};
+
+pub(super) struct Pooled<'a> {
+    pub method: Method,
+    pub options: &'a Options<'a>,
+    pub run: Run<'a>,
+    pub encoding: Encoding,
+    /// The prepared rows of X, then those of Y.
+    pub rows: Matrix,
+    pub sizes: [usize; 2],
+    pub units: Units,
+}
+
+impl<'a> Pooled<'a> {
+    pub fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
+        let pool = Pool(&[("x", x), ("y", y)]);
+        let run = options.start(method, pool.0)?;
+        let coding = if options.network.image.is_some() { Coding::Pixels } else { Coding::Table };
+        let encoding = Encoding::fit(&run, pool, options.columns, options.scale, coding)?;
+        options.check_memory(method, pool.rows(), encoding.features.len())?;
+        let rows = encoding.encode(&run, pool)?;
+        let series = [rows.top(x.rows()), rows.view().row_range(x.rows(), y.rows())];
+        let units = options.units(&run, &series, false)?;
+        Ok(Self { method, options, run, encoding, rows, sizes: [x.rows(), y.rows()], units })
+    }
+
+    /// The units to train on and those to test.
+    pub fn split(&self, most_rows: usize) -> Result<[Units; 2]> {
+        self.units.split(&self.run, 0, self.options.training_share(self.method), most_rows)
+    }
+
+    /// A `two_sided` statistic is the same when X and Y swap.
+    pub fn rules(&self, tested: &Units, two_sided: bool) -> Result<Rules> {
+        Rules::new(self.options.alpha, tested, Scheme::Permutation, two_sided)
+    }
+
+    pub fn witness(&self, function: Function) -> Result<Witness> {
+        Witness::new(function, &[(&self.encoding, self.options.columns)])
+    }
+
+    pub fn outcome(&self, tested: &Units, verdict: Verdict) -> Result<Outcome> {
+        let Self { method, options, run, encoding, sizes, .. } = self;
+        let basis = Basis { method: *method, run, options, encodings: &[encoding], rows: *sizes };
+        Outcome::new(basis, tested, verdict)
+    }
+}
+
+/// Writes weights whose sum against a feature is its mean in the `first` rows less that in the rest.
+pub(super) fn contrast_weights(weights: &mut [f32], first: usize) {
+    let (x, y) = weights.split_at_mut(first);
+    x.fill(1.0 / first as f32);
+    y.fill(-1.0 / y.len() as f32);
+}
