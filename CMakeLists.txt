@@ -1,0 +1,63 @@
+# Builds the C library with cargo, for installing, add_subdirectory or FetchContent.
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(samedist VERSION ${version} LANGUAGES C)
+
+include(GNUInstallDirs)
+find_program(SAMEDIST_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
+set(SAMEDIST_FEATURES "capi,conv" CACHE STRING "The cargo features to build")
+set(SAMEDIST_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
+option(SAMEDIST_INSTALL "Add samedist's install rules" ${PROJECT_IS_TOP_LEVEL})
+
+# Before 1.0, each minor version may change the ABI.
+set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(APPLE)
+  set(shared_name libsamedist.${abi_version}.dylib)
+  set(name_flag -Wl,-install_name,@rpath/${shared_name})
+else()
+  set(shared_name libsamedist.so.${abi_version})
+  set(name_flag -Wl,-soname,${shared_name})
+endif()
+set(linker_name libsamedist${CMAKE_SHARED_LIBRARY_SUFFIX})
+
+set(samedist_include_dir "${PROJECT_SOURCE_DIR}/include")
+set(samedist_static "${PROJECT_BINARY_DIR}/libsamedist.a")
+set(samedist_shared "${PROJECT_BINARY_DIR}/${shared_name}")
+
+# Cargo knows what is out of date, so it always runs. Always in release: the kernels need inlining.
+set(built "${SAMEDIST_TARGET_DIR}/release")
+add_custom_target(samedist_build ALL
+  COMMAND "${SAMEDIST_CARGO}" rustc --locked --release --lib --features ${SAMEDIST_FEATURES}
+    --crate-type staticlib,cdylib --target-dir "${SAMEDIST_TARGET_DIR}" -- -Clink-arg=${name_flag}
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/libsamedist.a" "${samedist_static}"
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${linker_name}" "${samedist_shared}"
+  BYPRODUCTS "${samedist_static}" "${samedist_shared}"
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  USES_TERMINAL VERBATIM)
+
+include(cmake/samedist-targets.cmake)
+foreach(target IN ITEMS samedist::static samedist::shared)
+  add_dependencies(${target} samedist_build)
+endforeach()
+
+if(SAMEDIST_INSTALL)
+  include(CMakePackageConfigHelpers)
+  set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/samedist)
+  configure_package_config_file(cmake/samedist-config.cmake.in samedist-config.cmake
+    INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
+  write_basic_package_version_file(samedist-config-version.cmake COMPATIBILITY SameMinorVersion)
+  file(RELATIVE_PATH lib_to_include
+    "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  list(JOIN samedist_system_libraries " " system_libraries)
+  configure_file(cmake/samedist.pc.in samedist.pc @ONLY)
+  file(CREATE_LINK ${shared_name} "${PROJECT_BINARY_DIR}/${linker_name}" SYMBOLIC)
+
+  install(DIRECTORY include/ TYPE INCLUDE)
+  install(FILES "${samedist_static}" "${PROJECT_BINARY_DIR}/${linker_name}" TYPE LIB)
+  install(PROGRAMS "${samedist_shared}" TYPE LIB)
+  install(FILES "${PROJECT_BINARY_DIR}/samedist.pc" DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  install(FILES cmake/samedist-targets.cmake "${PROJECT_BINARY_DIR}/samedist-config.cmake"
+    "${PROJECT_BINARY_DIR}/samedist-config-version.cmake" DESTINATION ${package_dir})
+endif()

@@ -1,0 +1,196 @@
+# The structs of samedist.h, field for field, and the errors of its calls.
+
+const LIBRARY = normpath(@__DIR__, "..", "deps", "libsamedist.$dlext")
+const NONE = typemax(Csize_t)
+
+function __init__()
+    isfile(LIBRARY) || error("the samedist library is not built; run Pkg.build(\"SameDist\")")
+    found = VersionNumber(unsafe_string(@ccall LIBRARY.samedist_version()::Cstring))
+    needed = pkgversion(@__MODULE__)
+    if Base.thisminor(found) != Base.thisminor(needed)
+        error("SameDist $needed cannot use library $found; run Pkg.build(\"SameDist\")")
+    end
+end
+
+struct CMatrix
+    data::Ptr{Cvoid}
+    rows::Csize_t
+    columns::Csize_t
+    row_stride::Cptrdiff_t
+    column_stride::Cptrdiff_t
+    number::UInt32
+end
+
+struct CColumn
+    name::Ptr{UInt8}
+    levels::Ptr{Ptr{UInt8}}
+    level_count::Csize_t
+end
+
+mutable struct CError
+    first_index::Csize_t
+    row::Csize_t
+    column::Csize_t
+    argument::NTuple{32,UInt8}
+    message::NTuple{256,UInt8}
+    CError() = new(1)
+end
+
+mutable struct COptions
+    size::Csize_t
+    threads::Csize_t
+    seed::UInt64
+    alpha::Float64
+    memory_limit::UInt64
+    resamples::Csize_t
+    columns::Ptr{CColumn}
+    column_count::Csize_t
+    clusters::Ptr{UInt64}
+    cluster_count::Csize_t
+    block_length::Csize_t
+    automatic_blocks::UInt32
+    scale::UInt32
+    null::UInt32
+    kernel::UInt32
+    bandwidth_rule::UInt32
+    y_bandwidth_rule::UInt32
+    bandwidth::Float64
+    y_bandwidth::Float64
+    ridge::Float64
+    training_share::Float64
+    locations::CMatrix
+    location_count::Csize_t
+    random_locations::UInt32
+    refit::UInt32
+    hidden::Ptr{UInt32}
+    hidden_count::Csize_t
+    epochs::Csize_t
+    batch::Csize_t
+    learning_rate::Float64
+    image::NTuple{3,Csize_t}
+    instruction_set::UInt32
+    progress_context::Ptr{Cvoid}
+    progress::Ptr{Cvoid}
+    function COptions()
+        options = new()
+        @ccall LIBRARY.samedist_options_init(options::Ref{COptions}, sizeof(options)::Csize_t)::Cint
+        return options
+    end
+end
+
+struct CColumnReport
+    reading::UInt32
+    change::UInt32
+    p_value::Float64
+    levels::Csize_t
+    missing::Csize_t
+    reading_text::Cstring
+    change_kind::Cstring
+    change_text::Cstring
+end
+
+struct CLocation
+    witness::Float64
+    score::Float64
+    point::Ptr{Float64}
+    column::Csize_t
+    meaning_text::Cstring
+    meaning::UInt32
+end
+
+struct CPart
+    p_value::Float64
+    name::Cstring
+    description::Cstring
+end
+
+struct CNote
+    text::Cstring
+    kind::UInt32
+end
+
+mutable struct CResult
+    size::Csize_t
+    storage::Ptr{Cvoid}
+    p_value::Float64
+    statistic::Float64
+    threshold::Float64
+    p_floor::Float64
+    alpha::Float64
+    biased_statistic::Float64
+    bandwidth::Float64
+    y_bandwidth::Float64
+    auc::Float64
+    auc_interval::NTuple{2,Float64}
+    total_variation::Float64
+    method::UInt32
+    rejected::Bool
+    at_floor::Bool
+    verdict::Cstring
+    method_name::Cstring
+    title::Cstring
+    statistic_name::Cstring
+    instruction_set::Cstring
+    rows::NTuple{2,Csize_t}
+    block_length::Csize_t
+    null_distribution::Ptr{Float64}
+    null_count::Csize_t
+    row_witness::Ptr{Float64}
+    row_tested::Ptr{Bool}
+    witness::Ptr{Cvoid}
+    surface::Ptr{Cvoid}
+    locations::Ptr{CLocation}
+    location_count::Csize_t
+    loss_by_epoch::Ptr{Float64}
+    epoch_count::Csize_t
+    columns::Ptr{CColumnReport}
+    column_count::Csize_t
+    parts::Ptr{CPart}
+    part_count::Csize_t
+    notes::Ptr{CNote}
+    note_count::Csize_t
+    CResult() = new(sizeof(CResult), C_NULL)
+end
+
+const STATUSES = (
+    :bad_argument, :bad_shape, :bad_value, :too_few_rows, :past_limit, :out_of_memory, :numerical,
+    :cancelled, :truncated, :corrupt, :misaligned, :newer_version, :buffer_too_small, :mismatch,
+    :internal,
+)
+
+"""
+    SameDistError
+
+Bad input, or a job that could not be done. It has a `message`, a `kind` such as `:bad_value` or
+`:too_few_rows`, and the `argument`, `row` and `column` at fault, where there is one. Here a row is
+always an observation, and a column a variable.
+"""
+struct SameDistError <: Exception
+    message::String
+    kind::Symbol
+    argument::String
+    row::Union{Nothing,Int}
+    column::Union{Nothing,Int}
+end
+
+Base.showerror(io::IO, error::SameDistError) = print(io, "SameDistError: ", error.message)
+
+function refuse(argument::Union{Symbol,String}, cause::String)
+    throw(SameDistError("$argument: $cause", :bad_argument, string(argument), nothing, nothing))
+end
+
+present(count::Csize_t) = count == NONE ? nothing : Int(count)
+present(number::Float64) = isnan(number) ? nothing : number
+text(bytes::NTuple{N,UInt8}) where {N} = String(collect(Iterators.takewhile(!iszero, bytes)))
+
+"Runs `call(error)`, and throws if the status that it returns is a failure."
+function checked(@nospecialize(call::Function))
+    error = CError()
+    status = call(error)
+    status == 0 && return nothing
+    kind, place = get(STATUSES, status, :internal), present.((error.row, error.column))
+    throw(SameDistError(text(error.message), kind, text(error.argument), place...))
+end
+
+copied(first::Ptr{T}, count::Integer) where {T} =
+    first == C_NULL ? T[] : copy(unsafe_wrap(Array, first, count))

@@ -1,0 +1,96 @@
+# The ways to give gof_test a model.
+
+"""
+    GaussianModel(mean, covariance)
+
+A normal distribution, for [`gof_test`](@ref).
+"""
+struct GaussianModel
+    mean::Vector{Float64}
+    covariance::Matrix{Float64}
+end
+
+GaussianModel(mean::Real, variance::Real) = GaussianModel([mean], [variance;;])
+
+"""
+    MixtureModel(weights, means, covariances)
+
+A mixture of normal distributions, from vectors of weights, mean vectors and matrices.
+"""
+struct MixtureModel
+    weights::Vector{Float64}
+    means::Vector{Vector{Float64}}
+    covariances::Vector{Matrix{Float64}}
+end
+
+"""
+    RBMModel(weights, visible_bias, hidden_bias)
+
+A Gaussian-Bernoulli restricted Boltzmann machine with hidden units of ±1. `weights` has a row for
+each visible unit.
+"""
+struct RBMModel
+    weights::Matrix{Float64}
+    visible_bias::Vector{Float64}
+    hidden_bias::Vector{Float64}
+end
+
+"""
+    FittedMixture(components)
+
+A mixture of normal distributions that [`gof_test`](@ref) fits to the sample. The p-value allows for
+the fitting.
+"""
+struct FittedMixture
+    components::Int
+end
+
+const BuiltInModel = Union{GaussianModel,MixtureModel,RBMModel}
+
+function write_scores(scores::Matrix{Float64}, x::CMatrix, model::GaussianModel, error::CError)
+    return GC.@preserve model @ccall LIBRARY.samedist_gaussian_scores(
+        x::CMatrix, CMatrix(model.mean)::CMatrix, CMatrix(model.covariance)::CMatrix,
+        scores::Ptr{Float64}, error::Ref{CError},
+    )::Cint
+end
+
+function write_scores(scores::Matrix{Float64}, x::CMatrix, model::MixtureModel, error::CError)
+    isempty(model.means) && refuse(:means, "there are none")
+    means, covariances = stack(model.means; dims=1), vcat(model.covariances...)
+    return GC.@preserve model means covariances @ccall LIBRARY.samedist_mixture_scores(
+        x::CMatrix, CMatrix(model.weights)::CMatrix, CMatrix(means)::CMatrix,
+        CMatrix(covariances)::CMatrix, scores::Ptr{Float64}, error::Ref{CError},
+    )::Cint
+end
+
+function write_scores(scores::Matrix{Float64}, x::CMatrix, model::RBMModel, error::CError)
+    return GC.@preserve model @ccall LIBRARY.samedist_rbm_scores(
+        x::CMatrix, CMatrix(model.weights)::CMatrix, CMatrix(model.visible_bias)::CMatrix,
+        CMatrix(model.hidden_bias)::CMatrix, scores::Ptr{Float64}, error::Ref{CError},
+    )::Cint
+end
+
+"The model's score at each row of `cells`, as a table."
+function scores_at(cells::AbstractVecOrMat, model::BuiltInModel, ::Table, ::Symbol)
+    scores = zeros(size(cells, 2), size(cells, 1))
+    GC.@preserve cells checked(error -> write_scores(scores, CMatrix(cells), model, error))
+    return Table(scores, "scores", :columns)
+end
+
+function scores_at(::AbstractVecOrMat, scores::Data, sample::Table, observations::Symbol)
+    return matched(Table(scores, "scores", observations), names_of(sample))
+end
+
+function scores_at(cells::AbstractVecOrMat, score, sample::Table, ::Symbol)
+    scores = fill(NaN, size(cells, 1), size(cells, 2))
+    for row in axes(cells, 1)
+        point = Vector{Float64}(cells[row, :])
+        # The core reports a missing or infinite cell better than the function would.
+        all(isfinite, point) || continue
+        value = score(sample.data isa AbstractVector ? only(point) : point)
+        valid = value isa Union{Real,Tuple,AbstractArray} && length(value) == length(point)
+        valid || refuse(:score, "must return $(length(point)) numbers, but did not for row $row")
+        scores[row, :] = vec(collect(value))
+    end
+    return Table(scores, "scores", :rows)
+end

@@ -1,0 +1,25 @@
+using Dates, Random, SameDist, Serialization, Test
+
+energy(x, y; options...) = two_sample_test(x, y; method=:energy, seed=1, options...)
+same(a, b) = (a.statistic, pvalue(a)) == (b.statistic, pvalue(b))
+
+function refuses(call, words)
+    try
+        call()
+    catch error
+        return error isa SameDistError && occursin(words, sprint(showerror, error)) || rethrow()
+    end
+    return false
+end
+
+# Only a checkout has the file: Pkg installs this package's folder alone.
+const VECTORS = joinpath(@__DIR__, "..", "..", "..", "tests", "vectors", "vectors.txt")
+
+@testset "SameDist" begin
+    @testset "$name" for name in ("vectors", "input", "results", "monitor")
+        Random.seed!(1)
+        name == "vectors" && !isfile(VECTORS) ? (@test_skip false) : include("$name.jl")
+    end
+    @test isempty(detect_ambiguities(SameDist))
+    @test isempty(detect_unbound_args(SameDist))
+end

@@ -1,0 +1,104 @@
+# The result of a test, and what can be asked of it.
+
+present <- function(values) if (!all(is.na(values))) values[!is.na(values)]
+
+# `rows` are the caller's row numbers, where those are not simply 1, 2, ... in each sample.
+new_result <- function(found, schema, data_name, samples, rows, seed) {
+  names <- column_names(schema)
+  result <- list(
+    statistic = stats::setNames(found$statistic, found$statistic_name),
+    parameter = if (length(found$null_distribution) > 0) {
+      c(resamples = length(found$null_distribution))
+    },
+    p.value = found$p_value,
+    estimate = present(c(AUC = found$auc)),
+    conf.int = if (!is.na(found$auc)) structure(found$auc_interval, conf.level = 1 - found$alpha),
+    method = found$title,
+    data.name = data_name,
+    total_variation = present(found$total_variation),
+    biased_statistic = present(found$biased_statistic),
+    bandwidth = present(c(found$bandwidth, found$y_bandwidth)),
+    block_length = present(found$block_length),
+    columns = as_frame(list(
+      column = names, reading = found$column_reading, levels = found$column_levels,
+      missing = found$column_missing, p.value = found$column_p_value, kind = found$column_kind,
+      change = found$column_change
+    )),
+    rows = rows_frame(found, samples, rows),
+    locations = locations_frame(found, schema),
+    parts = as_frame(list(
+      part = found$part_name, p.value = found$part_p_value, description = found$part_description
+    )),
+    seed = seed,
+    schema = schema
+  )
+  as_found <- c(
+    "method_name", "verdict", "rejected", "alpha", "threshold", "p_floor", "at_floor", "notes",
+    "null_distribution", "loss_by_epoch", "instruction_set", "witness", "surface"
+  )
+  structure(c(result, found[as_found]), class = c("samedist_test", "htest"))
+}
+
+rows_frame <- function(found, samples, rows) {
+  frame <- list(
+    row = if (is.null(rows)) c(seq_len(found$rows[1]), seq_len(found$rows[2])) else rows,
+    witness = found$row_witness,
+    tested = found$row_tested
+  )
+  if (is.null(samples)) {
+    return(as_frame(frame))
+  }
+  sample <- structure(rep.int(1:2, found$rows), levels = samples, class = "factor")
+  as_frame(c(list(sample = sample), frame))
+}
+
+locations_frame <- function(found, schema) {
+  count <- length(found$location_score)
+  if (count == 0) {
+    return(NULL)
+  }
+  about <- column_names(schema)[found$location_column]
+  frame <- as_frame(list(
+    score = found$location_score,
+    witness = found$location_witness,
+    meaning = paste0(found$location_meaning, ifelse(is.na(about), "", paste0(" ", about)))
+  ))
+  # Nested, so that no column of the caller's can clash with these names.
+  frame$point <- decoded(matrix(found$location_point, count), schema)
+  frame
+}
+
+as.data.frame.samedist_test <- function(x, row.names = NULL, optional = FALSE, ..., # nolint
+                                        what = c("test", "columns", "rows", "locations", "parts")) {
+  frame <- switch(match.arg(what),
+    test = data.frame(
+      method = x$method_name, statistic = unname(x$statistic), p.value = x$p.value,
+      threshold = x$threshold, alpha = x$alpha, rejected = x$rejected,
+      auc = if (is.null(x$estimate)) NA_real_ else unname(x$estimate)
+    ),
+    x[[match.arg(what)]]
+  )
+  as.data.frame(frame, row.names = row.names, optional = optional, ...)
+}
+
+predict.samedist_test <- function(object, newdata, type = c("witness", "surface", "score"), ...) {
+  type <- match.arg(type)
+  chkDots(...)
+  if (missing(newdata) && type == "witness") {
+    return(object$rows$witness)
+  }
+  saved <- if (type == "witness" && !is.null(object$witness)) object$witness else object$surface
+  if (!is.raw(saved)) refuse("object", object$method_name, " gives no ", type, " at new points")
+  points <- encoded_like(newdata, "newdata", object$schema)
+  heights <- checked(.Call(c_evaluate_witness, saved, points$cells), list(points = points))
+  heights[, if (type == "score") 2 else 1]
+}
+
+telling_rows <- function(result, count = 5) {
+  rows <- result$rows
+  side <- if (is.null(rows[["sample"]])) rep(1, nrow(rows)) else as.integer(rows$sample)
+  ranked <- order(side, ifelse(side == 1, -rows$witness, rows$witness))
+  best <- rows[ranked[sequence(tabulate(side)) <= a_count(count, "count")], ]
+  rownames(best) <- NULL
+  best
+}

@@ -1,0 +1,58 @@
+\name{samedist_test}
+\alias{samedist_test}
+\alias{print.samedist_test}
+\alias{summary.samedist_test}
+\alias{print.summary.samedist_test}
+\alias{plot.samedist_test}
+\alias{predict.samedist_test}
+\alias{as.data.frame.samedist_test}
+\alias{telling_rows}
+\title{The Result of a Test}
+\description{An \code{"htest"} that also says where the evidence lies. It is plain data, and can be saved.}
+\usage{
+\method{summary}{samedist_test}(object, ...)
+
+\method{plot}{samedist_test}(x, which = c("null", "witness"), ...)
+
+\method{predict}{samedist_test}(object, newdata, type = c("witness", "surface", "score"), ...)
+
+\method{as.data.frame}{samedist_test}(x, row.names = NULL, optional = FALSE, ...,
+  what = c("test", "columns", "rows", "locations", "parts"))
+
+telling_rows(result, count = 5)
+}
+\arguments{
+\item{object, x, result}{A result.}
+\item{which}{The panels: the null distribution, the witness at the tested rows, or both.}
+\item{newdata}{Points in the data's own units. Without it, the test's own rows.}
+\item{type}{\code{"witness"} is high where X is more common and low where Y is. For a method with
+  locations, \code{"surface"} and \code{"score"} are the witness and score that a location would have
+  at each point. Outside two-sample tests, the first two are the same at new points.}
+\item{what}{One row for the test, or one of the tables below.}
+\item{row.names, optional}{As in \code{\link{as.data.frame}}.}
+\item{count}{How many rows of each sample to list, most telling first.}
+\item{...}{For \code{plot}, graphical parameters.}
+}
+\value{
+A result has these components. Those that its method has no use for are \code{NULL} or empty.
+\item{statistic, p.value, method, data.name, parameter}{As in any \code{"htest"}.}
+\item{verdict, rejected, alpha, threshold}{The decision, and the value that the statistic had to pass.}
+\item{p_floor, at_floor}{The smallest p-value that was possible, and whether this is it.}
+\item{estimate, conf.int}{The chance that a classifier ranks a new row of X above one of Y.}
+\item{total_variation}{A lower confidence bound on the total variation distance.}
+\item{columns}{How each column was read and, for \code{"auto"}, its adjusted p-value and its change.}
+\item{rows}{Each row's number and witness, and whether it was tested instead of trained on.}
+\item{locations}{Each location's score, witness, meaning and point, best first.}
+\item{parts}{The statistics inside \code{"auto"}.}
+\item{witness, surface}{Saved functions, which \code{\link{writeBin}} can write for C or the command.}
+\item{null_distribution, bandwidth, biased_statistic, block_length, loss_by_epoch}{Details of the method.}
+\item{notes, method_name, seed, instruction_set}{What a reader should know, and how to repeat the test.}
+}
+\examples{
+set.seed(1)
+result <- two_sample_test(cbind(mpg, wt, hp) ~ am, mtcars)
+summary(result)
+plot(result)
+predict(result, data.frame(mpg = c(15, 30), wt = c(4, 2), hp = 100))
+as.data.frame(result, what = "columns")
+}

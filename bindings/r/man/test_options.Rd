@@ -1,0 +1,58 @@
+\name{test_options}
+\alias{test_options}
+\alias{memory_bound}
+\title{Options of the Tests, and the Memory They Need}
+\description{
+Every test takes these options by their full names. \code{NULL} means the default. An option that the
+method would ignore is an error. \code{memory_bound} gives the most bytes that a test allocates.
+}
+\usage{
+memory_bound(method, rows, columns, ...)
+}
+\arguments{
+\item{method}{The name of a method.}
+\item{rows}{The rows, over both samples.}
+\item{columns}{The columns, over both variables of an independence test. Count a categorical column
+  once for each level, and a column with missing cells once more.}
+\item{...}{The options below.}
+}
+\section{Options}{\describe{
+\item{\code{alpha}}{The level; 0.05.}
+\item{\code{resamples}}{Permutations or bootstrap draws; 999.}
+\item{\code{seed}}{A whole number. By default it is drawn from R's generator, so that
+  \code{\link{set.seed}} decides the result.}
+\item{\code{threads}}{Threads to use; 1. The result does not depend on it.}
+\item{\code{scale}}{\code{"pooled"} divides each column by a robust standard deviation.
+  \code{"none"} keeps the units.}
+\item{\code{block_length}}{For a time series or a chain: the length of the runs to resample, or
+  \code{"auto"}. By default, blocks are used if the rows plainly are a series; 1 says that they are
+  independent.}
+\item{\code{clusters}}{A label for each row (those of \code{x} and then those of \code{y}, with two
+  samples), naming its patient, device or other unit. With a formula, a label for each row of
+  \code{data}, or the name of such a column.}
+\item{\code{null}}{\code{"resampled"}, or \code{"asymptotic"} for the large-sample limit.}
+\item{\code{bandwidth}, \code{y_bandwidth}}{A number, \code{"median"} or \code{"trained"}. The second
+  is that of \code{y} in an independence test.}
+\item{\code{kernel}}{\code{"gaussian"} or \code{"imq"}, for \code{"ksd"} and \code{"lks"}.}
+\item{\code{locations}}{One number says how many to learn. A matrix or data frame gives them.}
+\item{\code{random_locations}}{\code{TRUE} draws them instead of learning them.}
+\item{\code{ridge}}{Added to the feature covariance of \code{"me"} and \code{"nfsic"}.}
+\item{\code{training_share}}{The share of rows to train on.}
+\item{\code{hidden}, \code{epochs}, \code{batch}, \code{learning_rate}}{The classifier's layer widths,
+  passes over the rows, rows in each step, and step size.}
+\item{\code{refit}}{\code{TRUE} makes \code{"logit"} train on all rows, and again for each permutation.}
+\item{\code{image}}{Height, width and perhaps channels, for a convolutional classifier. Each row then
+  holds an image line by line, with each pixel's channels together.}
+\item{\code{memory_limit}}{The bytes that the test may allocate.}
+\item{\code{instruction_set}}{The widest vector instructions to use: \code{"portable"}, \code{"neon"},
+  \code{"avx2"} or \code{"avx512"}.}
+\item{\code{progress}}{A function of \code{(stage, done, total)}. It stops the test by raising an error.}
+}}
+\value{A number of bytes.}
+\examples{
+memory_bound("mmd", rows = 10000, columns = 16)
+
+# Each chick was weighed many times, so chicks are the units, not rows.
+set.seed(1)
+two_sample_test(weight ~ Diet, ChickWeight, groups = c(1, 3), clusters = "Chick")
+}

@@ -1,0 +1,17 @@
+#include "bridge.h"
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+// The detour through a function of no arguments is how C allows this cast without a warning.
+#define ROUTINE(name, arguments) {#name, (DL_FUNC)(void (*)(void))name, arguments}
+
+static const R_CallMethodDef routines[] = {
+    ROUTINE(run_test, 6),     ROUTINE(model_scores, 3), ROUTINE(evaluate_witness, 2),
+    ROUTINE(memory_bound, 4), ROUTINE(calibrate, 3),    ROUTINE(watch, 4),
+    {NULL, NULL, 0}};
+
+void attribute_visible R_init_samedist(DllInfo *library) {
+  R_registerRoutines(library, NULL, routines, NULL, NULL);
+  R_useDynamicSymbols(library, FALSE);
+  R_forceSymbols(library, TRUE);
+}

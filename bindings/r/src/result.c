@@ -1,0 +1,74 @@
+// A result as a plain list, which holds no pointers and so survives saveRDS and mclapply.
+#include "bridge.h"
+
+#define NUMBER(name) NUMBERS(#name, 1, r->name)
+#define TEXT(name) TEXTS(#name, 1, r->name)
+
+static SEXP saved(const samedist_witness *witness) {
+  samedist_error error = NEW_ERROR;
+  size_t length = 0;
+  if (!witness) return R_NilValue;
+  if (!samedist_witness_save(witness, NULL, 0, &length, &error)) {
+    SEXP bytes = Rf_allocVector(RAWSXP, (R_xlen_t)length);
+    if (!samedist_witness_save(witness, RAW(bytes), length, &length, &error)) return bytes;
+  }
+  Rf_error("%s", error.message);
+}
+
+static void put_findings(record *list, const samedist_result *r) {
+  size_t columns = r->column_count, locations = r->location_count;
+  TEXTS("column_reading", columns, r->columns[at].reading_text);
+  NUMBERS("column_levels", columns, (double)r->columns[at].levels);
+  NUMBERS("column_missing", columns, (double)r->columns[at].missing);
+  NUMBERS("column_p_value", columns, r->columns[at].p_value);
+  TEXTS("column_kind", columns, r->columns[at].change_kind);
+  TEXTS("column_change", columns, r->columns[at].change_text);
+  NUMBERS("location_point", locations * columns,
+          r->locations[at % locations].point[at / locations]);
+  NUMBERS("location_witness", locations, r->locations[at].witness);
+  NUMBERS("location_score", locations, r->locations[at].score);
+  NUMBERS("location_column", locations, count_or_na(r->locations[at].column) + 1);
+  TEXTS("location_meaning", locations, r->locations[at].meaning_text);
+  TEXTS("part_name", r->part_count, r->parts[at].name);
+  TEXTS("part_description", r->part_count, r->parts[at].description);
+  NUMBERS("part_p_value", r->part_count, r->parts[at].p_value);
+  TEXTS("notes", r->note_count, r->notes[at].text);
+}
+
+SEXP result_to_list(void *result) {
+  const samedist_result *r = result;
+  size_t rows = r->rows[0] + r->rows[1];
+  record held = new_record(64), *list = &held;
+  PROTECT(list->values);
+  NUMBER(p_value);
+  NUMBER(statistic);
+  NUMBER(threshold);
+  NUMBER(p_floor);
+  NUMBER(alpha);
+  NUMBER(biased_statistic);
+  NUMBER(bandwidth);
+  NUMBER(y_bandwidth);
+  NUMBER(auc);
+  NUMBER(total_variation);
+  TEXT(verdict);
+  TEXT(method_name);
+  TEXT(title);
+  TEXT(statistic_name);
+  TEXT(instruction_set);
+  NUMBERS("auc_interval", 2, r->auc_interval[at]);
+  NUMBERS("rows", 2, (double)r->rows[at]);
+  NUMBERS("block_length", 1, count_or_na(r->block_length));
+  put(list, "rejected", Rf_ScalarLogical(r->rejected));
+  put(list, "at_floor", Rf_ScalarLogical(r->at_floor));
+  put(list, "null_distribution", doubles(r->null_distribution, r->null_count));
+  put(list, "loss_by_epoch", doubles(r->loss_by_epoch, r->epoch_count));
+  put(list, "row_witness", doubles(r->row_witness, rows));
+  int *tested = LOGICAL(put(list, "row_tested", Rf_allocVector(LGLSXP, (R_xlen_t)rows)));
+  for (size_t row = 0; row < rows; row++) tested[row] = r->row_tested[row];
+  put(list, "witness", saved(r->witness));
+  put(list, "surface", saved(r->surface));
+  put_findings(list, r);
+  SEXP whole = finish(list);
+  UNPROTECT(1);
+  return whole;
+}

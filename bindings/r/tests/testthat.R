@@ -1,0 +1,4 @@
+library(testthat)
+library(samedist)
+
+test_check("samedist")
