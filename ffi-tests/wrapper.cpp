@@ -1,0 +1,126 @@
+// What the C++ header adds: views, ownership, lambdas and errors. Built without exceptions too.
+#include "check.h"
+#include <samedist.hpp>
+#include <stdexcept>
+
+using namespace samedist;
+
+static std::vector<double> normal(size_t count, uint64_t seed, double shift = 0) {
+  std::vector<double> cells(count);
+  fill_normal(cells.data(), count, seed);
+  for (double &cell : cells) cell = static_cast<float>(cell + shift);
+  return cells;
+}
+
+static const std::vector<double> x = normal(200, 1), y = normal(200, 2, 1);
+
+static Options options_for(samedist_method method) {
+  Options options;
+  options.method = method;
+  return options;
+}
+
+static void views_agree() {
+  std::vector<std::array<float, 2>> rows(100);
+  std::vector<double> by_column(200);
+  for (size_t at = 0; at < 200; at++) {
+    by_column[at % 2 * 100 + at / 2] = rows[at / 2][at % 2] = static_cast<float>(x[at]);
+  }
+  auto statistic = [](Matrix view) {
+    return two_sample(view, {y.data(), 100, 2}, options_for(SAMEDIST_ENERGY))->statistic;
+  };
+  CHECK(statistic(rows) == statistic({x.data(), 100, 2}));
+  CHECK(statistic(rows) == statistic(Matrix::column_major(by_column.data(), 100, 2)));
+}
+
+static void results_own_their_memory() {
+  std::optional<Result> copy = two_sample(x, y, options_for(SAMEDIST_UME)).value();
+  CHECK(copy->rejected && copy->null_distribution().size() == 999 && copy->parts().empty());
+  CHECK(copy->row_witness().size() == 400 && copy->locations().size() == 5);
+  CHECK(copy->telling_rows(1, 3)->size() == 3 && copy->telling_rows(0, SIZE_MAX)->size() == 200);
+  Witness witness = copy->witness(), surface = copy->surface();
+  double first = copy->row_witness()[0];
+  copy.reset();
+  CHECK(std::fabs(witness(x)->front() - first) < 1e-4);
+  CHECK(Witness::load(witness.save().value()).value()(x).value() == witness(x).value());
+  auto scores = surface.scores(std::array{-1.0, 0.5}).value();
+  CHECK(scores[0] > scores[1]);
+  CHECK(Witness::load({1, 2, 3}).error().status == SAMEDIST_CORRUPT);
+}
+
+static void lambdas_give_scores_and_cancel() {
+  auto standard = [](Span<const double> row, Span<double> score) { score[0] = -row[0]; };
+  const std::array zero{0.0}, one{1.0};
+  Options options = options_for(SAMEDIST_KSD);
+  auto result = goodness_of_fit(y, standard, options);
+  CHECK(result->rejected);
+  CHECK(result->statistic == goodness_of_fit(y, Gaussian{zero, one}, options)->statistic);
+  CHECK(goodness_of_fit(Matrix(y.data(), 100, 2), standard).error().column == 1);
+
+  options.progress = [](auto stage, size_t, size_t) { return stage != SAMEDIST_STAGE_RESAMPLING; };
+  CHECK(goodness_of_fit(y, standard, options).error().status == SAMEDIST_CANCELLED);
+}
+
+static void errors_are_values() {
+  std::vector<double> bad = x;
+  bad[3] = INFINITY;
+  auto result = two_sample(x, bad);
+  CHECK(!result);
+  CHECK(std::string(result.error().what()) == "y, row 3, column 0: the value is infinite");
+  Options options = options_for(SAMEDIST_LOGIT);
+  CHECK(memory_bound(SAMEDIST_MMD, 100, 2).value() < memory_bound(SAMEDIST_MMD, 9000, 2).value());
+  options.clusters.emplace();
+  CHECK(two_sample(x, y, options).error().argument == std::string("clusters"));
+}
+
+static void a_restored_monitor_raises_the_same_alarm() {
+  Calibration options;
+  options.run_length = 1000;
+  options.columns = {{"speed"}, {"load"}};
+  std::vector<double> reference = normal(4000, 3), stream = normal(600, 4);
+  for (size_t row = 150; row < 300; row++) stream[2 * row + 1] += 3;
+  Monitor first = Monitor::calibrate({reference.data(), 2000, 2}, options).value();
+  CHECK(!first.until_alarm({stream.data(), 137, 2}).value() && first.rows() == 137);
+  CHECK(first.update(std::array{0.0, double(NAN)}).error().column == 1);
+
+  Monitor second = Monitor::load(first.model()).value();
+  CHECK(second.restore(first.save().value()).value() == 137);
+  Matrix rest(&stream[2 * 137], 300 - 137, 2);
+  std::optional<Alarm> alarm = first.until_alarm(rest).value();
+  CHECK(alarm && alarm->row >= 150 && alarm->row < 180 && alarm->score > first.threshold());
+  CHECK(first.changed() && alarm->moved.at(0).column == 1);
+  CHECK(second.until_alarm(rest).value()->row == alarm->row);
+  CHECK(Monitor::calibrate(x).error().status == SAMEDIST_TOO_FEW_ROWS);
+}
+
+#ifdef SAMEDIST_EXCEPTIONS
+template <class Exception, class Body> static std::string thrown_by(Body body) {
+  try {
+    body();
+  } catch (const Exception &exception) {
+    return exception.what();
+  }
+  return "";
+}
+
+static void exceptions_arrive_intact() {
+  Options options;
+  options.progress = [](auto...) -> bool { throw std::range_error("mine"); };
+  auto score = [](auto...) { throw std::range_error("mine"); };
+  CHECK(thrown_by<std::range_error>([&] { (void)two_sample(x, y, options); }) == "mine");
+  CHECK(thrown_by<std::range_error>([&] { (void)goodness_of_fit(x, score); }) == "mine");
+  auto unpaired = [] { independence(x, normal(50, 3)).value(); };
+  CHECK(thrown_by<Error>(unpaired).find("200 rows and y has 50") != std::string::npos);
+}
+#endif
+
+int main() {
+  views_agree();
+  results_own_their_memory();
+  lambdas_give_scores_and_cancel();
+  errors_are_values();
+  a_restored_monitor_raises_the_same_alarm();
+#ifdef SAMEDIST_EXCEPTIONS
+  exceptions_arrive_intact();
+#endif
+}
