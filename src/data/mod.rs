@@ -8,6 +8,8 @@ pub(crate) mod autocorrelation;
 #[cfg(feature = "alloc")]
 pub(crate) mod encoding;
 #[cfg(feature = "alloc")]
+pub(crate) mod row_order;
+#[cfg(feature = "alloc")]
 mod survey;
 #[cfg(feature = "alloc")]
 pub(crate) mod units;

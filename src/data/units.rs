@@ -1,6 +1,7 @@
 //! The independent units of a data set (rows, blocks or clusters), and seeded splits of them.
 
-use super::autocorrelation::{Order, decorrelation_gap};
+use super::autocorrelation::block_gap;
+use super::row_order::Order;
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::buffer::{collected, push, reserved};
 use crate::numeric::random::Purpose;
@@ -71,7 +72,7 @@ impl Units {
             Dependence::Blocks(length) => {
                 let mut gap = 0;
                 for group in variables {
-                    gap = gap.max(decorrelation_gap(run.isa, group)?);
+                    gap = gap.max(block_gap(run.isa, group)?);
                 }
                 units.group_blocks(ranges, length.unwrap_or((2 * gap).max(1)), gap)?;
             }

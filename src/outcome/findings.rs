@@ -190,7 +190,7 @@ impl Note {
                 "The rows look like a series, so blocks were resampled. A block length of 1 would take them as independent."
             }
             Self::TakenAsSorted => {
-                "The rows look sorted or grouped, and were taken as independent. A slow series needs a block length."
+                "The rows look sorted or grouped, and were taken as independent. If they are a series, give a block length."
             }
         }
     }

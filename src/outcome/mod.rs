@@ -4,7 +4,7 @@ pub(crate) mod effect;
 pub(crate) mod findings;
 
 use crate::calibrate::verdict::Verdict;
-use crate::data::{autocorrelation::Order, encoding::Encoding, units::Units};
+use crate::data::{encoding::Encoding, row_order::Order, units::Units};
 use crate::error::Result;
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::{isa::InstructionSet, workers::Run};

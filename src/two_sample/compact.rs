@@ -4,8 +4,8 @@
 use super::classifier::{Classifier, permute_scores};
 use crate::calibrate::labels::{Scheme, smallest_p};
 use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::autocorrelation::Order;
 use crate::data::encoding::{Coding, Encoding, Pool};
+use crate::data::row_order::Order;
 use crate::data::units::Units;
 use crate::plan::validate::check_shapes;
 use crate::{Error, ErrorKind, Method, Options, Result, Sample};
