@@ -27,10 +27,13 @@ pub(crate) enum Order {
 impl Order {
     /// `series` are separate recordings of the same columns.
     pub fn of(isa: Isa, series: &[View]) -> Result<Self> {
-        if !neighbours_are_alike(isa, series)? {
+        if !neighbours_are_alike(isa, series, &|_| true)? {
             return Ok(Self::Random);
         }
         let (mut columns, measured) = (0..series[0].cols, |column| !is_clock(series, column));
+        if !neighbours_are_alike(isa, series, &measured)? {
+            return Ok(Self::Arranged);
+        }
         let sorted = columns.clone().any(|column| is_sorted(series, column) && measured(column));
         if columns.any(|column| wanders(series, column, sorted)) {
             return Ok(Self::Series);
@@ -48,7 +51,7 @@ fn squared_bar(columns: usize) -> f32 {
 
 /// Each sum of products is judged by its own squares, so two rare values that happen to meet count
 /// for little.
-fn neighbours_are_alike(isa: Isa, series: &[View]) -> Result<bool> {
+fn neighbours_are_alike(isa: Isa, series: &[View], counts: &dyn Fn(usize) -> bool) -> Result<bool> {
     let columns = series[0].cols;
     let (mut means, mut sums) = (filled(columns, 0.0f32)?, filled(2 * columns, 0.0f32)?);
     let bar = squared_bar(columns);
@@ -79,7 +82,7 @@ fn neighbours_are_alike(isa: Isa, series: &[View]) -> Result<bool> {
         });
         let alike =
             |at: usize| squares[at] > 1e-30 && products[at] > libm::sqrtf(bar * squares[at]);
-        if (0..columns).any(|column| alike(column) && !is_clock(series, column)) {
+        if (0..columns).any(|column| alike(column) && counts(column)) {
             return Ok(true);
         }
     }
@@ -207,7 +210,7 @@ mod tests {
             Order::of(Isa::best(), &[rows.view()]).unwrap()
         };
         for seed in 0..50 {
-            assert_eq!(order(seed, true, &|_, noise, _| noise), Order::Random);
+            assert_eq!(order(seed, true, &|_, noise, _| noise), Order::Arranged);
             assert_eq!(order(seed, true, &|_, _, walk| walk), Order::Series);
             assert_eq!(order(seed, true, &|_, _, walk| libm::floorf(walk / 2.0)), Order::Series);
             for scale in [0.1, 1.0, 3.0, 100.0] {

@@ -438,3 +438,11 @@ fn every_report_of_progress_can_cancel() {
         }
     }
 }
+
+#[test]
+fn a_series_tested_against_time_gets_a_note() {
+    let time = Table { cells: (0..300).map(f64::from).collect(), columns: 1 };
+    let series = Draws::new(0).chain(300, 1, 0.9);
+    let outcome = run(Method::Hsic, &time, &series, &Options::default()).unwrap();
+    assert!(outcome.notes.contains(&Note::TakenAsSorted));
+}
