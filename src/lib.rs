@@ -27,6 +27,8 @@ pub mod limits;
 mod numeric;
 
 mod data;
+#[cfg(feature = "alloc")]
+mod design;
 
 mod kernel;
 mod net;
@@ -68,7 +70,7 @@ pub use witness::view::WitnessView;
 #[cfg(feature = "alloc")]
 pub use {
     data::encoding::{Reading, Scale},
-    data::units::Dependence,
+    design::Dependence,
     kernel::bandwidth::Bandwidth,
     kernel::stein::SteinKernel,
     net::train::{Image, Network},
@@ -77,6 +79,7 @@ pub use {
     outcome::Outcome,
     outcome::effect::Effect,
     outcome::findings::{Change, ColumnReport, Location, Meaning, Note, Part},
+    outcome::observation::Observation,
     plan::memory::memory_bound,
     plan::method::{Method, Question},
     plan::options::{Null, Options},

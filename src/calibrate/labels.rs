@@ -1,6 +1,6 @@
 //! Labelings of units, as bits. Number 0 is the observed one, so it goes through the same code.
 
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::error::Result;
 use crate::numeric::buffer::filled;
 use crate::numeric::isa::vectorized;
@@ -29,7 +29,7 @@ pub(crate) struct Labelings {
 }
 
 /// Labelings handled at once. Their sums should fit the second-level cache, or a device's RAM.
-const BATCH: usize = if cfg!(target_os = "none") { 64 } else { 1024 };
+pub(super) const BATCH: usize = if cfg!(target_os = "none") { 64 } else { 1024 };
 
 /// Consecutive labelings, stored so that those of one word's units lie together.
 pub(crate) struct Batch {

@@ -5,7 +5,8 @@
 //! subgroup, so it is still exact, and its cost no longer grows with the rows.
 
 use super::labels::{Batch, Labelings, Scheme};
-use crate::data::units::Units;
+pub(crate) use crate::design::stretches::CHUNK_ROWS;
+use crate::design::units::Units;
 use crate::error::Result;
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::isa::{Isa, vectorized};
@@ -22,8 +23,6 @@ pub(crate) const MOST_BINS: usize = 2048;
 const FEWEST_BINS: usize = 256;
 /// Left-over units are summed this many at a time, which f32 can do accurately.
 pub(crate) const FIXED_BIN: usize = 1024;
-/// Rows whose features are computed at once.
-pub(crate) const CHUNK_ROWS: usize = if cfg!(target_os = "none") { 16 } else { 128 };
 
 /// Bins lie in this order: those permuted, of each sample, then those fixed, of each sample.
 pub(crate) struct Bins<'a> {
@@ -39,7 +38,7 @@ pub(crate) struct Bins<'a> {
 pub(crate) struct BinSums {
     sums: Matrix,
     pub means: Vec<f64>,
-    /// Σ (bin's sum)² / rows, which is a feature's variance, allowing for blocks and clusters.
+    /// Σ (bin's sum)² / rows, which is a feature's variance, allowing for clusters.
     pub variances: Vec<f64>,
 }
 

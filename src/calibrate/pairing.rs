@@ -6,7 +6,7 @@
 //! and lets a sum over pairs of rows run with layers side by side in the vector lanes.
 
 use super::verdict::Rules;
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::error::Result;
 use crate::numeric::buffer::{collected, filled, reserved};
 use crate::numeric::isa::{Isa, vectorized};

@@ -3,12 +3,15 @@
 //! Blocking: a task is a strip of 16 rows, one in each lane, against all earlier rows. Its kernel
 //! values are made 48 columns at a time and go straight into the subset-sum tables. A labeling
 //! ends up with each strip row's sum over marked columns, from which its own bits pick the marked
-//! rows. Strips are added in order, in f64.
+//! rows. Strips are added in order, in f64. A series has only the observed labeling, and its kernel
+//! values are also summed over each pair of stretches, for [`rotation`](super::rotation).
 
-use super::labels::{Batch, Labelings};
-use crate::data::units::Units;
+use super::labels::{Batch, Labelings, Scheme};
+use super::rotation::pairs::excesses;
+use crate::design::stretches::Stretches;
+use crate::design::units::Units;
 use crate::error::Result;
-use crate::numeric::buffer::filled;
+use crate::numeric::buffer::{collected, filled};
 use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, load, splat, store};
 use crate::numeric::matrix::{Line, Matrix};
@@ -22,6 +25,18 @@ use fearless_simd::{mask32x16, prelude::*};
 pub(crate) trait Tiles: Sync {
     /// Writes k(top + lane, column) to `out`, a row of 16 lanes for each of `columns`.
     fn fill(&self, isa: Isa, top: usize, columns: Range<usize>, out: &mut Matrix);
+}
+
+/// How the pairs are summed.
+pub(crate) struct Request<'a> {
+    pub scheme: Scheme,
+    pub resamples: usize,
+    /// Is taken from every kernel value, so that f32 sums stay small.
+    pub offset: f32,
+    /// One number for each row, padded with zeros to whole vectors.
+    pub weights: &'a [f32],
+    /// Each row's kernel value with itself, less the offset.
+    pub diagonal: &'a dyn Fn(usize) -> f32,
 }
 
 /// For one labeling, sums over unordered pairs of different rows.
@@ -41,9 +56,11 @@ impl Labelled {
     }
 }
 
-/// Every kernel value has `offset` taken from it, so that f32 sums stay small.
+/// Every kernel value has the offset taken from it.
 pub(crate) struct PairSums {
     pub labelings: Vec<Labelled>,
+    /// For each rotation of a series, how far its statistic lies above the observed one.
+    excesses: Vec<f64>,
     /// Over all pairs.
     pub total: f64,
     /// For each row i, Σ weights[j] k(i, j) over the other rows.
@@ -52,7 +69,20 @@ pub(crate) struct PairSums {
     pub magnitude: f64,
 }
 
-struct Strip {
+impl PairSums {
+    /// A statistic as observed and in each resample.
+    pub fn values(&self, statistic: impl Fn(&Labelled) -> f64) -> Result<Vec<f64>> {
+        let observed = statistic(&self.labelings[0]);
+        let rotated = self.excesses.iter().map(|excess| observed + excess);
+        collected(self.labelings.iter().map(statistic).chain(rotated))
+    }
+}
+
+struct Strip<'a> {
+    /// In a series, each row's stretch.
+    stretch_of_row: &'a [u16],
+    /// For each stretch, each strip row's sum over the columns in it.
+    stretch_sums: Vec<Line>,
     tile: Matrix,
     tables: SubsetSums,
     /// For each labeling, each strip row's sum over the marked columns.
@@ -64,17 +94,25 @@ struct Strip {
     magnitude: f64,
 }
 
-/// `weights` has one number for each row, padded with zeros to whole vectors.
 pub(crate) fn pair_sums(
     run: &Run,
     tiles: &impl Tiles,
     units: &Units,
-    labelings: &Labelings,
-    (offset, weights): (f32, &[f32]),
+    request: Request,
 ) -> Result<PairSums> {
-    let rows = units.rows.len();
+    let Request { scheme, resamples, offset, weights, diagonal } = request;
+    let stretches = units.series.map(|_| Stretches::new(units)).transpose()?;
+    let (rows, count) = (units.rows.len(), stretches.as_ref().map_or(0, Stretches::total));
+    let mut stretch_of_row = filled(if count > 0 { rows } else { 0 }, 0)?;
+    for (stretches, at) in stretches.iter().flat_map(|all| (0..count).map(move |at| (all, at))) {
+        stretch_of_row[stretches.places(at..at + 1)].fill(at as u16);
+    }
+    let mut by_stretches = filled(count * count, 0.0f64)?;
+    let relabellings = if stretches.is_some() { 0 } else { resamples };
+    let labelings = Labelings::new(scheme, units.count(), units.first, relabellings);
     let mut sums = PairSums {
         labelings: filled(labelings.count, Labelled::default())?,
+        excesses: Vec::new(),
         total: 0.0,
         weighted: filled(weights.len(), 0.0)?,
         magnitude: 0.0,
@@ -99,6 +137,13 @@ pub(crate) fn pair_sums(
                 sum.both += part.both;
                 sum.touching += part.touching;
             }
+            for (lane, &own) in stretch_of_row.iter().skip(task * LANES).take(LANES).enumerate() {
+                let own = usize::from(own);
+                let totals = by_stretches[own * count..][..=own].iter_mut();
+                totals
+                    .zip(&strip.stretch_sums)
+                    .for_each(|(total, sums)| *total += f64::from(sums.0[lane]));
+            }
             if batch.first == 0 {
                 let columns = &strip.weighted_columns[..rows.min((task + 1) * LANES)];
                 sums.weighted
@@ -112,15 +157,30 @@ pub(crate) fn pair_sums(
             }
             ControlFlow::Continue(())
         };
-        run.fold(tasks, || Strip::new(rows, batch.count), work, merge)?;
+        run.fold(tasks, || Strip::new(rows, batch.count, &stretch_of_row), work, merge)?;
     }
     sums.weighted.truncate(rows);
+    if let Some(stretches) = stretches.filter(|_| resamples > 0) {
+        for (row, &own) in stretch_of_row.iter().enumerate() {
+            by_stretches[usize::from(own) * (count + 1)] += 0.5 * f64::from(diagonal(row));
+        }
+        let mut both_ways = Matrix::zeros(count, count)?;
+        for a in 0..count {
+            for (b, sum) in both_ways.row_mut(a).iter_mut().enumerate() {
+                *sum = (by_stretches[a * count + b] + by_stretches[b * count + a]) as f32;
+            }
+        }
+        sums.excesses = excesses(run, &stretches, &both_ways, resamples)?;
+    }
     Ok(sums)
 }
 
-impl Strip {
-    fn new(rows: usize, labelings: usize) -> Result<Self> {
+impl<'a> Strip<'a> {
+    fn new(rows: usize, labelings: usize, stretch_of_row: &'a [u16]) -> Result<Self> {
+        let stretches = stretch_of_row.last().map_or(0, |&last| usize::from(last) + 1);
         Ok(Self {
+            stretch_of_row,
+            stretch_sums: filled(stretches, Line::ZERO)?,
             tile: Matrix::zeros(WORD_ROWS, LANES)?,
             tables: SubsetSums::new()?,
             marked_sums: filled(labelings, Line::ZERO)?,
@@ -144,6 +204,7 @@ impl Strip {
         let mut row_sums = [0.0; LANES];
         (self.weighted_rows, self.magnitude) = ([0.0; LANES], 0.0);
         self.marked_sums.fill(Line::ZERO);
+        self.stretch_sums.fill(Line::ZERO);
         for (block, left) in (0..rows.end).step_by(WORD_ROWS).enumerate() {
             let columns = left..rows.end.min(left + WORD_ROWS);
             tiles.fill(isa, top, columns.clone(), &mut self.tile);
@@ -158,6 +219,10 @@ impl Strip {
                         value = mask32x16::from_bitmask(simd, later).select(value, zero);
                     }
                     store(value, values);
+                    if let Some(&stretch) = self.stretch_of_row.get(column) {
+                        let sum = &mut self.stretch_sums[usize::from(stretch)].0;
+                        store(load(simd, sum) + value, sum);
+                    }
                     (plain, sizes) = (plain + value, sizes + value.abs());
                     weighted += value * weights[column];
                     self.weighted_columns[column] = (value * row_weights).reduce_sum();
@@ -194,7 +259,6 @@ impl Strip {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::calibrate::labels::Scheme;
     use crate::numeric::testing::{assert_close, every_isa, noise};
 
     struct Wavy;
@@ -219,7 +283,14 @@ mod tests {
             let value = |i, j| f64::from(wavy(i, j)) - 0.25;
             for isa in every_isa() {
                 let run = Run::plain(isa);
-                let sums = pair_sums(&run, &Wavy, &units, &labelings, (0.25, &weights)).unwrap();
+                let request = Request {
+                    scheme: Scheme::Permutation,
+                    resamples: 5,
+                    offset: 0.25,
+                    weights: &weights,
+                    diagonal: &|_| 0.0,
+                };
+                let sums = pair_sums(&run, &Wavy, &units, request).unwrap();
                 let batch = labelings.batch(&run, 0, 6).unwrap();
                 for (labeling, got) in sums.labelings.iter().enumerate() {
                     let mut by_marks = [0.0; 3];

@@ -1,7 +1,7 @@
 //! From a statistic's resampled values to a p-value.
 
 use super::labels::{Scheme, smallest_p};
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::buffer::collected;
 use alloc::vec::Vec;
@@ -11,6 +11,8 @@ pub(crate) struct Verdict {
     pub p_value: f64,
     /// The smallest p-value that could have come out.
     pub floor: f64,
+    /// The same, however many resamples had been drawn.
+    pub floor_of_rows: f64,
     pub threshold: f64,
     pub null: Vec<f64>,
 }
@@ -44,7 +46,14 @@ impl Verdict {
         let p_value = ((1 + reached) as f64 / count).max(floor);
         let allowed = if floor > rules.alpha { 0 } else { (rules.alpha * count + 1e-9) as usize };
         let threshold = largest(&values, allowed)? + rules.tolerance;
-        Ok(Self { statistic, p_value, floor, threshold, null: values })
+        Ok(Self {
+            statistic,
+            p_value,
+            floor,
+            floor_of_rows: rules.smallest_p,
+            threshold,
+            null: values,
+        })
     }
 
     /// The p-value and threshold of a limiting law, given by its upper tail
@@ -61,7 +70,14 @@ impl Verdict {
         }
         let threshold = crate::numeric::tails::solve_decreasing(tail, alpha, -far, far);
         let floor = f64::MIN_POSITIVE;
-        Ok(Self { statistic, p_value: p_value.max(floor), floor, threshold, null: Vec::new() })
+        Ok(Self {
+            statistic,
+            p_value: p_value.max(floor),
+            floor,
+            floor_of_rows: floor,
+            threshold,
+            null: Vec::new(),
+        })
     }
 
     pub fn chi_square(statistic: f64, degrees: usize, alpha: f64) -> Result<Self> {
@@ -92,11 +108,15 @@ pub(super) fn largest(values: &[f64], rank: usize) -> Result<f64> {
 }
 
 impl Rules {
-    /// Refuses blocks or clusters too few to reach alpha. Too few single rows only earn a note,
-    /// since nothing could be done differently with them.
+    /// Refuses clusters too few to reach alpha. Too few rows only earn a note, since nothing could
+    /// be done differently with them.
     pub fn new(alpha: f64, units: &Units, scheme: Scheme, two_sided: bool) -> Result<Self> {
+        if units.series.is_some() {
+            // Rotations are endless, but one unit has no copy to turn into.
+            return Ok(Self { alpha, smallest_p: f64::from(units.fewest() < 2), tolerance: 0.0 });
+        }
         let smallest = smallest_p(scheme, units.count(), units.first, two_sided);
-        if units.grouped() && (smallest > alpha || units.require(1).is_err()) {
+        if units.are_clusters() && (smallest > alpha || units.require(1).is_err()) {
             let samples = if scheme == Scheme::Permutation { 2 } else { 1 };
             let enough =
                 |&each: &usize| smallest_p(scheme, samples * each, each, two_sided) <= alpha;

@@ -67,6 +67,8 @@ pub(crate) enum Coding {
 pub(crate) struct ColumnCoding {
     pub reading: Reading,
     pub missing: usize,
+    /// The robust standard deviation of a numeric column that varies, in its own units.
+    pub spread: f64,
     /// The value of a constant column.
     constant: f64,
 }
@@ -150,7 +152,12 @@ impl Encoding {
                 reading = Reading::Constant;
             }
             let (missing, constant) = (survey.missing, survey.example);
-            encoding.columns.push(ColumnCoding { reading, missing, constant });
+            encoding.columns.push(ColumnCoding {
+                reading,
+                missing,
+                spread: measure.map_or(0.0, |found| found.1),
+                constant,
+            });
         }
         if encoding.features.is_empty() {
             // Nothing varies. A feature that is always 0 lets every method find just that.

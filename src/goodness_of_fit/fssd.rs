@@ -6,9 +6,9 @@
 
 use super::{Model, fssd_power::Power, modelled::Modelled};
 use crate::calibrate::labels::Scheme;
-use crate::calibrate::linear::{BinSums, Bins, CHUNK_ROWS};
 use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::units::Units;
+use crate::calibrate::{linear::CHUNK_ROWS, means::Summed};
+use crate::design::units::Units;
 use crate::kernel::{Kernel, precision, stein::Scored};
 use crate::numeric::buffer::{collected, filled, reserved, try_collected};
 use crate::numeric::isa::{Isa, vectorized};
@@ -20,8 +20,8 @@ use crate::optimize::{Placed, Request, TRAINING_ROWS, Variable};
 use crate::outcome::findings::squared_score;
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{
-    Error, ErrorKind, Location, Meaning, Method, Null, Options, Outcome, Result, Sample,
-    SteinKernel, Witness,
+    Error, ErrorKind, Location, Meaning, Method, Options, Outcome, Result, Sample, SteinKernel,
+    Witness,
 };
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -29,8 +29,11 @@ use fearless_simd::prelude::*;
 
 /// The FSSD test. It takes time linear in the rows, and returns where the model is most wrong.
 pub fn fssd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    let mut modelled = Modelled::new(Method::Fssd, sample, model, options)?;
-    let run = modelled.run;
+    Modelled::test(Method::Fssd, sample, model, options, test)
+}
+
+fn test(modelled: &mut Modelled) -> Result<Outcome> {
+    let (run, options) = (modelled.run, modelled.options);
     let variable = Variable {
         rows: modelled.rows.view(),
         encoding: &modelled.encoding,
@@ -55,12 +58,12 @@ pub fn fssd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
     let (values, sums, statistic) = flipped(&run, placed, data, tested, modelled.flips())?;
     let (rows, biased) = (tested.rows.len(), statistic.biased(values[0]));
     let rules = rules.with_tolerance(statistic.tolerance(values[0]));
-    let verdict = if options.null == Null::Asymptotic {
-        spectral(&modelled, placed, tested, values[0], rules)?
+    let verdict = if options.is_asymptotic(tested) {
+        spectral(modelled, placed, tested, values[0], rules)?
     } else {
         let simulated =
             |run: &Run, data: Scored, units: &Units| Ok(flipped(run, placed, data, units, 0)?.0[0]);
-        modelled.verdict(values, rules, (tested, 1.0), simulated)?
+        modelled.verdict(values, rules, (tested, 1.0, statistic.noise()), simulated)?
     };
 
     let unit = modelled.statistic_unit(SteinKernel::Gaussian);
@@ -79,7 +82,10 @@ pub fn fssd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
         ..modelled.outcome(tested, verdict.scaled(unit), placed.bandwidth)?
     };
     let point = |j| modelled.encoding.restore(placed.locations.row(j));
-    Ok(outcome.with_locations(explain([count, data.rows.cols], point, &sums, rows)?, progressed))
+    Ok(outcome.with_locations(
+        explain([count, data.rows.cols], point, [&sums.means, &sums.variances], rows)?,
+        progressed,
+    ))
 }
 
 /// FSSD², for one set of rows and any signs. Features come without τ's constant factor.
@@ -113,8 +119,13 @@ impl Statistic {
         (unbiased * (self.rows - 1.0) + self.mean_square) / self.rows
     }
 
+    /// What the biased statistic is on average, for independent rows of the model.
+    pub fn noise(&self) -> f64 {
+        self.mean_square / self.rows
+    }
+
     pub fn tolerance(&self, observed: f64) -> f64 {
-        1e-5 * (self.biased(observed) + self.mean_square / self.rows)
+        1e-5 * (self.biased(observed) + self.noise())
     }
 }
 
@@ -209,21 +220,22 @@ impl<'a> Features<'a> {
     }
 }
 
-/// FSSD² as observed and under each of `flips` draws of signs, and what it is made of.
-fn flipped(
+/// FSSD² as observed and in each of `flips` resamples, and what it is made of.
+fn flipped<'a>(
     run: &Run,
     placed: &Placed,
     data: Scored,
-    units: &Units,
+    units: &'a Units,
     flips: usize,
-) -> Result<(Vec<f64>, BinSums, Statistic)> {
-    let (mut features, bins) =
-        (Features::new(placed, data)?, Bins::new(run, units, Scheme::SignFlips, flips)?);
+) -> Result<(Vec<f64>, Summed<'a>, Statistic)> {
+    let mut features = Features::new(placed, data)?;
     let (width, rows, mut squares) = (features.width(), units.rows.len() as f64, 0.0);
     let sums =
-        bins.sum(run, features.room(), |rows, out| squares += features.fill(run.isa, rows, out))?;
+        Summed::new(run, units, (Scheme::SignFlips, flips), features.room(), |rows, out| {
+            squares += features.fill(run.isa, rows, out)
+        })?;
     let statistic = Statistic::new(rows, width, squares);
-    let values = bins.resample(run, &sums, |mean, _| statistic.at(run.isa, mean))?;
+    let values = sums.resample(run, |mean, _| statistic.at(run.isa, mean))?;
     Ok((values, sums, statistic))
 }
 
@@ -299,19 +311,19 @@ fn row_shares(
 pub(crate) fn explain(
     [count, columns]: [usize; 2],
     point: impl Fn(usize) -> Result<Vec<f64>>,
-    sums: &BinSums,
+    [means, variances]: [&[f64]; 2],
     rows: usize,
 ) -> Result<Vec<Location>> {
-    let score = |at: usize| squared_score(sums.means[at], sums.variances[at] / rows as f64);
+    let score = |at: usize| squared_score(means[at], variances[at] / rows as f64);
     let location = |j: usize| {
         let (own, divergence) = (j * columns..(j + 1) * columns, count * columns + j);
         let clearest =
             own.clone().max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(own.start);
-        let witness = sums.means[divergence];
+        let witness = means[divergence];
         let meaning = match (2.0 * score(divergence) >= score(clearest), witness > 0.0) {
             (true, true) => Meaning::TooLittleMass,
             (true, false) => Meaning::TooMuchMass,
-            _ if sums.means[clearest] > 0.0 => Meaning::SlopeTooHigh(clearest - own.start),
+            _ if means[clearest] > 0.0 => Meaning::SlopeTooHigh(clearest - own.start),
             _ => Meaning::SlopeTooLow(clearest - own.start),
         };
         Ok(Location { point: point(j)?, witness, score: own.map(score).sum(), meaning })

@@ -5,11 +5,11 @@
 //! for the Stein kernel h. The wild bootstrap multiplies each term by random signs wᵢwⱼ.
 
 use super::{Model, modelled::Modelled};
-use crate::calibrate::labels::{Labelings, Scheme};
-use crate::calibrate::quadratic::{PairSums, Tiles, pair_sums};
-use crate::data::units::Units;
+use crate::calibrate::labels::Scheme;
+use crate::calibrate::quadratic::{PairSums, Request, Tiles, pair_sums};
+use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
-use crate::numeric::buffer::{collected, filled};
+use crate::numeric::buffer::{collected, filled, reserved};
 use crate::numeric::lanes::LANES;
 use crate::numeric::{isa::Isa, matrix::Matrix, workers::Run};
 use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
@@ -19,21 +19,27 @@ use core::ops::Range;
 /// The KSD test, with the inverse multiquadric kernel by default. Its time grows with the square
 /// of the rows.
 pub fn ksd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    let modelled = Modelled::new(Method::Ksd, sample, model, options)?;
+    Modelled::test(Method::Ksd, sample, model, options, test)
+}
+
+fn test(modelled: &mut Modelled) -> Result<Outcome> {
     let (run, data, units) = (&modelled.run, modelled.data(), &modelled.units);
     let (rules, stein) = (modelled.rules(units, true)?, modelled.stein(SteinKernel::Imq)?);
-    let (values, sums) = flipped(run, stein, data, units, modelled.flips())?;
-    let rules = rules.with_tolerance(1e-7 * sums.magnitude);
-    let simulated =
-        |run: &Run, data: Scored, units: &Units| Ok(flipped(run, stein, data, units, 0)?.0[0]);
-    let (unit, count) = (modelled.statistic_unit(stein.kind), units.rows.len() as f64);
-    let verdict = modelled.verdict(values, rules, (units, 1.0), simulated)?.scaled(unit);
-
     let own_pairs = collected(units.rows.iter().map(|&row| [row, row]))?;
-    let diagonal = own_pairs
-        .chunks(LANES)
-        .flat_map(|pairs| stein.pairs(run.isa, data, pairs).into_iter().take(pairs.len()));
-    let biased = (2.0 * sums.total + diagonal.map(f64::from).sum::<f64>()) / (count * count);
+    let mut diagonal = reserved(own_pairs.len())?;
+    for pairs in own_pairs.chunks(LANES) {
+        diagonal.extend_from_slice(&stein.pairs(run.isa, data, pairs)[..pairs.len()]);
+    }
+    let (values, sums) = flipped(run, stein, data, units, (modelled.flips(), &diagonal))?;
+    let rules = rules.with_tolerance(1e-7 * sums.magnitude);
+    let simulated = |run: &Run, data: Scored, units: &Units| {
+        Ok(flipped(run, stein, data, units, (0, &[]))?.0[0])
+    };
+    let (unit, count) = (modelled.statistic_unit(stein.kind), units.rows.len() as f64);
+    let noise = diagonal.into_iter().map(f64::from).sum::<f64>() / (count * count);
+    let verdict = modelled.verdict(values, rules, (units, 1.0, noise), simulated)?.scaled(unit);
+
+    let biased = 2.0 * sums.total / (count * count) + noise;
     let mut row_witness = filled(data.rows.rows, 0.0)?;
     units
         .rows
@@ -66,13 +72,13 @@ impl Tiles for SteinTiles {
     }
 }
 
-/// KSD² as observed and under each of `flips` draws of signs.
+/// KSD² as observed and in each resample. Those need the `diagonal`: each row's h with itself.
 fn flipped(
     run: &Run,
     stein: Stein,
     data: Scored,
     units: &Units,
-    flips: usize,
+    (resamples, diagonal): (usize, &[f32]),
 ) -> Result<(Vec<f64>, PairSums)> {
     let count = units.rows.len();
     let table = |source| -> Result<[Matrix; 2]> {
@@ -83,11 +89,14 @@ fn flipped(
     let tiles = SteinTiles { stein, tables: [table(data.rows)?, table(data.scores)?] };
     let mut weights = Matrix::zeros(1, count)?;
     weights.row_mut(0).fill(1.0 / (count - 1) as f32);
-    let labelings = Labelings::new(Scheme::SignFlips, units.count(), units.first, flips);
-    let sums = pair_sums(run, &tiles, units, &labelings, (0.0, weights.data()))?;
+    let request = Request {
+        scheme: Scheme::SignFlips,
+        resamples,
+        offset: 0.0,
+        weights: weights.data(),
+        diagonal: &|row| diagonal[row],
+    };
+    let sums = pair_sums(run, &tiles, units, request)?;
     let pairs = count as f64 * (count - 1) as f64 / 2.0;
-    Ok((
-        collected(sums.labelings.iter().map(|signs| (sums.total - 2.0 * signs.mixed()) / pairs))?,
-        sums,
-    ))
+    Ok((sums.values(|signs| (sums.total - 2.0 * signs.mixed()) / pairs)?, sums))
 }

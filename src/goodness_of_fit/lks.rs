@@ -3,44 +3,51 @@
 
 use super::{Model, modelled::Modelled};
 use crate::calibrate::labels::Scheme;
-use crate::calibrate::linear::Bins;
+use crate::calibrate::means::Summed;
 use crate::calibrate::verdict::Verdict;
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
 use crate::numeric::buffer::{filled, reserved};
 use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::numeric::{lanes::LANES, tails::normal_tail};
-use crate::{Method, Null, Options, Outcome, Result, Sample, SteinKernel};
+use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 /// The LKS test, with a Gaussian kernel at the median bandwidth by default. It is the cheapest
 /// Stein test, and the weakest.
 pub fn lks(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    let modelled = Modelled::new(Method::Lks, sample, model, options)?;
+    Modelled::test(Method::Lks, sample, model, options, test)
+}
+
+fn test(modelled: &mut Modelled) -> Result<Outcome> {
+    let options = modelled.options;
     let (run, stein) = (&modelled.run, modelled.stein(SteinKernel::Gaussian)?);
     let (pairs, paired) = modelled.units.pair_up(run)?;
     let rules = modelled.rules(&paired, false)?;
     let terms = terms(run, stein, modelled.data(), &pairs)?;
 
-    let bins = Bins::new(run, &paired, Scheme::SignFlips, modelled.flips())?;
-    let sums = bins.sum(run, 1, |pairs, out| {
-        pairs.iter().enumerate().for_each(|(at, &pair)| out.row_mut(at)[0] = terms[pair as usize]);
-    })?;
-    let values = bins.resample(run, &sums, |mean, _| mean[0].into())?;
-    let verdict = if options.null == Null::Asymptotic {
+    let sums =
+        Summed::new(run, &paired, (Scheme::SignFlips, modelled.flips()), 1, |pairs, out| {
+            pairs
+                .iter()
+                .enumerate()
+                .for_each(|(at, &pair)| out.row_mut(at)[0] = terms[pair as usize]);
+        })?;
+    let values = sums.resample(run, |mean, _| mean[0].into())?;
+    let verdict = if options.is_asymptotic(&modelled.units) {
         normal_verdict(&terms, options.alpha)?
     } else {
         let simulated = |run: &Run, data: Scored, units: &Units| {
             Ok(mean(&self::terms(run, stein, data, &units.pair_up(run)?.0)?, |term| term))
         };
         let rules = rules.with_tolerance(1e-6 * mean(&terms, f64::abs));
-        modelled.verdict(values, rules, (&modelled.units, 0.5), simulated)?
+        modelled.verdict(values, rules, (&modelled.units, 0.5, 0.0), simulated)?
     };
 
     let unit = modelled.statistic_unit(stein.kind);
     let mut outcome = modelled.outcome(&modelled.units, verdict.scaled(unit), stein.bandwidth)?;
-    outcome.row_witness = filled(sample.rows(), 0.0)?;
+    outcome.row_witness = filled(modelled.rows.rows, 0.0)?;
     outcome.row_tested.fill(false);
     for (pair, &term) in pairs.iter().zip(&terms) {
         for row in pair.map(|row| row as usize) {

@@ -15,6 +15,7 @@ mod mixture;
 mod model;
 mod modelled;
 mod rbm;
+mod rounding;
 
 pub use {fssd::fssd, ksd::ksd, lks::lks};
 pub use {

@@ -1,18 +1,20 @@
 //! What every Stein test shares: scaled rows with scores scaled to match, and the choice between
 //! the wild bootstrap and, for a fitted mixture, the parametric one.
 
+use super::rounding::{self, Steps};
 use super::{Mixture, Model, em};
 use crate::calibrate::labels::Scheme;
 use crate::calibrate::sequential::sequential;
 use crate::calibrate::verdict::{Rules, Verdict};
 use crate::data::encoding::{Coding, Encoding, LINEAR_KNEE, Pool};
-use crate::data::units::Units;
+use crate::design::{RowFacts, table::Prepared, units::Units};
 use crate::kernel::bandwidth::median_distance;
 use crate::kernel::stein::{Scored, Stein};
 use crate::numeric::{buffer::filled, matrix::Matrix, random::Purpose, workers::Run};
-use crate::outcome::Basis;
+use crate::outcome::{Basis, observation::Fact, staged::staged};
 use crate::{Bandwidth, Error, ErrorKind, Method, Note, Null, Options, Outcome, Result};
 use crate::{Sample, SteinKernel, limits};
+use alloc::vec::Vec;
 
 pub(super) struct Modelled<'a> {
     pub method: Method,
@@ -24,6 +26,9 @@ pub(super) struct Modelled<'a> {
     pub units: Units,
     /// In prepared units.
     fitted: Option<Mixture>,
+    /// The rounded columns, if a mixture was fitted.
+    steps: Vec<Steps>,
+    facts: RowFacts,
 }
 
 /// The parametric bootstrap simulates at most this many rows, or [`ROWS_PER_PARAMETER`] for each
@@ -32,23 +37,32 @@ const SIMULATED_ROWS: usize = 1000;
 const ROWS_PER_PARAMETER: usize = 20;
 
 impl<'a> Modelled<'a> {
-    pub fn new(
+    /// Runs `test` on the prepared rows.
+    pub fn test(
         method: Method,
         sample: Sample,
         model: Model,
-        options: &'a Options<'a>,
-    ) -> Result<Self> {
+        options: &Options,
+        test: fn(&mut Modelled) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        staged(method, options, |options| test(&mut Modelled::new(method, sample, model, options)?))
+    }
+
+    fn new(method: Method, sample: Sample, model: Model, options: &'a Options<'a>) -> Result<Self> {
         let pool = Pool(&[("sample", sample)]);
         let run = options.start(method, pool.0)?;
         if let Model::FittedMixture(components) = model {
             check_mixture(components, sample, options)?;
         }
         let encoding = Encoding::fit(&run, pool, options.columns, options.scale, Coding::Linear)?;
-        let rows = encoding.encode(&run, pool)?;
-        let units = options.units(&run, &[rows.view()], false)?;
-        let (mut scores, mut fitted) = (Matrix::packed(rows.rows, rows.cols)?, None);
+        let mut rows = encoding.encode(&run, pool)?;
+        let prepared = Prepared { rows: rows.view(), features: &encoding.features };
+        let (units, facts) = options.units(&run, &[prepared], rows.rows)?;
+        let (mut scores, mut fitted, mut steps) =
+            (Matrix::packed(rows.rows, rows.cols)?, None, Vec::new());
         if let Model::FittedMixture(components) = model {
-            units.require_single_rows()?;
+            steps = rounding::find(&rows)?;
+            rounding::blur(&steps, &mut run.stream(Purpose::Rounding, 0), &mut rows);
             score_rows(fitted.insert(em::fit(&run, rows.view(), components)?), &rows, &mut scores)?;
         } else {
             // Dividing a column by its spread multiplies the score by it.
@@ -63,7 +77,7 @@ impl<'a> Modelled<'a> {
                 }
             })?;
         }
-        Ok(Self { method, options, run, encoding, rows, scores, units, fitted })
+        Ok(Self { method, options, run, encoding, rows, scores, units, fitted, steps, facts })
     }
 
     pub fn data(&self) -> Scored<'_> {
@@ -103,22 +117,19 @@ impl<'a> Modelled<'a> {
         Rules::new(self.options.alpha, tested, Scheme::SignFlips, two_sided)
     }
 
-    /// The sign flips to draw: none if the null distribution comes from elsewhere.
+    /// The resamples for the engine to draw: none if the null distribution comes from elsewhere.
     pub fn flips(&self) -> usize {
-        if self.fitted.is_none() && self.options.null == Null::Resampled {
-            self.options.resamples
-        } else {
-            0
-        }
+        if self.fitted.is_none() { self.options.drawn(&self.units) } else { 0 }
     }
 
-    /// `values` holds the observed statistic and one for each sign flip. For a fitted mixture,
-    /// `statistic` is applied to simulated rows instead; its null values shrink as rows^(−`rate`).
+    /// `values` holds the observed statistic and one for each resample. For a fitted mixture,
+    /// `statistic` is applied to simulated rows instead. Its null values shrink as rows^(−`rate`), and
+    /// have had `noise` taken from them, which is what they would be for independent rows.
     pub fn verdict(
         &self,
-        values: alloc::vec::Vec<f64>,
+        values: Vec<f64>,
         rules: Rules,
-        (tested, rate): (&Units, f64),
+        (tested, rate, noise): (&Units, f64, f64),
         statistic: impl Fn(&Run, Scored, &Units) -> Result<f64> + Sync,
     ) -> Result<Verdict> {
         let Some(mixture) = &self.fitted else { return Verdict::from_values(values, rules) };
@@ -128,6 +139,10 @@ impl<'a> Modelled<'a> {
         let count = tested_rows.min(SIMULATED_ROWS.max(ROWS_PER_PARAMETER * parameters));
         let (units, shrink) =
             (Units::independent(count, count)?, libm::pow(count as f64 / tested_rows as f64, rate));
+        // Dependent rows give the statistic of fewer independent ones. The slowest column says how
+        // few, and what the fit leaves of the features is no slower.
+        let inflation = libm::pow(1.0 + self.facts.excess[0], rate);
+        let steps = &self.steps;
         sequential(&self.run, values[0], self.options.resamples, rules, |run, draw| {
             let (mut rows, mut scores) =
                 (Matrix::packed(count, columns)?, Matrix::packed(count, columns)?);
@@ -140,12 +155,13 @@ impl<'a> Modelled<'a> {
                     .zip(&point)
                     .for_each(|(to, &from)| *to = narrowed(from));
             }
+            rounding::blur(steps, &mut stream, &mut rows);
             score_rows(&em::refine(run, mixture, rows.view())?.0, &rows, &mut scores)?;
             // A fit is steeper than the truth, and a fit to its own draws steeper again. Measuring
             // each statistic against its scores' size takes that bias out.
             let shrink = shrink * steepness / mean_square(&scores, &units.rows);
-            Ok(shrink
-                * statistic(run, Scored { rows: rows.view(), scores: scores.view() }, &units)?)
+            let simulated = Scored { rows: rows.view(), scores: scores.view() };
+            Ok(inflation * shrink * statistic(run, simulated, &units)? + (inflation - 1.0) * noise)
         })
     }
 
@@ -157,9 +173,17 @@ impl<'a> Modelled<'a> {
             options,
             encodings: &[encoding],
             rows: [self.rows.rows, 0],
+            facts: RowFacts {
+                approximate: self.facts.approximate || self.fitted.is_some() && !tested.are_plain(),
+                ..self.facts
+            },
         };
         let mut outcome = Outcome::new(basis, tested, verdict)?;
         outcome.bandwidths.push(bandwidth * encoding.unit);
+        outcome.observe(self.steps.iter().map(|&Steps { column, step }| Fact::Rounded {
+            column,
+            step: f64::from(step) / encoding.features[column].factor,
+        }))?;
         outcome.notes.extend(self.fitted.is_none().then_some(Note::ModelTakenAsFixed));
         Ok(outcome)
     }
@@ -199,8 +223,8 @@ fn check_mixture(components: usize, sample: Sample, options: &Options) -> Result
             "{} components in {} columns need at least {} rows, and there are {}",
         )
         .with([components, sample.columns(), needed, sample.rows()])
-    } else if options.dependence.groups_rows() || options.null != Null::Resampled {
-        Error::new(ErrorKind::Option, "a fitted model needs independent rows and a resampled null")
+    } else if options.null != Null::Resampled {
+        Error::new(ErrorKind::Option, "a fitted model needs a resampled null")
     } else {
         return Ok(());
     };

@@ -3,7 +3,8 @@
 
 use super::paired::Paired;
 use crate::calibrate::linear::CHUNK_ROWS;
-use crate::calibrate::{pairing::Pairing, verdict::Verdict};
+use crate::calibrate::{labels::Scheme, means::Summed, pairing::Pairing, verdict::Verdict};
+use crate::design::units::Units;
 use crate::kernel::Kernel;
 use crate::numeric::buffer::{collected, filled, reserved, try_collected};
 use crate::numeric::isa::{Isa, vectorized};
@@ -20,6 +21,7 @@ use alloc::vec::Vec;
 
 pub(super) struct FiniteSet<'a> {
     paired: &'a Paired<'a>,
+    held_out: Option<Units>,
     pub pairing: Pairing,
     pub count: usize,
     placed: Vec<Placed>,
@@ -56,13 +58,17 @@ impl<'a> FiniteSet<'a> {
         let request =
             Request { variables: &paired.variables(), locations: options.locations, count };
         let mut placed = request.untrained(run)?;
-        let (pairing, progressed) = if request.needs_training() {
+        let (pairing, progressed, held_out) = if request.needs_training() {
             let [training, tested] =
                 paired.units.split(run, 0, options.training_share(paired.method), TRAINING_ROWS)?;
             let power = |count| Power::new(training.rows.len(), count);
-            (paired.pairing(&tested)?, request.train(run, &training, &mut placed, power)?)
+            (
+                paired.pairing(&tested)?,
+                request.train(run, &training, &mut placed, power)?,
+                Some(tested),
+            )
         } else {
-            (paired.pairing(&paired.units)?, true)
+            (paired.pairing(&paired.units)?, true, None)
         };
         let mut left = filled(paired.rows[0].rows, true)?;
         pairing.rows.iter().for_each(|&row| left[row as usize] = false);
@@ -75,7 +81,34 @@ impl<'a> FiniteSet<'a> {
             centred_features(run, &rows[side], &placed[side], &order, &pairing)
         })?;
         let Ok(features) = features.try_into() else { unreachable!("there are two tasks") };
-        Ok(Self { paired, order, features, pairing, count, placed, progressed })
+        Ok(Self { paired, held_out, order, features, pairing, count, placed, progressed })
+    }
+
+    /// For a series, a statistic of the covariances at each of their rotations. Otherwise nothing.
+    pub fn rotated(&self, mut statistic: impl FnMut(&[f32]) -> f64) -> Result<Vec<f64>> {
+        let (paired, [k, l]) = (self.paired, &self.features);
+        let tested = self.held_out.as_ref().unwrap_or(&paired.units);
+        if tested.series.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut places = filled(paired.rows[0].rows, 0u32)?;
+        for (place, row) in (0..).zip(&self.order).filter_map(|(place, row)| Some((place, (*row)?)))
+        {
+            places[row as usize] = place;
+        }
+        let scheme = (Scheme::SignFlips, paired.options.resamples);
+        let summed = Summed::new(&paired.run, tested, scheme, self.count, |rows, out| {
+            for (at, place) in rows.iter().map(|&row| places[row as usize] as usize).enumerate() {
+                let terms = k.row(place).iter().zip(l.row(place));
+                out.row_mut(at)
+                    .iter_mut()
+                    .zip(terms)
+                    .for_each(|(product, (k, l))| *product = k * l);
+            }
+        })?;
+        let mut values = summed.resample(&paired.run, |covariances, _| statistic(covariances))?;
+        values.remove(0);
+        Ok(values)
     }
 
     /// The products for j from `first` to J.

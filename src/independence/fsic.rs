@@ -10,13 +10,18 @@ use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The FSIC test, at the locations that [`nfsic`](super::nfsic) would choose.
 pub fn fsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let paired = Paired::new(Method::Fsic, x, y, options)?;
-    let set = FiniteSet::new(&paired)?;
+    Paired::test(Method::Fsic, x, y, options, test)
+}
+
+fn test(paired: &Paired) -> Result<Outcome> {
+    let set = FiniteSet::new(paired)?;
     let (count, products) = (set.count, set.products(set.count)?);
     let products = &products;
     let covariances = |at: usize| (0..count).map(move |j| products.mean(at, count, j));
     let statistic = |at| covariances(at).map(|u| u * u).sum::<f64>() / count as f64;
-    let values = collected((0..set.pairing.count()).map(statistic))?;
+    let rotated = set
+        .rotated(|u| u.iter().map(|&u| f64::from(u) * f64::from(u)).sum::<f64>() / count as f64)?;
+    let values = collected((0..set.pairing.count()).map(statistic).chain(rotated))?;
     let typical = values.iter().sum::<f64>() / values.len() as f64;
     let rules = set.pairing.rules.with_tolerance(1e-5 * (values[0] + typical));
     let weights = collected(covariances(0).map(|u| u / count as f64))?;

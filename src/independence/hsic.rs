@@ -6,13 +6,14 @@
 //! against 16 others, one in each lane, so no n × n matrix is held.
 
 use super::paired::Paired;
+use super::product_kernel::ProductKernel;
 use crate::calibrate::{pairing::Pairing, verdict::Verdict};
 use crate::kernel::{Kernel, bandwidth::median_distance};
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
-use crate::numeric::matrix::Matrix;
 use crate::numeric::workers::{Run, Stage, Tasks};
+use crate::numeric::{matrix::Matrix, view::View};
 use crate::optimize::Variable;
 use crate::witness::fitted::Fitted;
 use crate::{Bandwidth, Method, Options, Outcome, Result, Sample};
@@ -21,9 +22,28 @@ use core::ops::ControlFlow;
 
 /// The HSIC test, at median bandwidths by default. Its time grows with the square of the rows.
 pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let paired = Paired::new(Method::Hsic, x, y, options)?;
+    Paired::test(Method::Hsic, x, y, options, test)
+}
+
+fn test(paired: &Paired) -> Result<Outcome> {
     let (run, pairing) = (&paired.run, paired.pairing(&paired.units)?);
-    let [k, l] = paired.variables().map(|variable| Centred::new(run, variable, &pairing));
+    let [k, l] = paired.variables().map(|variable| Centring::new(run, variable, &pairing.rows));
+    let centrings = [k?, l?];
+    let (verdict, row_witness) = match paired.units.series {
+        Some(_) => ProductKernel::new(&centrings, &paired.units)?.test(paired, pairing.rules)?,
+        None => permuted(run, &pairing, &centrings)?,
+    };
+    let bandwidths = centrings.map(|centring| centring.bandwidth);
+    Ok(Outcome { row_witness, ..paired.outcome(&pairing, verdict, bandwidths)? })
+}
+
+/// The verdict of permutations, and each row's share in the evidence.
+fn permuted(
+    run: &Run,
+    pairing: &Pairing,
+    centrings: &[Centring; 2],
+) -> Result<(Verdict, Vec<f64>)> {
+    let [k, l] = centrings.each_ref().map(|centring| Centred::new(centring, pairing));
     let (kernels, slots, rows) = ([k?, l?], pairing.slots, pairing.rows.len() as f64);
 
     let blocks = collected(
@@ -36,7 +56,7 @@ pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
         cost: slots * slots * LANES * pairing.count(),
     };
     let (mut values, mut shares, mut size) =
-        (filled(pairing.count(), 0.0)?, filled(x.rows(), 0.0)?, 0.0);
+        (filled(pairing.count(), 0.0)?, filled(centrings[0].rows.rows, 0.0)?, 0.0);
     let isa = run.isa;
     let scratch = || {
         let table = || Matrix::zeros(slots, slots * LANES);
@@ -47,8 +67,8 @@ pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
         // A pair of different layers stands for its mirror image too.
         let mirror: [f32; LANES] =
             core::array::from_fn(|lane| (1 + (layer.cmp(&(group * LANES + lane)) as i8)).into());
-        kernels[0].table(run.isa, &pairing, blocks[task], mirror, &mut tables[0]);
-        kernels[1].table(run.isa, &pairing, blocks[task], [1.0; LANES], &mut tables[1]);
+        kernels[0].table(run.isa, pairing, blocks[task], mirror, &mut tables[0]);
+        kernels[1].table(run.isa, pairing, blocks[task], [1.0; LANES], &mut tables[1]);
         pairing.pair_sums(run.isa, &tables[0], &tables[1], sums);
         Ok(())
     };
@@ -56,14 +76,11 @@ pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
         values.iter_mut().zip(sums).for_each(|(value, sum)| *value += *sum / (rows * rows));
         size +=
             libm::sqrt(dot(isa, k.data(), k.data()) * dot(isa, l.data(), l.data())) / (rows * rows);
-        add_shares(&pairing, blocks[task], [k, l], 0.5 / rows, &mut shares);
+        add_shares(pairing, blocks[task], [k, l], 0.5 / rows, &mut shares);
         ControlFlow::Continue(())
     })?;
     let verdict = Verdict::from_values(values, pairing.rules.with_tolerance(3e-7 * size))?;
-    Ok(Outcome {
-        row_witness: shares,
-        ..paired.outcome(&pairing, verdict, kernels.map(|kernel| kernel.bandwidth))?
-    })
+    Ok((verdict, shares))
 }
 
 /// Credits each product of a block to both of its rows.
@@ -91,7 +108,32 @@ fn add_shares(
     }
 }
 
-/// One variable's doubly centred kernel.
+/// What centres one variable's kernel.
+pub(super) struct Centring<'a> {
+    pub rows: View<'a>,
+    pub bandwidth: f64,
+    /// Each row's mean kernel value, less half the grand mean.
+    pub means: Vec<f32>,
+}
+
+impl<'a> Centring<'a> {
+    fn new(run: &Run, variable: Variable<'a>, tested: &[u32]) -> Result<Self> {
+        let (rows, count) = (variable.rows, tested.len());
+        let bandwidth = match variable.bandwidth {
+            Bandwidth::Given(bandwidth) => bandwidth / variable.encoding.unit,
+            _ => median_distance(run, rows)?,
+        };
+        let centres = Matrix::gathered(rows, tested)?;
+        let sums = Fitted::expansion(centres.view(), &filled(count, 1.0)?, bandwidth, 0.0)?
+            .function()
+            .at_rows(run, rows)?;
+        let grand = tested.iter().map(|&row| sums[row as usize]).sum::<f64>() / count as f64;
+        let means = collected(sums.iter().map(|sum| ((sum - 0.5 * grand) / count as f64) as f32))?;
+        Ok(Self { rows, bandwidth, means })
+    }
+}
+
+/// One variable's doubly centred kernel, laid out by a pairing.
 struct Centred {
     bandwidth: f64,
     /// The row at each place.
@@ -102,24 +144,15 @@ struct Centred {
 }
 
 impl Centred {
-    fn new(run: &Run, variable: Variable, pairing: &Pairing) -> Result<Self> {
-        let (prepared, count) = (variable.rows, pairing.rows.len());
-        let bandwidth = match variable.bandwidth {
-            Bandwidth::Given(bandwidth) => bandwidth / variable.encoding.unit,
-            _ => median_distance(run, prepared)?,
-        };
-        let tested = Matrix::gathered(prepared, &pairing.rows)?;
-        let sums = Fitted::expansion(tested.view(), &filled(count, 1.0)?, bandwidth, 0.0)?
-            .function()
-            .at_rows(run, prepared)?;
-        let grand = pairing.rows.iter().map(|&row| sums[row as usize]).sum::<f64>() / count as f64;
+    fn new(centring: &Centring, pairing: &Pairing) -> Result<Self> {
+        let (prepared, bandwidth) = (centring.rows, centring.bandwidth);
         let mut groups = Vec::new();
         for places in pairing.places.chunks(LANES * pairing.slots) {
             let mut group = Matrix::zeros(prepared.cols + 2, pairing.slots * LANES)?;
             for (at, row) in
                 places.iter().enumerate().filter_map(|(at, row)| Some((at, (*row)? as usize)))
             {
-                let extras = [((sums[row] - 0.5 * grand) / count as f64) as f32, 1.0];
+                let extras = [centring.means[row], 1.0];
                 for (line, &value) in prepared.row(row).iter().chain(&extras).enumerate() {
                     group.row_mut(line)[at % pairing.slots * LANES + at / pairing.slots] = value;
                 }

@@ -1,13 +1,14 @@
 //! Are two variables independent?
 //!
 //! Row i of X goes with row i of Y. The null distribution permutes the rows of Y only, so the
-//! level is exact.
+//! level is exact, unless both variables are series.
 
 mod finite_set;
 mod fsic;
 mod hsic;
 mod nfsic;
 mod paired;
+mod product_kernel;
 
 pub use {fsic::fsic, hsic::hsic, nfsic::nfsic};
 

@@ -1,12 +1,14 @@
 //! The first steps of every independence test: check, code and scale each variable on its own.
 
-use crate::calibrate::{pairing::Pairing, verdict::Verdict};
+use crate::calibrate::labels::Scheme;
+use crate::calibrate::pairing::Pairing;
+use crate::calibrate::verdict::{Rules, Verdict};
 use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::data::units::Units;
+use crate::design::{RowFacts, table::Prepared, units::Units};
 use crate::numeric::{matrix::Matrix, workers::Run};
 use crate::optimize::Variable;
-use crate::outcome::Basis;
-use crate::{Bandwidth, Column, Error, ErrorKind, Method, Null, Options, Outcome, Result, Sample};
+use crate::outcome::{Basis, staged::staged};
+use crate::{Bandwidth, Column, Error, ErrorKind, Method, Options, Outcome, Result, Sample};
 
 pub(super) struct Paired<'a> {
     pub method: Method,
@@ -16,10 +18,22 @@ pub(super) struct Paired<'a> {
     pub encodings: [Encoding; 2],
     pub rows: [Matrix; 2],
     pub units: Units,
+    facts: RowFacts,
 }
 
 impl<'a> Paired<'a> {
-    pub fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
+    /// Runs `test` on the prepared rows.
+    pub fn test(
+        method: Method,
+        x: Sample,
+        y: Sample,
+        options: &Options,
+        test: fn(&Paired) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        staged(method, options, |options| test(&Paired::new(method, x, y, options)?))
+    }
+
+    fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
         let samples = [("x", x), ("y", y)];
         let run = options.start(method, &samples)?;
         let columns: [_; 2] = match options.columns.len() {
@@ -46,8 +60,10 @@ impl<'a> Paired<'a> {
             encodings[0].features.len() + encodings[1].features.len(),
         )?;
         let rows = [encodings[0].encode(&run, pools[0])?, encodings[1].encode(&run, pools[1])?];
-        let units = options.units(&run, &[rows[0].view(), rows[1].view()], true)?;
-        Ok(Self { method, options, run, columns, encodings, rows, units })
+        let prepared = [0, 1]
+            .map(|side| Prepared { rows: rows[side].view(), features: &encodings[side].features });
+        let (units, facts) = options.units(&run, &prepared, x.rows())?;
+        Ok(Self { method, options, run, columns, encodings, rows, units, facts })
     }
 
     pub fn variables(&self) -> [Variable<'_>; 2] {
@@ -62,10 +78,15 @@ impl<'a> Paired<'a> {
         })
     }
 
+    /// The permutations of Y. A series has only the observed one, of all its rows.
     pub fn pairing(&self, tested: &Units) -> Result<Pairing> {
-        let resamples =
-            if self.options.null == Null::Resampled { self.options.resamples } else { 0 };
-        Pairing::new(&self.run, tested, resamples, self.options.alpha)
+        let (run, alpha) = (&self.run, self.options.alpha);
+        if tested.series.is_none() {
+            return Pairing::new(run, tested, self.options.drawn(tested), alpha);
+        }
+        let mut pairing = Pairing::new(run, &tested.single_rows()?, 0, alpha)?;
+        pairing.rules = Rules::new(alpha, tested, Scheme::SignFlips, true)?;
+        Ok(pairing)
     }
 
     pub fn outcome(
@@ -81,6 +102,7 @@ impl<'a> Paired<'a> {
             options,
             encodings: &encodings.each_ref(),
             rows: [rows[0].rows, 0],
+            facts: self.facts,
         };
         let mut outcome = Outcome::new(basis, &self.units, verdict)?;
         outcome.bandwidths.extend([0, 1].map(|side| bandwidths[side] * encodings[side].unit));

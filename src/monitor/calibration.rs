@@ -1,11 +1,11 @@
 //! Making a monitor from reference rows.
 
+use super::autocorrelation::decorrelation_gap;
 use super::constants::keep_constants;
 use super::model::{Model, Settings};
 use super::signals::{LANDMARKS, Signals, WEIGHT, kernel_values};
 use super::threshold::Reference;
 use super::watch::SETTLING;
-use crate::data::autocorrelation::decorrelation_gap;
 use crate::data::encoding::{Coding, Encoding, Pool};
 use crate::data::feature::Feature;
 use crate::kernel::{bandwidth::median_distance, precision};
@@ -164,7 +164,7 @@ impl Calibration<'_> {
 
 /// The gap across which rows are all but independent, if the reference spans enough of those.
 fn checked_gap(run: &Run, rows: View, features: &[Feature]) -> Result<usize> {
-    let gap = decorrelation_gap(run.isa, &[rows])?;
+    let gap = decorrelation_gap(run.isa, rows)?;
     let needed = gap.saturating_mul(GAPS_PER_BLOCK * FEWEST_BLOCKS);
     if rows.rows >= needed {
         return Ok(gap);
@@ -172,7 +172,7 @@ fn checked_gap(run: &Run, rows: View, features: &[Feature]) -> Result<usize> {
     let mut slowest = (0, 0);
     for (index, feature) in features.iter().enumerate() {
         slowest =
-            slowest.max((decorrelation_gap(run.isa, &[rows.col_range(index, 1)])?, feature.column));
+            slowest.max((decorrelation_gap(run.isa, rows.col_range(index, 1))?, feature.column));
     }
     let template = "the column takes about {} rows to forget its past, so at least {} rows are needed, and there are {}; leave it out if it is a time, a counter or a trend";
     let error = Error::new(ErrorKind::TooFewRows, template).with([gap, needed, rows.rows]);

@@ -17,6 +17,8 @@ mod signals;
 mod watch;
 
 #[cfg(feature = "alloc")]
+mod autocorrelation;
+#[cfg(feature = "alloc")]
 mod calibration;
 #[cfg(feature = "alloc")]
 pub(crate) mod constants;

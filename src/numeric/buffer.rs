@@ -6,10 +6,12 @@ use alloc::vec::Vec;
 /// An empty vector with room for `count` items.
 pub(crate) fn reserved<T>(count: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
-    match vector.try_reserve_exact(count) {
-        Ok(()) => Ok(vector),
-        Err(_) => Err(out_of_memory(count.saturating_mul(size_of::<T>()))),
-    }
+    reserve(&mut vector, count).map(|()| vector)
+}
+
+/// Makes room for `more` items.
+pub(crate) fn reserve<T>(vector: &mut Vec<T>, more: usize) -> Result<()> {
+    vector.try_reserve_exact(more).map_err(|_| out_of_memory(more.saturating_mul(size_of::<T>())))
 }
 
 pub(crate) fn out_of_memory(bytes: usize) -> Error {

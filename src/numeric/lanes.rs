@@ -71,6 +71,24 @@ pub(crate) mod compact {
     pub(crate) use fearless_simd::f32x16 as Vector;
 }
 
+/// ln x for a positive, normal x, to 2 parts in 10⁶.
+#[inline(always)]
+pub(crate) fn ln<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    // x is a power of two times a number from √½ to √2, whose logarithm is a short series.
+    const ROOT_HALF: u32 = core::f32::consts::FRAC_1_SQRT_2.to_bits();
+    const ONE: u32 = 1.0f32.to_bits();
+    // A whole number in the low bits of 2²³ is that much more than 2²³.
+    const HOLDER: f32 = 8_388_608.0;
+    let shifted: u32x16<S> = x.to_bits() + (ONE - ROOT_HALF);
+    let power = f32x16::from_bits((shifted >> 23) + HOLDER.to_bits()) - (HOLDER + 127.0);
+    let rest = f32x16::from_bits((shifted & 0x007f_ffff) + ROOT_HALF);
+    let ratio = (rest - 1.0) / (rest + 1.0);
+    let square = ratio * ratio;
+    let series =
+        square.mul_add(2.0 / 7.0, 2.0 / 5.0).mul_add(square, 2.0 / 3.0).mul_add(square, 2.0);
+    power.mul_add(core::f32::consts::LN_2, ratio * series)
+}
+
 /// Σ a·b over slices of whole vectors. Partial sums move to f64 before they grow long.
 pub(crate) fn dot(isa: Isa, a: &[f32], b: &[f32]) -> f64 {
     vectorized!(isa, simd => {
@@ -117,6 +135,17 @@ mod tests {
             }
             let far = vectorized!(isa, simd => exp(splat(simd, f32::NEG_INFINITY))[0]);
             assert_eq!(far, 0.0);
+        }
+    }
+
+    #[test]
+    fn ln_matches_f64() {
+        for isa in every_isa() {
+            for x in (-4000..200).map(|step| (step as f32 * 0.005).exp()) {
+                let (got, expected) =
+                    (vectorized!(isa, simd => ln(splat(simd, x))[3]), f64::from(x).ln());
+                assert!((f64::from(got) - expected).abs() <= 2e-6 * expected.abs(), "{x}");
+            }
         }
     }
 

@@ -2,8 +2,11 @@
 //! `usize`, so results depend neither on the number of threads nor on the width of an address.
 
 use super::buffer::collected;
+use super::isa::{Isa, vectorized};
+use super::lanes::{LANES, ln, load, splat, store};
 use crate::error::Result;
 use alloc::vec::Vec;
+use fearless_simd::prelude::*;
 use rand_core::Rng;
 use rand_pcg::Pcg64Mcg;
 
@@ -21,6 +24,7 @@ pub(crate) enum Purpose {
     Simulation = 9,
     Landmarks = 10,
     Mixture = 11,
+    Rounding = 12,
 }
 
 pub(crate) struct Stream(Pcg64Mcg);
@@ -59,6 +63,26 @@ impl Stream {
         super::tails::normal_quantile(self.uniform())
     }
 
+    /// Fills whole vectors with normal draws, by Box and Muller's method.
+    pub fn fill_normal(&mut self, isa: Isa, out: &mut [f32]) {
+        const UNIT: f32 = 1.0 / (1u32 << 24) as f32;
+        vectorized!(isa, simd => for out in out.chunks_exact_mut(LANES) {
+            let (mut radii, mut angles) = ([0.0; LANES], [0.0; LANES]);
+            for (radius, angle) in radii.iter_mut().zip(&mut angles) {
+                let bits = self.bits();
+                (*radius, *angle) = (((bits >> 40) + 1) as i32 as f32, (bits & 0xff_ffff) as i32 as f32);
+            }
+            let radius = (ln(load(simd, &radii) * UNIT) * -2.0).abs().sqrt();
+            // Half a turn gives every sine, and is short enough for Taylor's series.
+            let angle = load(simd, &angles).mul_add(UNIT, -0.5) * core::f32::consts::PI;
+            let mut series = splat(simd, 1.0 / 362_880.0);
+            for coefficient in [-1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0] {
+                series = series.mul_add(angle * angle, coefficient);
+            }
+            store(radius * angle * series, out);
+        });
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
@@ -91,6 +115,20 @@ impl Stream {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn vectors_of_normals_have_the_normal_tails() {
+        for isa in crate::numeric::testing::every_isa() {
+            let mut draws = std::vec![0.0; 160_000];
+            Stream::new(1, Purpose::Labels, 0).fill_normal(isa, &mut draws);
+            for z in [-3.0, -1.5, 0.0, 0.5, 2.0, 3.3] {
+                let expected = 160_000.0 * super::super::tails::normal_tail(z);
+                let found = draws.iter().filter(|&&draw| f64::from(draw) > z).count() as f64;
+                let sd = (expected * (1.0 - expected / 160_000.0)).sqrt();
+                assert!((found - expected).abs() < 4.0 * sd, "{z}: {found}");
+            }
+        }
+    }
 
     #[test]
     fn subsets_are_uniform() {

@@ -1,4 +1,4 @@
-//! Tails and quantiles of the normal and chi-square distributions.
+//! Tails and quantiles of the normal, chi-square and F distributions.
 
 use core::f64::consts::SQRT_2;
 use libm::{erfc, exp, lgamma, log, sqrt};
@@ -68,6 +68,13 @@ pub(crate) fn chi_square_tail(x: f64, degrees: usize) -> f64 {
     (first + (0..degrees / 2).map(|k| term(k as f64 + offset)).sum::<f64>()).min(1.0)
 }
 
+/// The z-score of a ratio of two variances with these degrees of freedom, by Paulson's cube root.
+pub(crate) fn variance_ratio_score(ratio: f32, degrees: [f32; 2]) -> f32 {
+    let [above, below] = degrees.map(|degrees| 2.0 / (9.0 * degrees));
+    let root = libm::cbrtf(ratio);
+    ((1.0 - below) * root - (1.0 - above)) / libm::sqrtf(above + below * root * root)
+}
+
 /// The x in `low..high` where a decreasing function comes down to `level`.
 pub(crate) fn solve_decreasing(
     function: impl Fn(f64) -> f64,
@@ -91,6 +98,14 @@ mod tests {
     fn quantile_inverts_the_tail() {
         for p in [1e-12, 1e-4, 0.02, 0.03, 0.4, 0.5, 0.9, 0.999] {
             assert_close(normal_tail(-normal_quantile(p)) / p, 1.0, 1e-7);
+        }
+    }
+
+    #[test]
+    fn variance_ratios_match_tabulated_five_percent_points() {
+        for (ratio, degrees) in [(3.838, [4.0, 8.0]), (2.348, [10.0, 20.0]), (1.429, [60.0, 120.0])]
+        {
+            assert_close(variance_ratio_score(ratio, degrees).into(), 1.645, 0.01);
         }
     }
 

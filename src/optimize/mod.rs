@@ -8,7 +8,8 @@ mod lbfgs;
 pub(crate) mod side;
 mod start;
 
-use crate::data::{encoding::Encoding, sample::Sample, units::Units};
+use crate::data::{encoding::Encoding, sample::Sample};
+use crate::design::units::Units;
 use crate::error::Result;
 use crate::kernel::bandwidth::{Bandwidth, median_distance, quantile, sampled_squares};
 use crate::numeric::buffer::{collected, filled, reserved, try_collected};

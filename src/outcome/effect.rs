@@ -1,9 +1,11 @@
 //! How large a difference is, from a classifier's scores on rows that it was not trained on.
 
-use crate::data::units::Units;
+use crate::calibrate::rotation::copies::Copies;
+use crate::design::{stretches::Stretches, units::Units};
 use crate::error::Result;
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::tails::normal_quantile;
+use crate::numeric::workers::Run;
 use libm::sqrt;
 
 /// The size of a difference. Intervals and bounds hold with probability 1 − alpha.
@@ -22,34 +24,42 @@ pub struct Effect {
 
 impl Effect {
     /// `scores` has an entry for every row, and is above `cut` where X is the better guess.
-    pub(crate) fn new(scores: &[f64], cut: f64, tested: &Units, alpha: f64) -> Result<Self> {
+    pub(crate) fn new(
+        run: &Run,
+        scores: &[f64],
+        cut: f64,
+        tested: &Units,
+        alpha: f64,
+    ) -> Result<Self> {
         let (x_rows, y_rows) = tested.sides();
         let sizes = [x_rows.len() as f64, y_rows.len() as f64];
-        let fewest_units = tested.first.min(tested.count() - tested.first) as f64;
-        // Widens a normal quantile towards Student's.
-        let quantile = |tail: f64| {
-            let z = -normal_quantile(tail.min(0.5));
-            z * (1.0 + (z * z + 1.0) / (4.0 * fewest_units))
-        };
+        // The independent draws behind a share that shows no variance.
+        let fewest_draws = tested.series.map_or(tested.fewest() as f64, |series| {
+            (sizes[0] / series.inflation[0]).min(sizes[1] / series.inflation[1]).max(1.0)
+        });
 
         // DeLong's placements: the share of the other sample that each row ranks rightly against.
+        // Y's are negated, so that the AUC's error is that of a difference of means.
         let placements = placements(scores, tested)?;
-        let [(auc, x_variance), (_, y_variance)] = side_means(tested, |at| placements[at].into());
-        let most = 3.0 * sizes[0] * sizes[1] / (sizes[0] + sizes[1]);
-        let trials = effective_trials(auc, x_variance + y_variance, most, fewest_units);
+        let signed = |at: usize| if at < x_rows.len() { placements[at] } else { -placements[at] };
+        let ranked = SideMeans::new(run, tested, signed)?;
+        let (auc, most) = (ranked.means[0], 3.0 * sizes[0] * sizes[1] / (sizes[0] + sizes[1]));
+        let trials = effective_trials(auc, ranked.variances.iter().sum(), most, fewest_draws);
 
         // Any set's mass under X less that under Y is at most the distance. Newcombe's method
         // joins the two shares' Wilson bounds.
-        let shares = side_means(tested, |at| (scores[tested.rows[at] as usize] > cut).into());
+        let above =
+            SideMeans::new(run, tested, |at| (scores[tested.rows[at] as usize] > cut).into())?;
         let slack = [0, 1].map(|side| {
-            let (share, variance) = shares[side];
-            let trials = effective_trials(share, variance, sizes[side], fewest_units);
-            share - wilson(share, trials, quantile(alpha))[side]
+            let share = above.means[side];
+            let trials = effective_trials(share, above.variances[side], sizes[side], fewest_draws);
+            share - wilson(share, trials, above.quantile(alpha))[side]
         });
         Ok(Self {
             auc,
-            auc_interval: wilson(auc, trials, quantile(alpha / 2.0)),
-            total_variation: (shares[0].0 - shares[1].0 - libm::hypot(slack[0], slack[1])).max(0.0),
+            auc_interval: wilson(auc, trials, ranked.quantile(alpha / 2.0)),
+            total_variation: (above.means[0] - above.means[1] - libm::hypot(slack[0], slack[1]))
+                .max(0.0),
         })
     }
 }
@@ -100,18 +110,46 @@ fn placements(scores: &[f64], tested: &Units) -> Result<alloc::vec::Vec<f32>> {
     Ok(placements)
 }
 
-/// Each sample's mean of a value, and that mean's variance, taking units as independent.
-fn side_means(tested: &Units, value: impl Fn(usize) -> f64) -> [(f64, f64); 2] {
-    [0..tested.first, tested.first..tested.count()].map(|units| {
-        let places = tested.span(units.start).start..tested.span(units.end - 1).end;
-        let (rows, count) = (places.len() as f64, units.len() as f64);
-        let mean = places.map(&value).sum::<f64>() / rows;
-        let residuals = units.map(|unit| tested.span(unit).map(|at| value(at) - mean).sum::<f64>());
-        (
-            mean,
-            residuals.map(|r| r * r).sum::<f64>() / (rows * rows) * count / (count - 1.0).max(1.0),
-        )
-    })
+/// Each sample's mean of a value, and that mean's variance.
+struct SideMeans {
+    means: [f64; 2],
+    variances: [f64; 2],
+    degrees: f64,
+}
+
+impl SideMeans {
+    /// `value` takes a place among the units' rows.
+    fn new(run: &Run, tested: &Units, value: impl Fn(usize) -> f32) -> Result<Self> {
+        if tested.series.is_some() {
+            let (stretches, mut places) = (Stretches::new(tested)?, 0..);
+            let samples = stretches.transform(run, 1, |rows, out| {
+                (0..rows.len())
+                    .zip(&mut places)
+                    .for_each(|(row, at)| out.row_mut(row)[0] = value(at));
+            })?;
+            let means = [0, 1].map(|side| samples[side].means[0]);
+            let (variances, degrees) =
+                Copies::new(&stretches, samples)?.contrast_variances(run.isa)?[0];
+            return Ok(Self { means, variances, degrees: degrees.max(1) as f64 });
+        }
+        let value = |at| f64::from(value(at));
+        let [x, y] = [0..tested.first, tested.first..tested.count()].map(|units| {
+            let places = tested.start(units.start)..tested.start(units.end);
+            let (rows, count) = (places.len() as f64, units.len() as f64);
+            let mean = places.map(value).sum::<f64>() / rows;
+            let residuals =
+                units.map(|unit| tested.span(unit).map(|at| value(at) - mean).sum::<f64>());
+            let squares: f64 = residuals.map(|residual| residual * residual).sum();
+            (mean, squares / (rows * rows) * count / (count - 1.0).max(1.0))
+        });
+        Ok(Self { means: [x.0, y.0], variances: [x.1, y.1], degrees: tested.fewest() as f64 })
+    }
+
+    /// A normal quantile, widened towards Student's.
+    fn quantile(&self, tail: f64) -> f64 {
+        let z = -normal_quantile(tail.min(0.5));
+        z * (1.0 + (z * z + 1.0) / (4.0 * self.degrees))
+    }
 }
 
 /// The number of coin tosses whose share would have this variance.
@@ -137,8 +175,14 @@ mod tests {
         let (x, y) = scores.split_at(290);
         let pairs =
             x.iter().flat_map(|a| y.iter().map(move |b| f64::from(a > b) + f64::from(a >= b)));
-        let effect =
-            Effect::new(&scores, 0.0, &Units::independent(700, 290).unwrap(), 0.05).unwrap();
+        let effect = Effect::new(
+            &crate::Options::default().run(),
+            &scores,
+            0.0,
+            &Units::independent(700, 290).unwrap(),
+            0.05,
+        )
+        .unwrap();
         assert_close(effect.auc, pairs.sum::<f64>() / (2.0 * 290.0 * 410.0), 1e-6);
     }
 }

@@ -165,19 +165,23 @@ pub enum Note {
     StoppedEarly,
     /// The model came from the caller, and may have been fitted to these rows.
     ModelTakenAsFixed,
-    /// The rows look like a series, so blocks of them were resampled.
+    /// The order of the rows shows memory, which was allowed for. The level is approximate.
     TakenAsSeries,
-    /// The rows look sorted or grouped, and were taken to be independent.
+    /// The rows look sorted, and were taken to be independent.
     TakenAsSorted,
+    /// The rows depend on each other as the caller said, or repeat. The level is approximate.
+    Approximate,
+    /// Nothing was found in a series, and the same rows taken as independent might reject.
+    SafeReading,
+    /// Dependent rows cannot be relabelled, so `refit` gave way to held-out rows.
+    NotRefitted,
 }
 
 impl Note {
     /// The note as a sentence.
     pub fn text(self) -> &'static str {
         match self {
-            Self::AlphaOutOfReach => {
-                "There are too few rows or resamples for any p-value to reach alpha."
-            }
+            Self::AlphaOutOfReach => "There are too few rows for any p-value to reach alpha.",
             Self::Asymptotic => "The p-value is asymptotic, and may be too small with few rows.",
             Self::NoProgress => {
                 "The optimiser made no progress from its start. The p-value is still valid."
@@ -187,10 +191,19 @@ impl Note {
                 "The p-value holds for a model that was not fitted to these rows."
             }
             Self::TakenAsSeries => {
-                "The rows look like a series, so blocks were resampled. A block length of 1 would take them as independent."
+                "The rows look like a series, or come in groups. The test allows for that, so its level is approximate."
             }
             Self::TakenAsSorted => {
-                "The rows look sorted or grouped, and were taken as independent. If they are a series, give a block length."
+                "The rows look sorted, and were taken as independent. If they are a series, set the block length to auto."
+            }
+            Self::Approximate => {
+                "The rows are not independent. The test allows for that, so its level is approximate."
+            }
+            Self::SafeReading => {
+                "The verdict may turn on that safe reading of the order. If the rows are independent, and only arranged so, set the block length to 1."
+            }
+            Self::NotRefitted => {
+                "Dependent rows cannot be relabelled, so the network was trained once and tested on held-out rows."
             }
         }
     }

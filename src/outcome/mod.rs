@@ -2,18 +2,22 @@
 
 pub(crate) mod effect;
 pub(crate) mod findings;
+pub(crate) mod observation;
+pub(crate) mod staged;
 
 use crate::calibrate::verdict::Verdict;
-use crate::data::{encoding::Encoding, row_order::Order, units::Units};
+use crate::data::encoding::Encoding;
+use crate::design::{Dependence, RowFacts, order::Order, units::Units};
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled};
+use crate::numeric::buffer::{collected, filled, push};
 use crate::numeric::{isa::InstructionSet, workers::Run};
 use crate::plan::method::Method;
-use crate::plan::options::{Null, Options};
+use crate::plan::options::Options;
 use crate::witness::owned::Witness;
 use alloc::vec::Vec;
 use effect::Effect;
 use findings::{ColumnReport, Location, Note, Part};
+use observation::{Fact, Observation};
 
 /// What a test found. Fields that a method has no use for are empty.
 ///
@@ -30,6 +34,8 @@ pub struct Outcome {
     pub p_value: f64,
     /// The smallest p-value that these rows and resamples could have given.
     pub p_floor: f64,
+    /// The same, however many resamples had been drawn.
+    pub(crate) floor_of_rows: f64,
     /// The level.
     pub alpha: f64,
     /// The statistic rejects if it is above this. Infinite if no value could reject. In `auto`, the
@@ -44,12 +50,14 @@ pub struct Outcome {
     pub bandwidths: Vec<f64>,
     /// The rows of X and of Y. The second is 0 unless there are two samples.
     pub rows: [usize; 2],
-    /// The length of the blocks that were resampled.
+    /// The independent rows that X and Y are worth, for the mean of their slowest column.
+    pub effective_rows: [f64; 2],
+    /// The block length that the caller gave.
     pub block_length: Option<usize>,
     /// The witness at each row. With two samples, it is high where X is more common and low where
     /// Y is. Otherwise it is the row's share in the evidence.
     pub row_witness: Vec<f64>,
-    /// Whether each row was tested, not trained on or left between blocks.
+    /// Whether each row was tested, not trained on or left in a gap.
     pub row_tested: Vec<bool>,
     /// The two-sample witness, to evaluate at new points or to save.
     pub witness: Option<Witness>,
@@ -67,6 +75,8 @@ pub struct Outcome {
     pub effect: Option<Effect>,
     /// For `auto`, each kind of statistic: the smallest p-value first, and among equals the plainest.
     pub parts: Vec<Part>,
+    /// What was noticed in the data, and allowed for.
+    pub observations: Vec<Observation>,
     /// What a reader of this result should know.
     pub notes: Vec<Note>,
     /// The vector instructions that were used.
@@ -80,11 +90,12 @@ pub(crate) struct Basis<'a> {
     pub options: &'a Options<'a>,
     pub encodings: &'a [&'a Encoding],
     pub rows: [usize; 2],
+    pub facts: RowFacts,
 }
 
 impl Outcome {
     pub(crate) fn new(basis: Basis, tested: &Units, verdict: Verdict) -> Result<Self> {
-        let Basis { method, run, options, encodings, rows } = basis;
+        let Basis { method, run, options, encodings, rows, facts } = basis;
         let mut row_tested = filled(rows[0] + rows[1], false)?;
         tested.rows.iter().for_each(|&row| row_tested[row as usize] = true);
         let columns =
@@ -94,25 +105,43 @@ impl Outcome {
                 p_value: None,
                 change: None,
             });
+        let noticed = facts.order == Order::Series;
         let notes = [
             (verdict.floor > options.alpha).then_some(Note::AlphaOutOfReach),
             (1..options.resamples).contains(&verdict.null.len()).then_some(Note::StoppedEarly),
-            (options.null == Null::Asymptotic).then_some(Note::Asymptotic),
-            (tested.order == Order::Series).then_some(Note::TakenAsSeries),
-            (tested.order == Order::Arranged).then_some(Note::TakenAsSorted),
+            options.is_asymptotic(tested).then_some(Note::Asymptotic),
+            (facts.approximate && !noticed).then_some(Note::Approximate),
+            noticed.then_some(Note::TakenAsSeries),
+            (noticed && verdict.p_value > options.alpha).then_some(Note::SafeReading),
+            (facts.order == Order::Sorted).then_some(Note::TakenAsSorted),
         ];
+        let mut observations = Vec::new();
+        for (side, copies) in facts.repeats.into_iter().enumerate().filter(|found| found.1 > 0) {
+            let sample = (rows[1] > 0).then_some(["X", "Y"][side]);
+            push(
+                &mut observations,
+                Observation(Fact::Repeats { sample, copies, rows: rows[side] }),
+            )?;
+        }
         Ok(Self {
             method,
             statistic: verdict.statistic,
             p_value: verdict.p_value,
             p_floor: verdict.floor,
+            floor_of_rows: verdict.floor_of_rows,
             alpha: options.alpha,
             threshold: verdict.threshold,
             null_distribution: verdict.null,
             biased_statistic: None,
             bandwidths: Vec::new(),
             rows,
-            block_length: tested.block_length,
+            effective_rows: [0, 1].map(|side| rows[side] as f64 / (1.0 + facts.excess[side])),
+            block_length: if let Dependence::Blocks(length) = options.dependence {
+                length
+            } else {
+                None
+            },
+            observations,
             row_witness: Vec::new(),
             row_tested,
             witness: None,
@@ -131,6 +160,11 @@ impl Outcome {
         locations.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
         self.notes.extend((!progressed).then_some(Note::NoProgress));
         Self { locations, ..self }
+    }
+
+    /// Adds observations of the columns.
+    pub(crate) fn observe(&mut self, facts: impl IntoIterator<Item = Fact>) -> Result<()> {
+        facts.into_iter().try_for_each(|fact| push(&mut self.observations, Observation(fact)))
     }
 
     /// Whether p is at most alpha.

@@ -2,7 +2,7 @@
 
 use super::method::Method;
 use super::options::Options;
-use crate::data::units::Dependence;
+use crate::design::Dependence;
 use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
 
 /// The most bytes that a test allocates, its result included.
@@ -13,7 +13,7 @@ use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
 pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Options) -> u64 {
     // In f64, where nothing overflows.
     let [n, d, threads] = [rows, columns, options.threads].map(|count| count as f64);
-    let (wide, resamples) = (d + 16.0, options.resamples as f64 + 1.0);
+    let (wide, resamples) = (d + 16.0, options.most_resamples() as f64 + 1.0);
     let batch = resamples.min(1024.0);
     let locations = options.location_count(method) as f64;
     let level_count = |column: &crate::data::sample::Column| {

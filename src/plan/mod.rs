@@ -3,4 +3,5 @@
 pub(crate) mod memory;
 pub(crate) mod method;
 pub(crate) mod options;
+pub(crate) mod resamples;
 pub(crate) mod validate;

@@ -1,7 +1,8 @@
 //! The options of every test, and their defaults.
 
 use super::method::Method;
-use crate::data::{encoding::Scale, sample::Column, units::Dependence};
+use crate::data::{encoding::Scale, sample::Column};
+use crate::design::Dependence;
 use crate::kernel::{bandwidth::Bandwidth, stein::SteinKernel};
 use crate::net::train::Network;
 use crate::numeric::{isa::InstructionSet, workers::ProgressCallback};
@@ -14,7 +15,8 @@ pub enum Null {
     #[default]
     Resampled,
     /// The published limit, which is right only in large samples: normal for `logit`, `accuracy`
-    /// and `lks`, chi-square for `me` and `nfsic`, and spectral for `fssd`.
+    /// and `lks`, chi-square for `me` and `nfsic`, and spectral for `fssd`. Rows that turn out to
+    /// depend on each other are resampled all the same.
     Asymptotic,
 }
 
@@ -25,7 +27,8 @@ pub enum Null {
 pub struct Options<'a> {
     /// The level: the share of true null hypotheses that may be rejected. 0.05.
     pub alpha: f64,
-    /// Permutations or bootstrap draws. 999.
+    /// Permutations or other draws from the null, or by default [`Options::FOLLOW_ALPHA`]. A number
+    /// too small for any p-value to reach alpha is an error.
     pub resamples: usize,
     /// Decides every random choice, whatever the number of threads. 0.
     pub seed: u64,
@@ -38,6 +41,9 @@ pub struct Options<'a> {
     pub columns: &'a [Column<'a>],
     /// Which rows belong together.
     pub dependence: Dependence<'a>,
+    /// If two samples were taken from one table: for each of their rows, in the table's order, whether
+    /// it went to Y. Where those labels lie at random, permutations are exact whatever the rows are.
+    pub interleaving: &'a [bool],
     /// Where the null distribution comes from.
     pub null: Null,
     /// The kernel's bandwidth; in an independence test, that of X.
@@ -69,12 +75,13 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             alpha: 0.05,
-            resamples: 999,
+            resamples: Self::FOLLOW_ALPHA,
             seed: 0,
             threads: 1,
             scale: Scale::default(),
             columns: &[],
             dependence: Dependence::default(),
+            interleaving: &[],
             null: Null::default(),
             bandwidth: Bandwidth::default(),
             y_bandwidth: Bandwidth::default(),
@@ -92,6 +99,10 @@ impl Default for Options<'_> {
 }
 
 impl Options<'_> {
+    /// As `resamples`: 999, or as many more as a small alpha needs, unless those show that there is
+    /// nothing to find.
+    pub const FOLLOW_ALPHA: usize = usize::MAX;
+
     pub(crate) fn training_share(&self, method: Method) -> f64 {
         self.training_share.unwrap_or(if method == Method::Fssd { 0.2 } else { 0.5 })
     }

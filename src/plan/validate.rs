@@ -4,12 +4,13 @@ use super::memory::memory_bound;
 use super::method::{Method, Question};
 use super::options::{Null, Options};
 use crate::data::sample::Sample;
-use crate::data::units::{Dependence, Units};
+use crate::design::table::{Prepared, Table};
+use crate::design::{Dependence, Design, RowFacts, units::Units};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::bandwidth::Bandwidth;
 use crate::limits;
 use crate::net::train::Network;
-use crate::numeric::{isa::Isa, view::View, workers::Run};
+use crate::numeric::{isa::Isa, workers::Run};
 use crate::optimize::Locations;
 
 impl<'a> Options<'a> {
@@ -22,6 +23,7 @@ impl<'a> Options<'a> {
         self.check_ranges(method)?;
         self.check_relevance(method)?;
         let (rows, columns) = check_shapes(method, samples)?;
+        self.check_interleaving(samples)?;
         self.network.image.map_or(Ok(()), |image| image.check(columns))?;
         self.check_memory(method, rows, columns)?;
         Ok(self.run())
@@ -32,13 +34,38 @@ impl<'a> Options<'a> {
         Run { isa, threads: self.threads, seed: self.seed, progress: self.progress }
     }
 
-    /// The units of the prepared rows, as [`Units::new`] finds them.
-    pub(crate) fn units(&self, run: &Run, series: &[View], paired: bool) -> Result<Units> {
-        let units = Units::new(run, self.dependence, series, paired)?;
-        if self.null == Null::Asymptotic {
-            units.require_single_rows()?;
+    /// The units of some prepared variables, the `first` of whose rows are the first sample.
+    pub(crate) fn units(
+        &self,
+        run: &Run,
+        variables: &[Prepared],
+        first: usize,
+    ) -> Result<(Units, RowFacts)> {
+        let (dependence, interleaving) = (self.dependence, self.interleaving);
+        Design { table: Table(variables), first, dependence, interleaving }.read(run)
+    }
+
+    /// Whether the null is a limiting law, which holds only for plain rows.
+    pub(crate) fn is_asymptotic(&self, units: &Units) -> bool {
+        self.null == Null::Asymptotic && units.are_plain()
+    }
+
+    /// The resamples that the engine draws.
+    pub(crate) fn drawn(&self, units: &Units) -> usize {
+        if self.is_asymptotic(units) { 0 } else { self.resamples }
+    }
+
+    fn check_interleaving(&self, samples: &[(&'static str, Sample)]) -> Result<()> {
+        let in_y = self.interleaving.iter().filter(|&&in_y| in_y).count();
+        let marked = [self.interleaving.len() - in_y, in_y];
+        let rows = [0, 1].map(|side| samples.get(side).map_or(0, |sample| sample.1.rows()));
+        if self.interleaving.is_empty() || marked == rows {
+            return Ok(());
         }
-        Ok(units)
+        let template = "it puts {} rows in x and {} in y, but they have {} and {}";
+        Err(Error::new(ErrorKind::Shape, template)
+            .with([marked[0], marked[1], rows[0], rows[1]])
+            .about("interleaving"))
     }
 
     /// Called again once categories and missing cells have been counted as columns.
@@ -53,7 +80,7 @@ impl<'a> Options<'a> {
         Ok(())
     }
 
-    fn check_ranges(&self, method: Method) -> Result<()> {
+    pub(crate) fn check_ranges(&self, method: Method) -> Result<()> {
         let network = &self.network;
         let block_length =
             if let Dependence::Blocks(Some(length)) = self.dependence { length } else { 1 };
@@ -61,7 +88,7 @@ impl<'a> Options<'a> {
             network.hidden.iter().map(|&width| ("hidden", width as usize, limits::LAYER_WIDTH));
         let locations = method.default_locations().map_or(1, |_| self.location_count(method));
         let counts = [
-            ("resamples", self.resamples, limits::RESAMPLES),
+            ("resamples", self.most_resamples(), limits::RESAMPLES),
             ("threads", self.threads, limits::THREADS),
             ("locations", locations, limits::LOCATIONS),
             ("epochs", network.epochs, limits::EPOCHS),
@@ -145,6 +172,11 @@ impl<'a> Options<'a> {
                 "network",
                 self.network != Network::default() && !matches!(method, Logit | Accuracy),
                 "only logit and accuracy take the network's layers, epochs, batch and learning rate",
+            ),
+            (
+                "interleaving",
+                !self.interleaving.is_empty() && method.question() != Question::TwoSample,
+                "only two samples can be interleaved",
             ),
             ("refit", self.refit && method != Logit, "only logit can be refitted"),
             (

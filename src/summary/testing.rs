@@ -5,11 +5,12 @@ use super::view::{PlanView, STAMP};
 use crate::calibrate::labels::Scheme;
 use crate::calibrate::linear::{BinSums, Bins};
 use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::{encoding::Pool, units::Units};
+use crate::data::encoding::Pool;
+use crate::design::{RowFacts, units::Units};
 use crate::goodness_of_fit::fssd;
 use crate::numeric::buffer::{collected, filled, try_collected};
 use crate::numeric::workers::Run;
-use crate::outcome::{Basis, findings::squared_score};
+use crate::outcome::{Basis, findings::squared_score, staged::staged};
 use crate::two_sample::me;
 use crate::{Error, ErrorKind, Location, Meaning, Method, Note, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
@@ -30,6 +31,10 @@ impl PlanView<'_> {
     pub fn test(&self, summary: &[f64], options: &Options) -> Result<Outcome> {
         self.check("summary", summary)?;
         let method = if self.is_of_a_model() { Method::Fssd } else { Method::Me };
+        staged(method, options, |options| self.test_as(method, summary, options))
+    }
+
+    fn test_as(&self, method: Method, summary: &[f64], options: &Options) -> Result<Outcome> {
         // The options and the memory are checked as for a table with a row for each bin.
         let table = Sample::strided(&[0.0], self.layout.count(), self.columns(), [0; 2])?;
         let run = start(method, Pool(&[("summary", table)]), options)?;
@@ -39,6 +44,7 @@ impl PlanView<'_> {
         let outcome = if self.is_of_a_model() { total.fssd() } else { total.me() }?;
         Ok(Outcome {
             rows: self.rows().map(|rows| usize::try_from(rows).unwrap_or(usize::MAX)),
+            effective_rows: self.rows().map(|rows| rows as f64),
             bandwidths: [self.settings.bandwidth * self.settings.unit].into(),
             ..outcome
         })
@@ -109,8 +115,14 @@ impl Total<'_> {
         verdict: Verdict,
         locations: Vec<Location>,
     ) -> Result<Outcome> {
-        let basis =
-            Basis { method, run: &self.run, options: self.options, encodings: &[], rows: [0; 2] };
+        let basis = Basis {
+            method,
+            run: &self.run,
+            options: self.options,
+            encodings: &[],
+            rows: [0; 2],
+            facts: RowFacts::default(),
+        };
         Ok(Outcome::new(basis, &Units::independent(0, 0)?, verdict)?
             .with_locations(locations, true))
     }
@@ -166,7 +178,8 @@ impl Total<'_> {
 
         let unit = libm::pow(self.plan.settings.unit, -2.0).clamp(1e-200, 1e200);
         let verdict = Verdict::from_values(values, rules.with_tolerance(tolerance))?.scaled(unit);
-        let locations = fssd::explain(shape, |at| self.point(at), &sums, count)?;
+        let locations =
+            fssd::explain(shape, |at| self.point(at), [&sums.means, &sums.variances], count)?;
         let mut outcome = self.outcome(Method::Fssd, verdict, locations)?;
         outcome.notes.push(Note::ModelTakenAsFixed);
         Ok(Outcome { biased_statistic: Some(unit * biased), ..outcome })

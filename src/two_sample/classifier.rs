@@ -2,14 +2,14 @@
 
 use super::pooled::Pooled;
 use crate::calibrate::labels::Scheme;
-use crate::calibrate::linear::Bins;
+use crate::calibrate::means::Summed;
 use crate::calibrate::verdict::Verdict;
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::net::train::{DIVERGED, Trainer};
 use crate::numeric::tails::normal_tail;
-use crate::numeric::{view::View, workers::Run};
+use crate::numeric::{matrix::Matrix, view::View, workers::Run};
 use crate::witness::{fitted::Fitted, function::Function};
-use crate::{Network, Null, Outcome, Result};
+use crate::{Network, Outcome, Result};
 use alloc::vec::Vec;
 
 /// A trained network, without the buffers of its training.
@@ -50,28 +50,16 @@ impl Classifier {
     }
 }
 
-/// A difference in mean scores, as observed and under each permutation.
-pub(super) struct Permuted {
-    pub values: Vec<f64>,
-    /// The scores' standard deviation.
-    spread: f64,
-    pub tolerance: f64,
+/// Writes `score`, a function of a row's index, as the one feature of some rows.
+pub(super) fn as_feature(score: impl Fn(usize) -> f32) -> impl FnMut(&[u32], &mut Matrix) {
+    move |rows, out| {
+        rows.iter().enumerate().for_each(|(at, &row)| out.row_mut(at)[0] = score(row as usize));
+    }
 }
 
-pub(super) fn permute_scores(
-    run: &Run,
-    tested: &Units,
-    resamples: usize,
-    baseline: f64,
-    score: impl Fn(usize) -> f32,
-) -> Result<Permuted> {
-    let bins = Bins::new(run, tested, Scheme::Permutation, resamples)?;
-    let sums = bins.sum(run, 1, |rows, out| {
-        rows.iter().enumerate().for_each(|(at, &row)| out.row_mut(at)[0] = score(row as usize));
-    })?;
-    let values = bins.resample(run, &sums, |contrast, _| baseline + f64::from(contrast[0]))?;
-    let (mean, spread) = (sums.means[0], libm::sqrt(sums.variances[0]));
-    Ok(Permuted { values, spread, tolerance: 2e-6 * spread + 2e-7 * mean.abs() })
+/// Differences in mean scores this close are ties, for scores with this mean and variance.
+pub(super) fn tolerance(mean: f64, variance: f64) -> f64 {
+    2e-6 * libm::sqrt(variance) + 2e-7 * mean.abs()
 }
 
 /// Tests whether `score`, a function of a row's index, is higher on average in X than in Y. The
@@ -83,10 +71,12 @@ pub(super) fn test_scores(
     score: impl Fn(usize) -> f32,
 ) -> Result<Verdict> {
     let (options, rules) = (pooled.options, pooled.rules(tested, false)?);
-    let resamples = if options.null == Null::Resampled { options.resamples } else { 0 };
-    let Permuted { values, spread, tolerance } =
-        permute_scores(&pooled.run, tested, resamples, baseline, score)?;
-    if options.null == Null::Resampled {
+    let (run, scheme) = (&pooled.run, (Scheme::Permutation, options.drawn(tested)));
+    let summed = Summed::new(run, tested, scheme, 1, as_feature(score))?;
+    let values = summed.resample(run, |contrast, _| baseline + f64::from(contrast[0]))?;
+    let (spread, tolerance) =
+        (libm::sqrt(summed.variances[0]), tolerance(summed.means[0], summed.variances[0]));
+    if !options.is_asymptotic(tested) {
         return Verdict::from_values(values, rules.with_tolerance(tolerance));
     }
     // Corollary 4.2 of Cheng and Cloninger, with the variance of the pooled rows.

@@ -1,12 +1,15 @@
 //! The logit test for firmware: its default steps and its verdict, and so none of the code behind
 //! the other options and the rest of an outcome.
 
-use super::classifier::{Classifier, permute_scores};
+use super::classifier::{Classifier, as_feature, tolerance};
 use crate::calibrate::labels::{Scheme, smallest_p};
+use crate::calibrate::linear::Bins;
 use crate::calibrate::verdict::{Rules, Verdict};
 use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::data::row_order::Order;
-use crate::data::units::Units;
+use crate::design::order::Order;
+use crate::design::table::{Prepared, Table};
+use crate::design::units::Units;
+use crate::plan::resamples::USUAL;
 use crate::plan::validate::check_shapes;
 use crate::{Error, ErrorKind, Method, Options, Result, Sample};
 
@@ -14,20 +17,27 @@ pub(crate) fn logit(x: Sample, y: Sample, seed: u64) -> Result<Verdict> {
     let (options, pool) = (Options { seed, ..Options::default() }, Pool(&[("x", x), ("y", y)]));
     check_shapes(Method::Logit, pool.0)?;
     let run = &options.run();
-    let rows = Encoding::fit(run, pool, &[], options.scale, Coding::Table)?.encode(run, pool)?;
-    let share = options.training_share(Method::Logit);
-    let series = [rows.top(x.rows()), rows.view().row_range(x.rows(), y.rows())];
-    if Order::of(run.isa, &series)? == Order::Series {
+    let encoding = Encoding::fit(run, pool, &[], options.scale, Coding::Table)?;
+    let (rows, share) = (encoding.encode(run, pool)?, options.training_share(Method::Logit));
+    let units = Units::independent(rows.rows, x.rows())?;
+    let table = Table(&[Prepared { rows: rows.view(), features: &encoding.features }]);
+    if Order::of(run, table, &units)?.0 == Order::Series {
         let cause = "the rows look like a series; thin them, or use the whole logit test";
         return Err(Error::new(ErrorKind::Value, cause));
     }
-    let [training, tested] =
-        &Units::independent(rows.rows, x.rows())?.split(run, 0, share, usize::MAX)?;
+    let [training, tested] = &units.split(run, 0, share, usize::MAX)?;
+    drop(units);
     let logits = Classifier::fit(run, &options.network, rows.view(), training.sides(), 0)?.logits;
-    let permuted = permute_scores(run, tested, options.resamples, 0.0, |row| logits[row] as f32)?;
+    let bins = Bins::new(run, tested, Scheme::Permutation, USUAL)?;
+    let sums = bins.sum(run, 1, as_feature(|row| logits[row] as f32))?;
+    let values = bins.resample(run, &sums, |contrast, _| contrast[0].into())?;
     let smallest_p = smallest_p(Scheme::Permutation, tested.count(), tested.first, false);
-    let rules = Rules { alpha: options.alpha, smallest_p, tolerance: permuted.tolerance };
-    Verdict::from_values(permuted.values, rules)
+    let rules = Rules {
+        alpha: options.alpha,
+        smallest_p,
+        tolerance: tolerance(sums.means[0], sums.variances[0]),
+    };
+    Verdict::from_values(values, rules)
 }
 
 #[test]

@@ -2,15 +2,15 @@
 
 use super::pooled::Pooled;
 use crate::calibrate::labels::Scheme;
-use crate::calibrate::linear::{BinSums, Bins, CHUNK_ROWS};
 use crate::calibrate::verdict::Verdict;
-use crate::data::units::Units;
+use crate::calibrate::{linear::CHUNK_ROWS, means::Summed};
+use crate::design::units::Units;
 use crate::kernel::Kernel;
 use crate::numeric::{linalg::dot, matrix::Matrix};
 use crate::optimize::{Criterion, Placed, Request, TRAINING_ROWS, Variable};
 use crate::outcome::findings::squared_score;
 use crate::witness::{fitted::Fitted, function::Form};
-use crate::{Location, Meaning, Null, Outcome, Result};
+use crate::{Location, Meaning, Outcome, Result};
 use alloc::vec::Vec;
 
 pub(super) struct Embedding<'a> {
@@ -59,15 +59,13 @@ impl<'a> Embedding<'a> {
         &self,
         extra: usize,
         mut finish: impl FnMut(&mut Matrix, usize),
-    ) -> Result<(Bins<'_>, BinSums)> {
+    ) -> Result<Summed<'_>> {
         let (pooled, run) = (self.pooled, &self.pooled.run);
         pooled.rules(self.tested(), true)?;
-        let resamples =
-            if pooled.options.null == Null::Resampled { pooled.options.resamples } else { 0 };
-        let bins = Bins::new(run, self.tested(), Scheme::Permutation, resamples)?;
+        let scheme = (Scheme::Permutation, pooled.options.drawn(self.tested()));
         let centres = Matrix::transposed(self.placed.locations.view())?;
         let mut chunk = Matrix::packed(CHUNK_ROWS, pooled.rows.cols)?;
-        let sums = bins.sum(run, self.count() + extra, |rows, out| {
+        Summed::new(run, self.tested(), scheme, self.count() + extra, |rows, out| {
             let points = chunk.gather(pooled.rows.view(), rows);
             Kernel::Gaussian(self.placed.bandwidth).evaluate(
                 run.isa,
@@ -76,13 +74,12 @@ impl<'a> Embedding<'a> {
                 out.target(),
             );
             finish(out, rows.len());
-        })?;
-        Ok((bins, sums))
+        })
     }
 
     /// The witness at each location, on the tested rows.
-    pub fn witness_values(&self, bins: &Bins, sums: &BinSums) -> Result<Vec<f64>> {
-        let mut values = bins.observed(&self.pooled.run, sums)?;
+    pub fn witness_values(&self, sums: &Summed) -> Result<Vec<f64>> {
+        let mut values = sums.observed(&self.pooled.run)?;
         values.truncate(self.count());
         Ok(values)
     }
@@ -91,7 +88,7 @@ impl<'a> Embedding<'a> {
     pub fn outcome(
         &self,
         verdict: Verdict,
-        sums: &BinSums,
+        sums: &Summed,
         values: &[f64],
         weights: &[f64],
     ) -> Result<Outcome> {

@@ -10,10 +10,13 @@ use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The energy distance test. Its time grows with the square of the rows.
 pub fn energy(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Energy, x, y, options)?;
+    Pooled::test(Method::Energy, x, y, options, test)
+}
+
+fn test(pooled: &Pooled) -> Result<Outcome> {
     pooled.rules(&pooled.units, true)?;
     Pairwise::new(Kernel::Distance, pooled.rows.view(), &pooled.units)?.test(
-        &pooled,
+        pooled,
         true,
         pooled.encoding.unit,
     )

@@ -9,21 +9,30 @@ use super::classifier::{Classifier, test_scores};
 use super::pooled::Pooled;
 use crate::calibrate::labels::{Labelings, Scheme};
 use crate::calibrate::sequential::sequential;
-use crate::data::{encoding::check_finite, units::Units};
+use crate::data::encoding::check_finite;
+use crate::design::units::Units;
 use crate::numeric::{buffer::collected, workers::Run};
-use crate::{Effect, Error, ErrorKind, Method, Network, Options, Outcome, Result, Sample, Scale};
+use crate::{
+    Effect, Error, ErrorKind, Method, Network, Note, Options, Outcome, Result, Sample, Scale,
+};
 
 /// The logit test: a network's mean logit on held-out rows of X, less that on Y. With
 /// [`Options::refit`], on all rows, training again for each permutation.
 pub fn logit(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Logit, x, y, options)?;
-    if options.refit { refitted(&pooled) } else { held_out(&pooled, 0.0, |logit| logit as f32) }
+    Pooled::test(Method::Logit, x, y, options, |pooled| {
+        if options.refit && pooled.units.series.is_none() {
+            return refitted(pooled);
+        }
+        let mut outcome = held_out(pooled, 0.0, |logit| logit as f32)?;
+        outcome.notes.extend(options.refit.then_some(Note::NotRefitted));
+        Ok(outcome)
+    })
 }
 
 /// The accuracy test: the same network's balanced accuracy on held-out rows.
 pub fn accuracy(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Accuracy, x, y, options)?;
-    held_out(&pooled, 0.5, |logit| if logit >= 0.0 { 0.5 } else { 0.0 })
+    let guess = |logit| if logit >= 0.0 { 0.5 } else { 0.0 };
+    Pooled::test(Method::Accuracy, x, y, options, |pooled| held_out(pooled, 0.5, guess))
 }
 
 /// The logit test for a classifier that is already trained: a saved [`Witness`](crate::Witness),
@@ -38,13 +47,17 @@ pub fn logit_scores(x: Sample, y: Sample, options: &Options) -> Result<Outcome> 
         return Err(Error::new(ErrorKind::Shape, "scores must be one numeric column").about("x"));
     }
     let options = Options { scale: Scale::None, ..*options };
-    let pooled = Pooled::new(Method::Logit, x, y, &options)?;
+    Pooled::test(Method::Logit, x, y, &options, |pooled| given_scores(pooled, x, y))
+}
+
+fn given_scores(pooled: &Pooled, x: Sample, y: Sample) -> Result<Outcome> {
     check_finite(&pooled.run, "x", x).and(check_finite(&pooled.run, "y", y))?;
-    let verdict = test_scores(&pooled, &pooled.units, 0.0, |row| pooled.rows.row(row)[0])?;
+    let verdict = test_scores(pooled, &pooled.units, 0.0, |row| pooled.rows.row(row)[0])?;
     let scores =
         [x, y].into_iter().flat_map(|side| (0..side.rows()).map(move |row| side.get(row, 0)));
     let row_witness = collected(scores)?;
-    let effect = Some(Effect::new(&row_witness, 0.0, &pooled.units, options.alpha)?);
+    let effect =
+        Some(Effect::new(&pooled.run, &row_witness, 0.0, &pooled.units, pooled.options.alpha)?);
     let outcome = pooled.outcome(&pooled.units, verdict.scaled(pooled.encoding.unit))?;
     Ok(Outcome { row_witness, effect, ..outcome })
 }
@@ -56,7 +69,8 @@ fn held_out(pooled: &Pooled, baseline: f64, score: fn(f64) -> f32) -> Result<Out
     let classifier =
         Classifier::fit(&pooled.run, network, pooled.rows.view(), training.sides(), 0)?;
     let verdict = test_scores(pooled, &tested, baseline, |row| score(classifier.logits[row]))?;
-    let effect = Some(Effect::new(&classifier.logits, 0.0, &tested, pooled.options.alpha)?);
+    let effect =
+        Some(Effect::new(&pooled.run, &classifier.logits, 0.0, &tested, pooled.options.alpha)?);
     Ok(Outcome { effect, ..classifier.outcome(pooled, &tested, verdict)? })
 }
 

@@ -12,30 +12,33 @@ use crate::numeric::buffer::{collected, filled};
 use crate::numeric::linalg::{Factor, Moments, mean_diagonal};
 use crate::numeric::{isa::Isa, matrix::Matrix};
 use crate::optimize::{Criterion, hotelling::Hotelling, side::Side};
-use crate::{Method, Null, Options, Outcome, Result, Sample};
+use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The ME test. It takes time linear in the rows, and returns where the samples differ most.
 pub fn me(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Me, x, y, options)?;
-    let embedding = Embedding::place(&pooled, Power::new)?;
+    Pooled::test(Method::Me, x, y, options, test)
+}
+
+fn test(pooled: &Pooled) -> Result<Outcome> {
+    let options = pooled.options;
+    let embedding = Embedding::place(pooled, Power::new)?;
     let (count, total) = (embedding.count(), embedding.tested().rows.len());
     let mut moments = Moments::new(count)?;
-    let (bins, sums) = embedding.sum(0, |features, rows| moments.add(features.top(rows)))?;
+    let sums = embedding.sum(0, |features, rows| moments.add(features.top(rows)))?;
     let mut statistic = Statistic::new(&moments.covariance(), count, options)?;
-    let values = bins.resample(&pooled.run, &sums, |contrast, n| {
+    let values = sums.resample(&pooled.run, |contrast, n| {
         statistic.at(contrast.iter().map(|&z| z.into()), [n as f64, (total - n) as f64])
     })?;
-    let verdict = match options.null {
-        Null::Resampled => {
-            let tolerance = Statistic::tolerance(values[0]);
-            Verdict::from_values(
-                values,
-                pooled.rules(embedding.tested(), true)?.with_tolerance(tolerance),
-            )?
-        }
-        Null::Asymptotic => Verdict::chi_square(values[0], count, options.alpha)?,
+    let verdict = if options.is_asymptotic(embedding.tested()) {
+        Verdict::chi_square(values[0], count, options.alpha)?
+    } else {
+        let tolerance = Statistic::tolerance(values[0]);
+        Verdict::from_values(
+            values,
+            pooled.rules(embedding.tested(), true)?.with_tolerance(tolerance),
+        )?
     };
-    let witness = embedding.witness_values(&bins, &sums)?;
+    let witness = embedding.witness_values(&sums)?;
     let mut discriminant = collected(witness.iter().copied())?;
     statistic.factor.solve(&mut discriminant);
     embedding.outcome(verdict, &sums, &witness, &discriminant)

@@ -4,13 +4,17 @@
 //! MMD² = mean k(x, x′) + mean k(y, y′) − 2 mean k(x, y), over pairs of different rows.
 
 use super::{pairwise::Pairwise, pooled::Pooled};
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::kernel::{Kernel, bandwidth::median_distance};
 use crate::{Bandwidth, Method, Options, Outcome, Result, Sample};
 
 /// The MMD test, at the median bandwidth by default. Its time grows with the square of the rows.
 pub fn mmd(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Mmd, x, y, options)?;
+    Pooled::test(Method::Mmd, x, y, options, test)
+}
+
+fn test(pooled: &Pooled) -> Result<Outcome> {
+    let options = pooled.options;
     let (rows, unit) = (pooled.rows.view(), pooled.encoding.unit);
     let parts =
         (options.bandwidth == Bandwidth::Trained).then(|| pooled.split(usize::MAX)).transpose()?;
@@ -18,11 +22,11 @@ pub fn mmd(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     pooled.rules(tested, true)?;
     let bandwidth = match (options.bandwidth, &parts) {
         (Bandwidth::Given(bandwidth), _) => bandwidth / unit,
-        (_, Some([training, _])) => trained_bandwidth(&pooled, training)?,
+        (_, Some([training, _])) => trained_bandwidth(pooled, training)?,
         _ => median_distance(&pooled.run, rows)?,
     };
     let outcome =
-        Pairwise::new(Kernel::Gaussian(bandwidth), rows, tested)?.test(&pooled, false, 1.0)?;
+        Pairwise::new(Kernel::Gaussian(bandwidth), rows, tested)?.test(pooled, false, 1.0)?;
     Ok(Outcome { bandwidths: [bandwidth * unit].into(), ..outcome })
 }
 

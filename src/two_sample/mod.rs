@@ -1,6 +1,6 @@
 //! Do two samples share a distribution?
 //!
-//! Every test here is a permutation test, so its level is exact at any size.
+//! For independent rows, every test here is a permutation test, so its level is exact at any size.
 
 mod auto;
 mod classifier;

@@ -1,10 +1,10 @@
 //! What `mmd` and `energy` share: a kernel's means within and between the samples.
 
 use super::pooled::{Pooled, contrast_weights};
-use crate::calibrate::labels::{Labelings, Scheme};
-use crate::calibrate::quadratic::{Labelled, PairSums, Tiles, pair_sums};
+use crate::calibrate::labels::Scheme;
+use crate::calibrate::quadratic::{Labelled, PairSums, Request, Tiles, pair_sums};
 use crate::calibrate::verdict::Verdict;
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::kernel::Kernel;
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::lanes::{LANES, padded};
@@ -84,20 +84,28 @@ impl<'a> Pairwise<'a> {
         let offset = pairs.map(|&value| f64::from(value)).sum::<f64>()
             / (probes.rows * (probes.rows - 1) / 2) as f64;
 
-        let labelings = Labelings::new(Scheme::Permutation, units.count(), units.first, resamples);
-        let weights = self.expansion.padded_row(self.rows.cols);
-        let sums = pair_sums(run, self, units, &labelings, (offset as f32, weights))?;
-        let (offset, own) =
-            (f64::from(offset as f32), f64::from(matches!(self.kernel, Kernel::Gaussian(_))));
-        Ok(Discrepancy { sums, offset, diagonal: own - offset, rows: count })
+        let offset = f64::from(offset as f32);
+        let diagonal = f64::from(matches!(self.kernel, Kernel::Gaussian(_))) - offset;
+        let request = Request {
+            scheme: Scheme::Permutation,
+            resamples,
+            offset: offset as f32,
+            weights: self.expansion.padded_row(self.rows.cols),
+            diagonal: &|_| diagonal as f32,
+        };
+        Ok(Discrepancy {
+            sums: pair_sums(run, self, units, request)?,
+            offset,
+            diagonal,
+            rows: count,
+        })
     }
 
     /// The test. `factor` takes kernel values to the units that are reported.
     pub fn test(&self, pooled: &Pooled, biased: bool, factor: f64) -> Result<Outcome> {
         let (run, rules) = (&pooled.run, pooled.rules(self.units, true)?);
         let found = self.discrepancy(run, pooled.options.resamples)?;
-        let values =
-            collected(found.sums.labelings.iter().map(|labelled| found.value(labelled, biased)))?;
+        let values = found.sums.values(|labelled| found.value(labelled, biased))?;
         let tolerance = 1e-6 * found.sums.magnitude + 1e-9 * found.offset.abs();
         let verdict = Verdict::from_values(values, rules.with_tolerance(tolerance))?.scaled(factor);
 

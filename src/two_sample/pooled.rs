@@ -3,11 +3,15 @@
 use crate::calibrate::labels::Scheme;
 use crate::calibrate::verdict::{Rules, Verdict};
 use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::data::units::Units;
+use crate::data::feature::Feature;
+use crate::data::precision::Storage;
+use crate::design::{RowFacts, table::Prepared, units::Units};
+use crate::numeric::buffer::push;
 use crate::numeric::{matrix::Matrix, workers::Run};
-use crate::outcome::Basis;
+use crate::outcome::{Basis, observation::Fact, staged::staged};
 use crate::witness::function::Function;
 use crate::{Method, Options, Outcome, Result, Sample, Witness};
+use alloc::vec::Vec;
 
 pub(super) struct Pooled<'a> {
     pub method: Method,
@@ -18,19 +22,43 @@ pub(super) struct Pooled<'a> {
     pub rows: Matrix,
     pub sizes: [usize; 2],
     pub units: Units,
+    facts: RowFacts,
+    storage: Vec<Fact>,
 }
 
 impl<'a> Pooled<'a> {
-    pub fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
+    /// Runs `test` on the prepared rows.
+    pub fn test(
+        method: Method,
+        x: Sample,
+        y: Sample,
+        options: &Options,
+        test: impl Fn(&Pooled) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        staged(method, options, |options| test(&Pooled::new(method, x, y, options)?))
+    }
+
+    fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
         let pool = Pool(&[("x", x), ("y", y)]);
         let run = options.start(method, pool.0)?;
         let coding = if options.network.image.is_some() { Coding::Pixels } else { Coding::Table };
         let encoding = Encoding::fit(&run, pool, options.columns, options.scale, coding)?;
         options.check_memory(method, pool.rows(), encoding.features.len())?;
-        let rows = encoding.encode(&run, pool)?;
-        let series = [rows.top(x.rows()), rows.view().row_range(x.rows(), y.rows())];
-        let units = options.units(&run, &series, false)?;
-        Ok(Self { method, options, run, encoding, rows, sizes: [x.rows(), y.rows()], units })
+        let mut rows = encoding.encode(&run, pool)?;
+        let storage = match_storage(&encoding, [x, y], &mut rows)?;
+        let prepared = Prepared { rows: rows.view(), features: &encoding.features };
+        let (units, facts) = options.units(&run, &[prepared], x.rows())?;
+        Ok(Self {
+            method,
+            options,
+            run,
+            encoding,
+            rows,
+            sizes: [x.rows(), y.rows()],
+            units,
+            facts,
+            storage,
+        })
     }
 
     /// The units to train on and those to test.
@@ -49,9 +77,52 @@ impl<'a> Pooled<'a> {
 
     pub fn outcome(&self, tested: &Units, verdict: Verdict) -> Result<Outcome> {
         let Self { method, options, run, encoding, sizes, .. } = self;
-        let basis = Basis { method: *method, run, options, encodings: &[encoding], rows: *sizes };
-        Outcome::new(basis, tested, verdict)
+        let basis = Basis {
+            method: *method,
+            run,
+            options,
+            encodings: &[encoding],
+            rows: *sizes,
+            facts: self.facts,
+        };
+        let mut outcome = Outcome::new(basis, tested, verdict)?;
+        outcome.observe(self.storage.iter().copied())?;
+        Ok(outcome)
     }
+}
+
+/// Prepares again, at the coarser precision, each column that the samples stored differently.
+fn match_storage<'a>(
+    encoding: &Encoding,
+    samples: [Sample<'a>; 2],
+    rows: &mut Matrix,
+) -> Result<Vec<Fact>> {
+    let mut facts = Vec::new();
+    for (index, feature) in
+        encoding.features.iter().enumerate().filter(|at| at.1.role == Feature::VALUE)
+    {
+        let column = feature.column as usize;
+        let Some(coarser) = Storage::common(samples, column) else { continue };
+        let cells = |sample: Sample<'a>| (0..sample.rows()).map(move |row| sample.get(row, column));
+        // A constant has no spread but what its storage gave it.
+        let is_constant =
+            samples.iter().all(|&sample| cells(sample).all(|cell| cell == sample.get(0, column)));
+        let spread = if is_constant && coarser.decimals.is_none() {
+            f64::INFINITY
+        } else {
+            encoding.columns[column].spread
+        };
+        let mut moved = false;
+        for (row, cell) in samples.into_iter().flat_map(cells).enumerate() {
+            let stored = coarser.apply(cell, spread);
+            moved |= stored != cell && !cell.is_nan();
+            rows.row_mut(row)[index] = feature.apply(stored);
+        }
+        if moved {
+            push(&mut facts, Fact::Storage { column, coarser })?;
+        }
+    }
+    Ok(facts)
 }
 
 /// Writes weights whose sum against a feature is its mean in the `first` rows less that in the rest.

@@ -18,13 +18,16 @@ use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The UME test. It takes time linear in the rows, and returns where the samples differ most.
 pub fn ume(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Ume, x, y, options)?;
-    let embedding = Embedding::place(&pooled, Power::new)?;
+    Pooled::test(Method::Ume, x, y, options, test)
+}
+
+fn test(pooled: &Pooled) -> Result<Outcome> {
+    let embedding = Embedding::place(pooled, Power::new)?;
     let (count, total) = (embedding.count(), embedding.tested().rows.len());
 
     // One more feature, the squared distance from the first row's, gives each sample's variance.
     let (mut origin, mut started) = (filled(count, 0.0)?, false);
-    let (bins, sums) = embedding.sum(1, |features, rows| {
+    let sums = embedding.sum(1, |features, rows| {
         if !core::mem::replace(&mut started, true) {
             origin.copy_from_slice(&features.row(0)[..count]);
         }
@@ -33,7 +36,7 @@ pub fn ume(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
             row[count] = row.iter().zip(&origin).map(|(k, o)| (k - o) * (k - o)).sum();
         }
     })?;
-    let values = bins.resample(&pooled.run, &sums, |contrast, n| {
+    let values = sums.resample(&pooled.run, |contrast, n| {
         let noise = |rows: usize, shift: f64| {
             let mean = |at: usize| sums.means[at] + shift * f64::from(contrast[at]);
             let offsets =
@@ -46,7 +49,7 @@ pub fn ume(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
         (squares - noise(n, m as f64 / all) - noise(m, -(n as f64) / all)) / count as f64
     })?;
 
-    let witness = embedding.witness_values(&bins, &sums)?;
+    let witness = embedding.witness_values(&sums)?;
     let biased = linalg::dot(&witness, &witness) / count as f64;
     let (x_rows, y_rows) = embedding.tested().sides();
     let tolerance =

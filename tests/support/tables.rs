@@ -115,10 +115,14 @@ pub fn rate(count: usize, mut trial: impl FnMut(&mut Draws, Options<'static>) ->
         / count as f64
 }
 
-/// A share that an event of probability 0.05 passes about once in 5,000 times, so that a few
-/// hundred checks of valid tests all hold together.
+/// A share that an event of this `chance` passes about once in 5,000 times, so that a few hundred
+/// checks of valid tests all hold together.
+pub fn bound_about(chance: f64, count: usize) -> f64 {
+    chance + 3.8 * (chance * (1.0 - chance) / count as f64).sqrt()
+}
+
 pub fn level_bound(count: usize) -> f64 {
-    0.05 + 3.8 * (0.05 * 0.95 / count as f64).sqrt()
+    bound_about(0.05, count)
 }
 
 #[track_caller]

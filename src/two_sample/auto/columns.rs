@@ -76,16 +76,18 @@ impl Columns {
         let (mut columns, ranks) = (Self::empty(shared)?, &shared.ranks);
         for first in features.clone().step_by(GROUP) {
             let group = first..features.end.min(first + GROUP);
-            let scores = shared.scores(run, group.len() * LANES, |rows, out| {
-                for (at, &row) in rows.iter().enumerate() {
-                    let values = shared.rows.row(row as usize);
-                    for (feature, lanes) in group.clone().zip(out.row_mut(at).as_chunks_mut().0) {
-                        *lanes =
-                            ranks.functions[usize::from(ranks.grades[feature][row as usize])].0;
-                        lanes[VALUE] = values[feature];
+            let scores =
+                shared.scores_of_families(run, group.len() * LANES, LANES, |rows, out| {
+                    for (at, &row) in rows.iter().enumerate() {
+                        let values = shared.rows.row(row as usize);
+                        for (feature, lanes) in group.clone().zip(out.row_mut(at).as_chunks_mut().0)
+                        {
+                            *lanes =
+                                ranks.functions[usize::from(ranks.grades[feature][row as usize])].0;
+                            lanes[VALUE] = values[feature];
+                        }
                     }
-                }
-            })?;
+                })?;
             for start in (0..group.len()).map(|index| index * LANES) {
                 columns.add(&scores, start)?;
             }

@@ -1,6 +1,6 @@
 //! The witness of `auto`: the best of three classifiers, chosen on part of the training rows.
 
-use crate::data::units::Units;
+use crate::design::units::Units;
 use crate::kernel::bandwidth::{quantile, sampled_squares};
 use crate::net::train::Trainer;
 use crate::numeric::buffer::{collected, filled};

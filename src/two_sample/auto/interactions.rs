@@ -58,6 +58,8 @@ fn products(
 ) -> Result<[Vec<f32>; 3]> {
     let [mut screened, mut largest, mut sum] = [shared.zeros()?, shared.zeros()?, shared.zeros()?];
     let mut points = Matrix::zeros(CHUNK_ROWS, shared.rows.cols)?;
+    // In a series, a pooled mean shares its error with the contrast, and rotations would not imitate that.
+    let most_bonus = if shared.are_permutations() { MOST_BONUS } else { 0.0 };
     while !runs.is_empty() {
         let mut width = 0;
         let taken = runs.iter().take_while(|&&(.., count)| {
@@ -88,7 +90,7 @@ fn products(
             let pooled = scores.means[product] as f32 * scores.factors[product];
             scores.keep_largest(
                 product,
-                (pooled * pooled * shared.rows.rows as f32).min(MOST_BONUS),
+                (pooled * pooled * shared.rows.rows as f32).min(most_bonus),
                 &mut screened,
             );
             scores.keep_largest(product, 0.0, &mut largest);

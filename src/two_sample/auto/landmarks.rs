@@ -207,7 +207,7 @@ fn whiten(isa: Isa, centred: View, scores: &mut Scores, features: Range<usize>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::units::Units;
+    use crate::design::units::Units;
     use crate::numeric::testing::{assert_close, every_isa, noise_matrix};
 
     #[test]

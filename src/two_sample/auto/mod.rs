@@ -42,7 +42,11 @@ const CLASSIFIER_NEEDS: (usize, usize) = (2000, 3);
 /// The default two-sample test: many statistics, fused at an exact level, in time linear in the
 /// rows. It also says which columns changed, how large the difference is, and what found it.
 pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let pooled = Pooled::new(Method::Auto, x, y, options)?;
+    Pooled::test(Method::Auto, x, y, options, test)
+}
+
+fn test(pooled: &Pooled) -> Result<Outcome> {
+    let options = pooled.options;
     let rules = pooled.rules(&pooled.units, true)?.with_tolerance(1e-3);
     let [training, tested] = pooled.split(held_out::TRAINING_ROWS)?;
     let shared = Shared::new(&pooled.run, pooled.rows.view(), &pooled.units, options.resamples)?;
@@ -54,15 +58,18 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     let row_witness = classifier.function().at_rows(&pooled.run, pooled.rows.view())?;
     let joins = pooled.rows.rows >= CLASSIFIER_NEEDS.0
         && pooled.rows.cols >= CLASSIFIER_NEEDS.1
-        && CLASSIFIER_SHARE * options.alpha * (options.resamples + 1) as f64 >= 1.0
-        && !pooled.units.grouped();
-    let test_classifier = || test_scores(&pooled, &tested, 0.0, |row| row_witness[row] as f32);
+        && pooled.units.are_plain();
+    let test_classifier = || test_scores(pooled, &tested, 0.0, |row| row_witness[row] as f32);
     let classifier_p = joins.then(test_classifier).transpose()?.map(|verdict| verdict.p_value);
-    let share = if joins { 1.0 - CLASSIFIER_SHARE } else { 1.0 };
+    // The classifier cannot give a p-value below this, and so takes no share of a level below it.
+    let reach = classifier_p
+        .map_or(f64::INFINITY, |_| 1.0 / (CLASSIFIER_SHARE * (options.resamples + 1) as f64));
+    let share = |level: f64| if level < reach - 1e-12 { 1.0 } else { 1.0 - CLASSIFIER_SHARE };
     let joined =
-        |p: f64| (p / share).min(classifier_p.map_or(1.0, |p| p / CLASSIFIER_SHARE)).min(1.0);
+        |p: f64| (p / share(p)).min(classifier_p.map_or(1.0, |p| p / CLASSIFIER_SHARE)).min(1.0);
 
-    let mut verdict = fused.verdict(|_| true, Rules { alpha: share * rules.alpha, ..rules })?;
+    let mut verdict =
+        fused.verdict(|_| true, Rules { alpha: share(rules.alpha) * rules.alpha, ..rules })?;
     let mut parts = crate::numeric::buffer::reserved(Kind::ALL.len())?;
     for kind in fused.kinds() {
         let part = kind.part(Some(fused.verdict(|other| other == kind, rules)?.p_value));
@@ -77,7 +84,7 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     }
     // The sort is stable, so of parts that are all at the floor, the plainest comes first.
     parts.sort_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(core::cmp::Ordering::Equal));
-    (verdict.p_value, verdict.floor) = (joined(verdict.p_value), verdict.floor / share);
+    verdict.p_value = joined(verdict.p_value);
     let left_out =
         Kind::ALL.map(|kind| Part { p_value_without: verdict.p_value, ..kind.part(None) });
     let left_out = collected(
@@ -87,6 +94,7 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 
     let mut outcome = Outcome {
         effect: Some(Effect::new(
+            &pooled.run,
             &row_witness,
             best_cut(&row_witness, &training)?,
             &tested,
@@ -117,7 +125,7 @@ enum Done {
 fn compute(
     run: &Run,
     shared: &Shared,
-    training: &crate::data::units::Units,
+    training: &crate::design::units::Units,
 ) -> Result<(Vec<Statistic>, Columns, Fitted)> {
     // Long jobs go first, so that threads finish together.
     let mut jobs = Vec::from([

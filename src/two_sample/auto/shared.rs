@@ -1,11 +1,12 @@
-//! What the statistics of `auto` share: the permutations, the views of a row, and standard scores.
+//! What the statistics of `auto` share: the resamples, the views of a row, and standard scores.
 
 use super::components::Components;
 use super::ranks::Ranks;
 use crate::Result;
 use crate::calibrate::labels::{Batch, Scheme};
-use crate::calibrate::linear::Bins;
-use crate::data::units::Units;
+use crate::calibrate::linear::{BinSums, Bins};
+use crate::calibrate::rotation::{copies::Copies, directions::Directions};
+use crate::design::{band::MOST_USED, stretches::Stretches, units::Units};
 use crate::numeric::buffer::{collected, filled, push};
 use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::matrix::{Matrix, transpose_blocks};
@@ -23,8 +24,33 @@ pub(super) struct Shared<'a> {
     /// Some rows, in random order.
     pub pilot: Vec<u32>,
     pub components: Option<Components>,
-    bins: Bins<'a>,
-    batches: Vec<Batch>,
+    resamples: usize,
+    draws: Draws<'a>,
+}
+
+/// The resamples that every statistic is computed under.
+enum Draws<'a> {
+    Permutations(Bins<'a>, Vec<Batch>),
+    Rotations(Stretches<'a>, Vec<Directions>),
+}
+
+impl<'a> Draws<'a> {
+    fn new(run: &Run, units: &'a Units, resamples: usize) -> Result<Self> {
+        if units.series.is_some() {
+            let (stretches, mut batches) = (Stretches::new(units)?, Vec::new());
+            let (frequencies, parts) = (MOST_USED.min(stretches.count - 1), stretches.parts());
+            Directions::batches(run, resamples, frequencies, parts)
+                .try_for_each(|batch| push(&mut batches, batch?))?;
+            return Ok(Self::Rotations(stretches, batches));
+        }
+        let (bins, mut batches) =
+            (Bins::new(run, units, Scheme::Permutation, resamples)?, Vec::new());
+        for batch in bins.labelings.batches(run) {
+            run.report(Stage::Preparing, batches.len(), resamples.div_ceil(1024))?;
+            push(&mut batches, batch?)?;
+        }
+        Ok(Self::Permutations(bins, batches))
+    }
 }
 
 /// A way to see a row as a point.
@@ -63,7 +89,7 @@ impl Viewer<'_> {
 /// Features' differences between the samples: a row for each feature, a column for each labeling.
 pub(super) struct Scores {
     isa: Isa,
-    /// √(nm/N) times the difference in means, whose variance is the feature's own.
+    /// The differences in means, scaled so that their variance is the feature's own.
     pub differences: Matrix,
     pub means: Vec<f64>,
     /// 1 over each feature's standard deviation, or 0 if it is constant.
@@ -72,17 +98,12 @@ pub(super) struct Scores {
 
 impl<'a> Shared<'a> {
     pub fn new(run: &Run, rows: View<'a>, units: &'a Units, resamples: usize) -> Result<Self> {
-        let bins = Bins::new(run, units, Scheme::Permutation, resamples)?;
-        let mut batches = Vec::new();
-        for batch in bins.labelings.batches(run) {
-            run.report(Stage::Preparing, batches.len(), resamples.div_ceil(1024))?;
-            push(&mut batches, batch?)?;
-        }
+        let draws = Draws::new(run, units, resamples)?;
         let mut stream = run.stream(Purpose::Landmarks, 0);
         let mut pilot = stream.subset(rows.rows, PILOT_ROWS)?;
         stream.shuffle(&mut pilot);
         let mut shared =
-            Self { rows, ranks: Ranks::new(run, rows)?, pilot, components: None, bins, batches };
+            Self { rows, ranks: Ranks::new(run, rows)?, pilot, components: None, resamples, draws };
         shared.components = Components::new(run, &shared)?;
         Ok(shared)
     }
@@ -108,9 +129,14 @@ impl<'a> Shared<'a> {
         Ok(if lens == Lens::Components { viewer.rotated } else { viewer.plain })
     }
 
+    /// Whether the resamples leave the pooled rows as they are, so that anything may be read from those.
+    pub fn are_permutations(&self) -> bool {
+        matches!(self.draws, Draws::Permutations(..))
+    }
+
     /// A value for each labeling.
     pub fn zeros(&self) -> Result<Vec<f32>> {
-        filled(self.bins.labelings.count, 0.0)
+        filled(self.resamples + 1, 0.0)
     }
 
     /// The scores of `width` features, which `fill` writes for a chunk of rows at a time.
@@ -120,28 +146,59 @@ impl<'a> Shared<'a> {
         width: usize,
         fill: impl FnMut(&[u32], &mut Matrix),
     ) -> Result<Scores> {
-        let (sums, total) = (self.bins.sum(run, width, fill)?, self.bins.rows.len() as f32);
-        let mut differences = Matrix::zeros(padded(width), self.bins.labelings.count)?;
-        for batch in &self.batches {
-            run.report(Stage::Resampling, batch.first, differences.cols)?;
-            let mut contrasts = self.bins.contrasts(run.isa, &sums, batch)?;
-            vectorized!(run.isa, _ => for (labeling, &first) in contrasts.first_rows.iter().enumerate() {
-                let factor = libm::sqrtf(first as f32 * (total - first as f32) / total);
-                contrasts.values.padded_row_mut(labeling).iter_mut().for_each(|value| *value *= factor);
-            });
-            let stride = differences.stride;
-            transpose_blocks(
-                run.isa,
-                contrasts.values.view(),
-                Target::new(&mut differences.data_mut()[batch.first..], stride),
-            );
-        }
+        self.scores_of_families(run, width, width, fill)
+    }
+
+    /// The same, where each run of `family` features has a memory of its own.
+    pub fn scores_of_families(
+        &self,
+        run: &Run,
+        width: usize,
+        family: usize,
+        fill: impl FnMut(&[u32], &mut Matrix),
+    ) -> Result<Scores> {
+        let mut differences = Matrix::zeros(padded(width), self.resamples + 1)?;
+        let (means, variances) = match &self.draws {
+            Draws::Permutations(bins, batches) => {
+                let sums = bins.sum(run, width, fill)?;
+                batches
+                    .iter()
+                    .try_for_each(|batch| permuted(run, bins, &sums, batch, &mut differences))?;
+                (sums.means, sums.variances)
+            }
+            Draws::Rotations(stretches, batches) => {
+                let copies = Copies::under_null(run, stretches, width, fill)?;
+                copies.write_scores(run, batches, family, &mut differences)?;
+                (copies.means, copies.variances)
+            }
+        };
         let factor = |&variance: &f64| {
             if variance > 1e-30 { (1.0 / libm::sqrt(variance)) as f32 } else { 0.0 }
         };
-        let factors = collected(sums.variances.iter().map(factor))?;
-        Ok(Scores { isa: run.isa, differences, means: sums.means, factors })
+        Ok(Scores {
+            isa: run.isa,
+            differences,
+            means,
+            factors: collected(variances.iter().map(factor))?,
+        })
     }
+}
+
+/// Writes a batch's columns of [`Scores::differences`].
+fn permuted(run: &Run, bins: &Bins, sums: &BinSums, batch: &Batch, out: &mut Matrix) -> Result<()> {
+    run.report(Stage::Resampling, batch.first, out.cols)?;
+    let (mut contrasts, total) = (bins.contrasts(run.isa, sums, batch)?, bins.rows.len() as f32);
+    vectorized!(run.isa, _ => for (labeling, &first) in contrasts.first_rows.iter().enumerate() {
+        let factor = libm::sqrtf(first as f32 * (total - first as f32) / total);
+        contrasts.values.padded_row_mut(labeling).iter_mut().for_each(|value| *value *= factor);
+    });
+    let stride = out.stride;
+    transpose_blocks(
+        run.isa,
+        contrasts.values.view(),
+        Target::new(&mut out.data_mut()[batch.first..], stride),
+    );
+    Ok(())
 }
 
 impl Scores {

@@ -1,0 +1,69 @@
+//! Prints the level and power of the tests on rows that are not clean and independent, as Markdown
+//! tables, and fails if a level is plainly above what is accepted for its kind.
+//!
+//! `cargo run --release --example real_rows -- --methods auto,mmd --draws 500`
+
+#[path = "../tests/support/rows.rs"]
+mod rows;
+#[allow(dead_code)]
+#[path = "../tests/support/tables.rs"]
+mod tables;
+
+use clap::Parser;
+use rows::{COMMON, FURTHER, Kind};
+use samedist::Method;
+use std::process::ExitCode;
+use tables::{bound_about, rate, run};
+
+#[derive(Parser)]
+struct Arguments {
+    /// Methods of any question, or `all`
+    #[arg(long, value_delimiter = ',', default_value = "auto")]
+    methods: Vec<String>,
+    /// Kinds of rows, or the sets `common` and `further`
+    #[arg(long, value_delimiter = ',', default_value = "common,further")]
+    kinds: Vec<String>,
+    /// Null draws in each cell
+    #[arg(long, default_value_t = 2000)]
+    draws: usize,
+    /// Draws with a change, whose share of rejections is put in brackets
+    #[arg(long, default_value_t = 0)]
+    power_draws: usize,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let is_asked = |method: &Method| {
+        arguments.methods.iter().any(|name| name == "all" || name == method.name())
+    };
+    let methods = Vec::from_iter(Method::ALL.into_iter().filter(is_asked));
+    let kinds = arguments.kinds.iter().flat_map(|name| match name.as_str() {
+        "common" => &COMMON[..],
+        "further" => &FURTHER,
+        name => std::slice::from_ref(Kind::named(name)),
+    });
+    let names = Vec::from_iter(methods.iter().map(|method| format!("`{}`", method.name())));
+    println!("| Rows | {} |\n| --- |{}", names.join(" | "), " --- |".repeat(methods.len()));
+    let mut holds = true;
+    for kind in kinds {
+        let cell = |&method: &Method| {
+            if !kind.concerns(method) {
+                return String::new();
+            }
+            let rejections = |count, changed| {
+                rate(count, |draws, options| {
+                    let [x, y] = kind.tables(method, draws, changed);
+                    run(method, &x, &y, &options).unwrap().rejected()
+                })
+            };
+            let level = rejections(arguments.draws, false);
+            holds &= level <= bound_about(kind.level, arguments.draws);
+            match arguments.power_draws {
+                0 => format!("{level:.3}"),
+                count => format!("{level:.3} ({:.2})", rejections(count, true)),
+            }
+        };
+        println!("| `{}` | {} |", kind.name, Vec::from_iter(methods.iter().map(cell)).join(" | "));
+    }
+    if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

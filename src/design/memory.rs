@@ -1,0 +1,228 @@
+//! Whether the order of some rows shows any memory, at any scale.
+//!
+//! If rows are independent, neighbours are uncorrelated, and sums of 4, 8, 16, … consecutive rows
+//! vary no more than their number implies. Each of those is tested in each probe alone, and in all
+//! together. Independent rows fail some test about one time in fifty, which costs them exactness and
+//! a little power. Memory that passes all of them is too faint to raise the level by much.
+
+use super::probes::Probes;
+use super::table::Table;
+use crate::error::Result;
+use crate::numeric::buffer::filled;
+use crate::numeric::isa::{Isa, vectorized};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::tails::variance_ratio_score;
+use crate::numeric::workers::{Run, Stage};
+use alloc::vec::Vec;
+
+/// Fewer rows than this cannot show memory.
+const FEWEST_ROWS: usize = 8;
+/// Rows of each window. They show an autocorrelation of 0.05.
+const WINDOW: usize = 2048;
+/// Lag 1, and then blocks of each power of two up to half a window.
+const SCALES: usize = WINDOW.ilog2() as usize;
+/// The z-score for lag 1 of all levels together. Most real memory shows there first, so it gets
+/// nearly half of the false alarms.
+const LIKELIEST_BAR: f32 = 2.4;
+/// The z-score for each of the other few dozen tests of all probes together.
+const JOINT_BAR: f32 = 3.4;
+/// A single probe's z² must pass 2 ln(this × the probes): one false alarm in 300, over all scales.
+const SINGLE_ODDS: f32 = 400.0;
+
+/// A sample's probes: its first rows, which show short memory, and, if there are more, sums that
+/// span all of them, which show long memory.
+pub(super) struct Windows {
+    pub head: Matrix,
+    pub sums: Matrix,
+    /// The rows in each sum.
+    pub span: usize,
+}
+
+impl Windows {
+    pub fn zeros(rows: usize, columns: usize) -> Result<Self> {
+        let span = rows.div_ceil(WINDOW);
+        let sums = Matrix::zeros(if span > 1 { rows / span } else { 0 }, 2 * columns)?;
+        Ok(Self { head: Matrix::zeros(rows.min(WINDOW), 2 * columns)?, sums, span })
+    }
+
+    pub fn of(run: &Run, table: Table, rows: &[u32]) -> Result<Self> {
+        run.report(Stage::Preparing, 0, rows.len())?;
+        let (mut windows, probes) =
+            (Self::zeros(rows.len(), table.width())?, Probes::new(table, rows)?);
+        let Self { head, sums, span } = &mut windows;
+        probes.add(run.isa, &rows[..head.rows], 1, head);
+        probes.add(run.isa, &rows[..sums.rows * *span], *span, sums);
+        Ok(windows)
+    }
+}
+
+/// The z-scores of one sample.
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// Of all probes together: for the head and the sums, for levels and sizes, at each scale.
+    joint: [[[f32; SCALES]; 2]; 2],
+    in_one_probe: bool,
+}
+
+impl Evidence {
+    pub fn new(isa: Isa, windows: Windows) -> Result<Self> {
+        let mut evidence = Self::default();
+        for (window, joint) in [windows.head, windows.sums].into_iter().zip(&mut evidence.joint) {
+            if window.rows >= FEWEST_ROWS {
+                let bar = libm::sqrtf(2.0 * libm::logf(SINGLE_ODDS * window.cols as f32));
+                evidence.in_one_probe |= Window::new(isa, window)?.scores(isa, joint)? > bar;
+            }
+        }
+        Ok(evidence)
+    }
+
+    fn scores(&self) -> &[f32] {
+        self.joint.as_flattened().as_flattened()
+    }
+
+    fn alone(&self) -> bool {
+        self.in_one_probe || self.scores().iter().any(|&score| score > JOINT_BAR)
+    }
+
+    /// Which of one or two samples have memory. What shows only in both together counts for both.
+    pub fn verdicts(samples: &[Self]) -> [bool; 2] {
+        let alone = [0, 1].map(|side| samples.get(side).is_some_and(Self::alone));
+        let together = (0..samples[0].scores().len()).any(|test| {
+            let sum: f32 = samples.iter().map(|sample| sample.scores()[test]).sum();
+            let bar = if test == 0 { LIKELIEST_BAR } else { JOINT_BAR };
+            sum > bar * libm::sqrtf(samples.len() as f32)
+        });
+        if alone == [false; 2] { [together; 2] } else { alone }
+    }
+}
+
+/// Probes with mean 0 and variance 1, or 0 throughout.
+struct Window {
+    probes: Matrix,
+    /// For each probe, the rows that carry its variance: few, if it is mostly one value. No test has
+    /// more degrees of freedom, so that two rare values which happen to meet count for little.
+    carriers: Vec<f32>,
+}
+
+impl Window {
+    fn new(isa: Isa, mut probes: Matrix) -> Result<Self> {
+        let (rows, width) = (probes.rows, probes.stride);
+        let mut moments = filled(3 * width, 0.0f32)?;
+        let (means, rest) = moments.split_at_mut(width);
+        let (factors, fourths) = rest.split_at_mut(width);
+        let share = 1.0 / rows as f32;
+        vectorized!(isa, _ => {
+            for row in probes.data().chunks_exact(width) {
+                means.iter_mut().zip(row).for_each(|(mean, cell)| *mean += share * cell);
+            }
+            for row in probes.data().chunks_exact(width) {
+                let terms = row.iter().zip(means.iter());
+                factors.iter_mut().zip(terms).for_each(|(sum, (cell, mean))| *sum += (cell - mean) * (cell - mean));
+            }
+            for (factor, mean) in factors.iter_mut().zip(means.iter()) {
+                // What varies by a thousandth of its mean holds only the rounding errors of that mean.
+                let (variance, least) = (share * *factor, 1e-6 * mean * mean + 1e-12);
+                *factor = if variance > least { 1.0 / libm::sqrtf(variance) } else { 0.0 };
+            }
+            for row in probes.data_mut().chunks_exact_mut(width) {
+                for ((cell, fourth), (mean, factor)) in row.iter_mut().zip(fourths.iter_mut()).zip(means.iter().zip(factors.iter())) {
+                    *cell = (*cell - mean) * factor;
+                    *fourth += (*cell * *cell) * (*cell * *cell);
+                }
+            }
+        });
+        for (carriers, &fourth) in means.iter_mut().zip(fourths.iter()) {
+            *carriers = if fourth > 0.0 { rows as f32 * rows as f32 / fourth } else { 0.0 };
+        }
+        moments.truncate(probes.cols);
+        Ok(Self { probes, carriers: moments })
+    }
+
+    /// Writes the scores of all levels together and of all sizes, and returns the highest of any
+    /// single probe.
+    fn scores(mut self, isa: Isa, joint: &mut [[f32; SCALES]; 2]) -> Result<f32> {
+        let (rows, width, half) = (self.probes.rows, self.probes.stride, self.probes.cols / 2);
+        let mut tallies = filled(2 * width, 0.0f32)?;
+        let (mut highest, mut distinct) = (0.0f32, [0.0; 2]);
+
+        let joint_squares = self.neighbours(isa, &mut tallies);
+        let (sums, squares) = tallies.split_at(width);
+        for (kind, probes) in [0..half, half..2 * half].into_iter().enumerate() {
+            let (mut total, mut varying) = (0.0, 0.0);
+            for probe in probes.filter(|&probe| self.carriers[probe] > 0.0) {
+                // Centring takes 1 from the sum that independent rows would have.
+                highest = highest.max((sums[probe] + 1.0) / libm::sqrtf(squares[probe] + 1.0));
+                (total, varying) = (total + sums[probe] + 1.0, varying + 1.0);
+            }
+            let variance = joint_squares[kind] + varying + 1e-30;
+            joint[kind][0] = total / libm::sqrtf(variance);
+            // Correlated probes are worth fewer independent ones, and their products vary more.
+            distinct[kind] = (varying * varying * rows as f32 / variance).min(varying);
+        }
+
+        // Blocks of 2 would repeat the test of neighbours.
+        self.halve(isa, rows / 2, &mut tallies);
+        for scale in 2..rows.ilog2() as usize {
+            let (blocks, size) = (rows >> scale, (1 << scale) as f32);
+            self.halve(isa, blocks, &mut tallies);
+            let (sums, squares) = tallies.split_at(width);
+            let degrees = [(blocks - 1) as f32, (rows - blocks) as f32];
+            let score = |between: f32, copies: f32, carriers: f32| {
+                let within = (rows as f32 - between).max(1e-3);
+                let ratio = (between / degrees[0]) / (within / degrees[1]);
+                variance_ratio_score(ratio, degrees.map(|count| (copies * count).min(carriers)))
+            };
+            for (kind, probes) in [0..half, half..2 * half].into_iter().enumerate() {
+                let (mut total, mut varying, mut carriers) = (0.0, 0.0, 0.0);
+                for probe in probes.filter(|&probe| self.carriers[probe] > 0.0) {
+                    let between =
+                        (squares[probe] - sums[probe] * sums[probe] / blocks as f32) / size;
+                    highest = highest.max(score(between, 1.0, self.carriers[probe]));
+                    (total, varying) = (total + between, varying + 1.0);
+                    carriers += self.carriers[probe];
+                }
+                if varying > 0.0 {
+                    let copies = distinct[kind].max(1.0);
+                    joint[kind][scale - 1] =
+                        score(total / varying, copies, carriers * copies / varying);
+                }
+            }
+        }
+        Ok(highest)
+    }
+
+    /// Writes each probe's sum of the products of neighbours, and then of their squares. Returns that
+    /// sum of squares for all levels together, and for all sizes.
+    fn neighbours(&self, isa: Isa, tallies: &mut [f32]) -> [f32; 2] {
+        let (probes, half, mut joint) = (&self.probes, self.probes.cols / 2, [0.0; 2]);
+        let (sums, squares) = tallies.split_at_mut(probes.stride);
+        vectorized!(isa, _ => for row in 1..probes.rows {
+            let (before, now) = (probes.padded_row(row - 1), probes.padded_row(row));
+            for ((sum, square), (a, b)) in sums.iter_mut().zip(squares.iter_mut()).zip(before.iter().zip(now)) {
+                (*sum, *square) = (*sum + a * b, *square + (a * b) * (a * b));
+            }
+            for (kind, joint) in joint.iter_mut().enumerate() {
+                let pairs = before[kind * half..][..half].iter().zip(&now[kind * half..]);
+                let product: f32 = pairs.map(|(a, b)| a * b).sum();
+                *joint += product * product;
+            }
+        });
+        joint
+    }
+
+    /// Adds the top rows in pairs, leaving `blocks`. Writes each probe's sum, and then sum of squares.
+    fn halve(&mut self, isa: Isa, blocks: usize, tallies: &mut [f32]) {
+        let (width, data) = (self.probes.stride, self.probes.data_mut());
+        tallies.fill(0.0);
+        let (sums, squares) = tallies.split_at_mut(width);
+        vectorized!(isa, _ => for block in 0..blocks {
+            data.copy_within(2 * block * width..(2 * block + 1) * width, block * width);
+            let (top, rest) = data.split_at_mut((2 * block + 1) * width);
+            let cells = top[block * width..].iter_mut().zip(rest);
+            for ((sum, square), (cell, next)) in sums.iter_mut().zip(squares.iter_mut()).zip(cells) {
+                *cell += *next;
+                (*sum, *square) = (*sum + *cell, *square + *cell * *cell);
+            }
+        });
+    }
+}

@@ -1,0 +1,159 @@
+//! Rows that were resampled, or that a sampler kept again: a row and its copies are one unit.
+//!
+//! Rows also tie by nature, when their columns are coarse or one value is a point mass. Those ties
+//! are evidence like any other, so copies are taken for repeats only where nature would give far fewer.
+
+use super::table::{Cells, Table};
+use crate::data::feature::Feature;
+use crate::data::lattice::{Lattice, pairs};
+use crate::error::Result;
+use crate::numeric::buffer::{collected, filled};
+use crate::numeric::isa::vectorized;
+use crate::numeric::order::sort_by_high_half;
+use crate::numeric::workers::{Run, Stage};
+use alloc::vec::Vec;
+
+/// Tied pairs for each row, below which they add under 5% to the variance of a mean.
+const FEWEST_PAIRS: f64 = 0.025;
+/// Resampling repeats many rows. Fewer than this may all be point masses.
+const FEWEST_REPEATED: usize = 5;
+/// A point mass recurs this many times as often as the row in that place by frequency.
+const POINT_MASS: usize = 8;
+/// A typical repeated row has at most this many copies. More are the values of a discrete variable.
+const MOST_COPIES: usize = 32;
+/// Repeats are at least this many times the ties that nature gives, beyond chance.
+const EXCESS: f64 = 2.0;
+/// A column with so few values is coarse, however they are spaced.
+const FEW_VALUES: usize = 12;
+/// Rows that are sorted first, to see whether there is anything to find.
+const SCREENED_ROWS: usize = 2048;
+
+/// A sample's rows, each under a hash of its cells: the hash in the high half, in order.
+struct Hashed(Vec<u64>);
+
+impl Hashed {
+    /// Of `rows`, those whose hash has `skipped_bits` of 0, so that copies are kept or skipped together.
+    fn new(run: &Run, table: Table, rows: &[u32], skipped_bits: u32) -> Result<Self> {
+        run.report(Stage::Preparing, 0, rows.len())?;
+        let mut hashes = filled(rows.len(), 0u32)?;
+        for variable in table.0 {
+            vectorized!(run.isa, _ => for (hash, &row) in hashes.iter_mut().zip(rows) {
+                let cells = variable.rows.row(row as usize).iter().zip(0u32..);
+                let terms = cells.map(|(cell, at)| scrambled((cell + 0.0).to_bits().wrapping_add(at.wrapping_mul(GOLDEN))));
+                *hash = scrambled(terms.fold(*hash, u32::wrapping_add));
+            });
+        }
+        let kept =
+            hashes.iter().zip(rows).filter(|(hash, _)| hash.trailing_zeros() >= skipped_bits);
+        let mut keys = collected(kept.map(|(&hash, &row)| u64::from(hash) << 32 | u64::from(row)))?;
+        sort_by_high_half(&mut keys)?;
+        Ok(Self(keys))
+    }
+
+    fn groups(&self) -> impl Iterator<Item = &[u64]> {
+        self.0.chunk_by(|a, b| a >> 32 == b >> 32)
+    }
+
+    fn tied_pairs(&self) -> f64 {
+        self.groups().map(|group| pairs(group.len())).sum()
+    }
+
+    /// How many of the rows have the hash of `key`.
+    fn matches(&self, key: u64) -> usize {
+        let start = self.0.partition_point(|other| other >> 32 < key >> 32);
+        self.0[start..].partition_point(|other| other >> 32 == key >> 32)
+    }
+}
+
+const GOLDEN: u32 = 0x9e37_79b9;
+
+/// MurmurHash3's finaliser.
+#[inline(always)]
+fn scrambled(bits: u32) -> u32 {
+    let bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
+    let bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+    bits ^ bits >> 16
+}
+
+/// If `rows` hold repeats, points each at one of its copies in `leaders`, and returns how many point
+/// at another. `others` are the rows of the other sample, if there is one.
+pub(super) fn join(
+    run: &Run,
+    table: Table,
+    [rows, others]: [&[u32]; 2],
+    leaders: &mut Vec<u32>,
+) -> Result<usize> {
+    let (skipped_bits, fewest) =
+        ((rows.len() / SCREENED_ROWS).max(1).ilog2(), FEWEST_PAIRS * rows.len() as f64);
+    let screened_pairs = Hashed::new(run, table, rows, skipped_bits)?.tied_pairs();
+    let has_numbers = table.columns().any(|column| column.role == Feature::VALUE);
+    if !has_numbers || libm::scalbn(screened_pairs, skipped_bits as i32) < 0.5 * fewest {
+        return Ok(0);
+    }
+
+    let hashed = Hashed::new(run, table, rows, 0)?;
+    let mut sizes = collected(hashed.groups().map(<[u64]>::len).filter(|&size| size > 1))?;
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    if sizes.len() < FEWEST_REPEATED || sizes[sizes.len() / 2] > MOST_COPIES {
+        return Ok(0);
+    }
+    let largest = POINT_MASS * sizes[FEWEST_REPEATED - 1];
+    let ordinary = || hashed.groups().filter(|group| group.len() <= largest);
+    let found: f64 = ordinary().map(|group| pairs(group.len())).sum();
+    let explained =
+        |natural: f64| found < fewest || found < EXCESS * natural + 3.0 * libm::sqrt(natural);
+
+    // Two samples of one distribution tie with each other as often as each does within.
+    let theirs = Hashed::new(run, table, others, 0)?;
+    let between: f64 = ordinary().map(|own| own.len() as f64 * theirs.matches(own[0]) as f64).sum();
+    if explained(between * (rows.len() - 1) as f64 / (2 * others.len().max(1)) as f64) {
+        return Ok(0);
+    }
+    let kept = collected(ordinary().flatten().map(|&key| key as u32))?;
+    if explained(pairs(kept.len()) * natural_tie_rate(run, table, &kept)?) {
+        return Ok(0);
+    }
+
+    if leaders.is_empty() {
+        *leaders = collected(0..table.0[0].rows.rows as u32)?;
+    }
+    for group in ordinary() {
+        // The first copy would put the commonest rows first, which would look like a trend.
+        let leader = group[(group[0] >> 32) as usize % group.len()] as u32;
+        group.iter().for_each(|&key| leaders[key as u32 as usize] = leader);
+    }
+    Ok(ordinary().map(|group| group.len() - 1).sum())
+}
+
+/// The chance that two independent rows are equal, if their columns, or their variables, are
+/// independent too.
+fn natural_tie_rate(run: &Run, table: Table, rows: &[u32]) -> Result<f64> {
+    let (mut by_columns, mut by_variables) = (1.0, f64::from(table.0.len() > 1));
+    for variable in table.variables().take_while(|_| table.0.len() > 1) {
+        by_variables *= Hashed::new(run, variable, rows, 0)?.tied_pairs() / pairs(rows.len());
+    }
+    for (index, column) in table.columns().enumerate() {
+        run.report(Stage::Preparing, index, table.width())?;
+        by_columns *= natural_ties(column, rows)? / pairs(rows.len());
+        if by_columns * pairs(rows.len()) < 1.0 {
+            break;
+        }
+    }
+    // Variables whose every tie is a repeat would explain those by themselves, were it not for the
+    // product: it is then the square of a small number.
+    Ok(by_columns.max(by_variables))
+}
+
+/// The pairs of cells that would be equal if no row had been repeated.
+fn natural_ties(column: Cells, rows: &[u32]) -> Result<f64> {
+    let mut cells = collected(rows.iter().map(|&row| column.at(row)))?;
+    let lattice = Lattice::of(&mut cells);
+    if lattice.distinct <= FEW_VALUES || lattice.is_coarse() {
+        return Ok(lattice.tied_pairs);
+    }
+    let mut sizes = collected(cells.chunk_by(|a, b| a == b).map(<[f32]>::len))?;
+    let (commonest, &mut usual, _) =
+        sizes.select_nth_unstable_by(FEWEST_REPEATED - 1, |a, b| b.cmp(a));
+    let masses = commonest.iter().filter(|&&size| size > POINT_MASS * usual);
+    Ok(0.5 * lattice.adjacent_pairs + masses.map(|&size| pairs(size)).sum::<f64>())
+}

@@ -1,0 +1,210 @@
+//! The slow cosine coefficients of features, from their sums over consecutive stretches of rows.
+//!
+//! For a stationary series, the first few are nearly independent normal draws with the variance of
+//! its mean, whatever happens at short lags (Lazarus, Lewis, Stock and Watson 2018).
+
+use super::band::{ANGLES, MOST_FREQUENCIES, MOST_USED};
+use super::units::{Series, Units};
+use crate::error::Result;
+use crate::numeric::buffer::{collected, filled, push};
+use crate::numeric::isa::{Isa, vectorized};
+use crate::numeric::lanes::{LANES, dot, load, splat, store};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::product::{Finish, multiply};
+use crate::numeric::workers::{Run, Stage};
+use alloc::vec::Vec;
+use core::f64::consts::{PI, SQRT_2};
+use core::ops::Range;
+
+/// Up to this many units, each is a stretch. Past it there are two in each, which halves the work.
+const FINEST: usize = 49;
+/// Rows whose features are computed at once.
+pub(crate) const CHUNK_ROWS: usize = if cfg!(target_os = "none") { 16 } else { 128 };
+
+/// Each sample's rows, cut into the same number of stretches.
+pub(crate) struct Stretches<'a> {
+    units: &'a Units,
+    pub series: Series,
+    /// In each sample.
+    pub count: usize,
+    /// Where each stretch ends among the units' rows, X's first.
+    ends: Vec<u32>,
+    /// A row for each frequency from 1 on, and a column for each stretch.
+    pub cosines: Matrix,
+}
+
+/// One sample's features.
+pub(crate) struct Transformed {
+    pub rows: usize,
+    pub means: Vec<f64>,
+    /// Those of single rows.
+    pub variances: Vec<f64>,
+    /// A row for each frequency from 1 on, scaled to vary as the means do.
+    pub slow: Matrix,
+}
+
+impl<'a> Stretches<'a> {
+    pub fn new(units: &'a Units) -> Result<Self> {
+        let fewest = units.fewest();
+        let count = if units.ordered().is_some() {
+            (fewest / 2).max(fewest.min(FINEST)).min(MOST_FREQUENCIES + 1)
+        } else {
+            fewest.min(MOST_USED + 1)
+        };
+        let mut ends = Vec::new();
+        let start = units.times.iter().min().map_or(0, |&time| u64::from(time));
+        let length = units.times.iter().max().map_or(0, |&time| u64::from(time) + 1 - start);
+        for sample in units.samples() {
+            for stretch in 1..=count as u64 {
+                let passed = match units.times.get(sample.clone()) {
+                    Some(times) => times.partition_point(|&time| {
+                        (u64::from(time) - start) * (count as u64) < stretch * length
+                    }),
+                    None => (sample.len() as u64 * stretch / count as u64) as usize,
+                };
+                push(&mut ends, units.start(sample.start + passed) as u32)?;
+            }
+        }
+        Ok(Self {
+            units,
+            series: units.series.unwrap_or(Series::UNORDERED),
+            count,
+            ends,
+            cosines: cosines(count)?,
+        })
+    }
+
+    /// Whether both samples' stretches span the same parts of one table.
+    pub fn share_time(&self) -> bool {
+        !self.units.times.is_empty()
+    }
+
+    /// The series whose coefficients are taken apart: one for each sample, unless they share their time.
+    pub fn parts(&self) -> usize {
+        if self.share_time() { 1 } else { self.total() / self.count }
+    }
+
+    /// Over both samples.
+    pub fn total(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Where some stretches lie among the units' rows.
+    pub fn places(&self, stretches: Range<usize>) -> Range<usize> {
+        let start = stretches.start.checked_sub(1).map_or(0, |before| self.ends[before]);
+        start as usize..self.ends[stretches.end - 1] as usize
+    }
+
+    /// Each sample's `width` features, which `fill` writes for a chunk of that sample's rows at a time.
+    pub fn transform(
+        &self,
+        run: &Run,
+        width: usize,
+        mut fill: impl FnMut(&[u32], &mut Matrix),
+    ) -> Result<Vec<Transformed>> {
+        let mut samples = Vec::new();
+        for first in (0..self.total()).step_by(self.count) {
+            push(&mut samples, self.sample(run, first, width, &mut fill)?)?;
+        }
+        Ok(samples)
+    }
+
+    fn sample(
+        &self,
+        run: &Run,
+        first: usize,
+        width: usize,
+        fill: &mut dyn FnMut(&[u32], &mut Matrix),
+    ) -> Result<Transformed> {
+        let (places, ends) = (self.places(first..first + self.count), &self.ends[first..]);
+        let (mut sums, mut features) =
+            (Matrix::zeros(self.count, width)?, Matrix::zeros(CHUNK_ROWS, width)?);
+        // Sums are taken about the first row, so that a constant feature comes out as exactly 0.
+        let (mut origin, mut squares) =
+            (filled(sums.stride, 0.0f32)?, filled(sums.stride, 0.0f64)?);
+        let mut stretch = 0;
+        for (index, top) in places.clone().step_by(CHUNK_ROWS).enumerate() {
+            if index.is_multiple_of(64) {
+                run.report(Stage::Resampling, top, self.units.rows.len())?;
+            }
+            let bottom = places.end.min(top + CHUNK_ROWS);
+            fill(&self.units.rows[top..bottom], &mut features);
+            if index == 0 {
+                origin.copy_from_slice(features.padded_row(0));
+            }
+            while ends[stretch] as usize <= top {
+                stretch += 1;
+            }
+            vectorized!(run.isa, simd => for lane in (0..sums.stride).step_by(LANES) {
+                let (origin, mut square) = (load(simd, &origin[lane..]), splat(simd, 0.0));
+                let (mut row, mut stretch) = (top, stretch);
+                while row < bottom {
+                    let (end, mut sum) = (bottom.min(ends[stretch] as usize), splat(simd, 0.0));
+                    for at in row - top..end - top {
+                        let value = load(simd, &features.padded_row(at)[lane..]) - origin;
+                        (sum, square) = (sum + value, square + value * value);
+                    }
+                    let total = &mut sums.padded_row_mut(stretch)[lane..];
+                    store(load(simd, total) + sum, total);
+                    (row, stretch) = (end, stretch + 1);
+                }
+                (0..LANES).for_each(|at| squares[lane + at] += f64::from(square[at]));
+            });
+        }
+
+        let (mut means, per_row) = (filled(sums.stride, 0.0f64)?, 1.0 / places.len() as f64);
+        vectorized!(run.isa, _ => {
+            for stretch in 0..self.count {
+                means.iter_mut().zip(sums.padded_row(stretch)).for_each(|(mean, &sum)| *mean += f64::from(sum));
+            }
+            means.iter_mut().for_each(|mean| *mean *= per_row);
+            for stretch in 0..self.count {
+                let size = self.places(first + stretch..first + stretch + 1).len() as f64;
+                for (sum, mean) in sums.padded_row_mut(stretch).iter_mut().zip(&means) {
+                    *sum = ((f64::from(*sum) - size * mean) * per_row) as f32;
+                }
+            }
+        });
+        let mut slow = Matrix::zeros(self.cosines.rows, width)?;
+        multiply(run.isa, self.cosines.view(), sums.view(), Finish::Store, slow.target());
+        for ((square, mean), &origin) in squares.iter_mut().zip(&mut means).zip(&origin) {
+            *square = (*square * per_row - *mean * *mean).max(0.0);
+            *mean += f64::from(origin);
+        }
+        Ok(Transformed { rows: places.len(), means, variances: squares, slow })
+    }
+}
+
+/// √2 cos(πk(b + ½)/count), for frequency k and stretch b.
+fn cosines(count: usize) -> Result<Matrix> {
+    let turn = 4 * count;
+    let angle = |step: usize| 2.0 * PI * step as f64 / turn as f64;
+    let table = collected((0..turn).map(|step| (SQRT_2 * libm::cos(angle(step))) as f32))?;
+    let mut cosines = Matrix::zeros(count - 1, count)?;
+    for frequency in 1..count {
+        let mut step = frequency;
+        for cosine in cosines.row_mut(frequency - 1) {
+            *cosine = table[step];
+            step += 2 * frequency;
+            step -= if step >= turn { turn } else { 0 };
+        }
+    }
+    Ok(cosines)
+}
+
+/// The powers and overlaps, as a [`Spectrum`](super::band::Spectrum) holds them, of Σ aᵢ·bᵢ over
+/// pairs of matrices with a row for each frequency.
+pub(crate) fn joint_power<'a>(
+    isa: Isa,
+    pairs: impl Iterator<Item = [&'a Matrix; 2]> + Clone,
+) -> Result<[Vec<f32>; 2]> {
+    let count = pairs.clone().next().map_or(0, |[a, _]| a.rows);
+    let product = |left: usize, right: usize| {
+        pairs.clone().map(|[a, b]| dot(isa, a.padded_row(left), b.padded_row(right))).sum::<f64>()
+            as f32
+    };
+    Ok([
+        collected((0..count).map(|at| product(at, at)))?,
+        collected((1..count).take(ANGLES).map(|at| product(at - 1, at)))?,
+    ])
+}

@@ -1,0 +1,270 @@
+//! The units of a data set (rows, clusters, or rows with their copies), and seeded splits of them.
+
+use super::band::Band;
+use crate::error::{Error, ErrorKind, Result};
+use crate::numeric::buffer::{collected, push, reserve, reserved};
+use crate::numeric::random::Purpose;
+use crate::numeric::workers::Run;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Between the training and tested parts of a series lie this many times the rows that one
+/// independent row is worth, over which its correlation falls to about 2%.
+const GAP: f64 = 2.0;
+/// The gap takes at most this share of the training part.
+const WIDEST_GAP: f64 = 0.3;
+
+/// Units that cannot be permuted, so that each sample gives its own null.
+#[derive(Clone, Copy)]
+pub(crate) struct Series {
+    /// That of the rows as a whole; [`Band::WHOLE`] if the units are independent of each other.
+    pub band: Band,
+    /// No feature's band is wider than this.
+    pub widest: usize,
+    /// For each sample, the variance of a slow column's mean over that of independent rows.
+    pub inflation: [f64; 2],
+}
+
+impl Series {
+    /// Independent units, of which nothing has been measured.
+    pub const UNORDERED: Self = Self { band: Band::WHOLE, widest: usize::MAX, inflation: [1.0; 2] };
+}
+
+/// Rows grouped into units. The first sample's units come first, and those of a series are in order.
+pub(crate) struct Units {
+    /// Indexes of prepared rows, unit after unit.
+    pub rows: Vec<u32>,
+    /// Where each unit ends in `rows`; `None` when each row is a unit.
+    ends: Option<Vec<u32>>,
+    /// Units in the first sample.
+    pub first: usize,
+    /// The share of the data set's units that these are.
+    share: f64,
+    /// The clusters of the data set's smaller sample, before any split.
+    clusters: usize,
+    pub series: Option<Series>,
+    /// For two series that are mingled in one table, each unit's place there. Otherwise nothing.
+    pub times: Vec<u32>,
+}
+
+impl Units {
+    pub fn independent(total: usize, first: usize) -> Result<Self> {
+        let rows = collected(0..total as u32)?;
+        Ok(Self {
+            rows,
+            ends: None,
+            first,
+            share: 1.0,
+            clusters: 0,
+            series: None,
+            times: Vec::new(),
+        })
+    }
+
+    /// The same rows of one sample, as if they were independent.
+    pub fn single_rows(&self) -> Result<Self> {
+        let rows = collected(self.rows.iter().copied())?;
+        Ok(Self { first: rows.len(), rows, ..Self::independent(0, 0)? })
+    }
+
+    /// Makes a unit of each sample's single rows with the same key, in the order of the keys.
+    pub(super) fn group_by(&mut self, key: impl Fn(u32) -> u64) -> Result<()> {
+        let mut ends = Vec::new();
+        for (side, sample) in self.samples().enumerate() {
+            let mut end = sample.start as u32;
+            let rows = &mut self.rows[sample];
+            rows.sort_unstable_by_key(|&row| (key(row), row));
+            for unit in rows.chunk_by(|&a, &b| key(a) == key(b)) {
+                end += unit.len() as u32;
+                push(&mut ends, end)?;
+            }
+            if side == 0 {
+                self.first = ends.len();
+            }
+        }
+        self.ends = Some(ends);
+        self.clusters = self.fewest();
+        Ok(())
+    }
+
+    /// Puts each sample's units in a random order.
+    pub(super) fn shuffle(&mut self, run: &Run) -> Result<()> {
+        let (mut order, mut shuffled) = (collected(0..self.count())?, self.emptied()?);
+        self.samples()
+            .for_each(|sample| run.stream(Purpose::Bins, sample.start).shuffle(&mut order[sample]));
+        order.into_iter().try_for_each(|unit| shuffled.add(self, unit, usize::MAX))?;
+        *self = Self { first: self.first, ..shuffled };
+        Ok(())
+    }
+
+    /// The units of each sample, of which there may be just one.
+    pub fn samples(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        [0..self.first, self.first..self.count()].into_iter().filter(|sample| !sample.is_empty())
+    }
+
+    /// The units of the smaller sample.
+    pub fn fewest(&self) -> usize {
+        self.samples().map(|sample| sample.len()).min().unwrap_or(0)
+    }
+
+    /// The mean size of the unit that a row of `sample` is in.
+    pub(super) fn typical_size(&self, sample: Range<usize>) -> f64 {
+        let sizes = sample.map(|unit| self.span(unit).len() as f64);
+        sizes.clone().map(|size| size * size).sum::<f64>() / sizes.sum::<f64>()
+    }
+
+    /// The first row of each unit, if that is not all of them.
+    pub(super) fn leaders(&self) -> Result<Option<Vec<u32>>> {
+        let leaders = (0..self.count()).map(|unit| self.rows[self.start(unit)]);
+        self.grouped().then(|| collected(leaders)).transpose()
+    }
+
+    /// Whether the rows are single and independent, as a limiting law or a simulation assumes.
+    pub fn are_plain(&self) -> bool {
+        !self.grouped() && self.series.is_none()
+    }
+
+    /// The series, if the order of the units matters.
+    pub fn ordered(&self) -> Option<Series> {
+        self.series.filter(|series| !series.band.is_whole())
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.as_ref().map_or(self.rows.len(), Vec::len)
+    }
+
+    /// Whether units are groups of rows, not single rows.
+    pub fn grouped(&self) -> bool {
+        self.ends.is_some()
+    }
+
+    /// Where a unit starts in `rows`.
+    pub fn start(&self, unit: usize) -> usize {
+        match &self.ends {
+            Some(ends) if unit > 0 => ends[unit - 1] as usize,
+            _ => unit,
+        }
+    }
+
+    /// Where a unit lies in `rows`.
+    pub fn span(&self, unit: usize) -> Range<usize> {
+        self.start(unit)..self.start(unit + 1)
+    }
+
+    /// The rows of the first sample, and those of the second.
+    pub fn sides(&self) -> (&[u32], &[u32]) {
+        self.rows.split_at(self.start(self.first))
+    }
+
+    /// Draws `share` of each sample's units for training, and returns them and the rest. Each part
+    /// gets at least one unit from each sample. Training takes about `most_rows` rows at most,
+    /// and never half as many again. A series is trained on its start, and tested after a gap.
+    pub fn split(
+        &self,
+        run: &Run,
+        round: usize,
+        share: f64,
+        most_rows: usize,
+    ) -> Result<[Self; 2]> {
+        let mut stream = run.stream(Purpose::Split, round);
+        let (mut training, mut testing) = (self.emptied()?, self.emptied()?);
+        let rows_each = most_rows / self.samples().count();
+        for (side, sample) in self.samples().enumerate() {
+            let (count, rows) = (sample.len(), self.start(sample.end) - self.start(sample.start));
+            let part = |share: f64| ((count as f64 * share) as usize).max(1).min(count - 1);
+            let wanted = part(share.min(rows_each as f64 / rows as f64));
+            // Training units come from the first `pool`, and tested ones from `first_tested` on.
+            let (pool, first_tested) = self.ordered().map_or((count, 0), |series| {
+                let gap = (GAP * series.inflation[side] / rows as f64).min(WIDEST_GAP * share);
+                (part(share - gap), part(share))
+            });
+            let chosen = stream.subset(pool, wanted)?;
+            // A few huge units are cut short, so that training stays within its memory.
+            let longest = (rows_each.saturating_add(rows_each / 2) / chosen.len().max(1)).max(1);
+            reserve(&mut training.rows, chosen.len())?;
+            reserve(&mut testing.rows, count - chosen.len())?;
+            let mut chosen = chosen.into_iter().peekable();
+            for (offset, unit) in (0..).zip(sample) {
+                if chosen.next_if_eq(&offset).is_some() {
+                    training.add(self, unit, longest)?;
+                } else if offset as usize >= first_tested {
+                    testing.add(self, unit, usize::MAX)?;
+                }
+            }
+            if side == 0 {
+                (training.first, testing.first) = (training.count(), testing.count());
+            }
+        }
+        Ok([training.shrunk(share), testing.shrunk(1.0 - share)])
+    }
+
+    /// Pairs the units of a whole sample at random, and their rows in order. Returns the pairs of
+    /// rows, and units whose "rows" are indexes of those pairs. The first half of a series stays in
+    /// order, and is paired with the second.
+    pub fn pair_up(&self, run: &Run) -> Result<(Vec<[u32; 2]>, Self)> {
+        // One unit of each pair is met in order, which halves the reads that miss the cache.
+        let (mut stream, count) = (run.stream(Purpose::Pairing, 0), self.count());
+        let pool = self.ordered().map_or(count, |_| count / 2);
+        let (leading, mut partners) = (stream.subset(pool, count / 2)?, reserved(count)?);
+        let mut taken = leading.iter().peekable();
+        partners.extend((0..count as u32).filter(|unit| taken.next_if_eq(&unit).is_none()));
+        stream.shuffle(&mut partners);
+        let (mut pairs, mut paired) = (reserved(self.rows.len() / 2)?, self.emptied()?);
+        for (&a, b) in leading.iter().zip(partners) {
+            // Plain rows are not yet split, so each is its own unit's number.
+            if self.are_plain() {
+                pairs.push([a, b]);
+                continue;
+            }
+            let places = self.span(a as usize).zip(self.span(b as usize));
+            pairs.extend(places.map(|(a, b)| [self.rows[a], self.rows[b]]));
+            paired.ends.iter_mut().for_each(|ends| ends.push(pairs.len() as u32));
+        }
+        (paired.rows, paired.first) = (collected(0..pairs.len() as u32)?, count / 2);
+        Ok((pairs, paired.shrunk(0.5)))
+    }
+
+    fn emptied(&self) -> Result<Self> {
+        let rows = reserved(if self.grouped() { self.rows.len() } else { 0 })?;
+        let ends = self.ends.as_ref().map(|ends| reserved(ends.len())).transpose()?;
+        Ok(Self { rows, ends, first: 0, times: reserved(self.times.len())?, ..*self })
+    }
+
+    /// Appends up to `longest` rows of one of the units of `source`.
+    #[inline]
+    fn add(&mut self, source: &Self, unit: usize, longest: usize) -> Result<()> {
+        self.times.extend(source.times.get(unit));
+        let Some(ends) = &mut self.ends else { return push(&mut self.rows, source.rows[unit]) };
+        self.rows.extend(source.rows[source.span(unit)].iter().take(longest));
+        push(ends, self.rows.len() as u32)
+    }
+
+    /// Records that these are a `share` of the units that they were taken from.
+    fn shrunk(self, share: f64) -> Self {
+        let series = self.series.map(|series| Series {
+            band: series.band.of_part(share),
+            widest: (series.widest as f64 * share) as usize,
+            ..series
+        });
+        Self { share: self.share * share, series, ..self }
+    }
+
+    /// Whether the units are clusters that the caller named, and are to be resampled whole.
+    pub fn are_clusters(&self) -> bool {
+        self.grouped() && self.series.is_none()
+    }
+
+    /// Refuses a sample with fewer than `needed` clusters here, or with only one in all.
+    pub fn require(&self, needed: usize) -> Result<()> {
+        let enough = self.clusters >= 2 && self.clusters as f64 * self.share >= needed as f64;
+        if enough || !self.are_clusters() { Ok(()) } else { Err(self.too_few(needed)) }
+    }
+
+    /// The error for clusters so few that no p-value could reach alpha, when those that are tested
+    /// would have to number `needed`.
+    pub fn too_few(&self, needed: usize) -> Error {
+        let needed = libm::ceil(needed as f64 / self.share - 1e-9) as usize;
+        let template = "{} clusters are too few: a sample needs at least {} clusters";
+        Error::new(ErrorKind::TooFewRows, template).with([self.clusters, needed]).about("clusters")
+    }
+}
