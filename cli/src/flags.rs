@@ -61,14 +61,14 @@ pub struct Testing {
     /// The level: the share of true null hypotheses that may be rejected
     #[arg(long, value_name = "A", default_value_t = defaults().alpha, allow_negative_numbers = true)]
     alpha: f64,
-    /// Permutations or bootstrap draws
-    #[arg(long, value_name = "B", default_value_t = defaults().resamples)]
-    resamples: usize,
+    /// Permutations or other draws from the null [default: 999, or as many as alpha needs]
+    #[arg(long, value_name = "B")]
+    resamples: Option<usize>,
     /// Divide each column by its pooled spread, or keep its units
     #[arg(long, value_parser = one_of(&[("pooled", Scale::Pooled), ("none", Scale::None)]))]
     scale: Option<Scale>,
-    /// The rows are a time series or a chain: resample runs of this length, or auto. 1 says that
-    /// they are independent [default: auto, if they plainly are a series]
+    /// The rows are a series that remembers at least N rows, or auto for any series. 1 says that
+    /// they are independent [default: what the rows show]
     #[arg(long, value_name = "N|auto", value_parser = block_length, conflicts_with = "clusters")]
     block_length: Option<Dependence<'static>>,
     /// Rows with the same label in this column are one patient, device or other unit
@@ -119,7 +119,7 @@ impl Testing {
             if self.random_locations { Locations::Random } else { Locations::Optimised };
         Options {
             alpha: self.alpha,
-            resamples: self.resamples,
+            resamples: self.resamples.unwrap_or(Options::FOLLOW_ALPHA),
             seed: running.seed,
             threads: running.threads(),
             memory_limit: running.memory_limit,

@@ -75,6 +75,9 @@ public:
   Span<const samedist_column_report> columns() const { return {raw().columns, column_count}; }
   Span<const samedist_part> parts() const { return {raw().parts, part_count}; }
   Span<const samedist_note> notes() const { return {raw().notes, note_count}; }
+  Span<const samedist_observation> observations() const {
+    return {raw().observations, observation_count};
+  }
   /// Evaluating one that the method does not have is an error.
   Witness witness() const { return Witness({owner_, raw().witness}); }
   Witness surface() const { return Witness({owner_, raw().surface}); }

@@ -13,8 +13,9 @@ pub(crate) const MOST_USED: usize = 64;
 pub(crate) const MOST_FREQUENCIES: usize = MARGIN * MOST_USED;
 /// Coefficients that are used however slow the series. With one, nothing could be found.
 const FEWEST_USED: usize = 2;
-/// The z-score at which a slower part is stronger than the rest: one time in 40 by chance.
-const STRONGER: f32 = 2.0;
+/// The z-score at which a slower part is stronger than the rest. It is lenient, since a band that is
+/// too narrow costs a little power, and one that is too wide costs the level.
+const STRONGER: f32 = 1.5;
 /// The z-score at which it is weaker, as below a cycle. Narrowing on a chance weakness would
 /// understate the variance, so this is stricter.
 const WEAKER: f32 = -3.0;
@@ -33,7 +34,7 @@ pub(crate) const ANGLES: usize = 24;
 pub(crate) struct Spectrum {
     /// The power of no frequency, of the slowest, of the two slowest, and so on.
     totals: [f64; MOST_FREQUENCIES + 1],
-    frequencies: usize,
+    pub frequencies: usize,
     /// The independent squares in each frequency's power.
     degrees: f32,
 }
@@ -126,7 +127,7 @@ impl Spectrum {
         self.flat_band(self.frequencies, STRONGER)
     }
 
-    /// The band of some functions of rows that have the band `usual`. One spectrum is noisy, so it
+    /// The band of a family of functions of rows that have the band `usual`. One spectrum is noisy, so it
     /// decides only where it plainly differs.
     pub fn band(&self, usual: Band) -> Band {
         let (whole, own) = (self.frequencies, self.own_band());
@@ -139,7 +140,8 @@ impl Spectrum {
         self.band_within(usual)
     }
 
-    /// The same for one feature among many. It is never wider, since some would look flat by chance.
+    /// The same for one feature or one statistic. It is never wider: that would look flat just when it
+    /// had by chance the least variance.
     pub fn band_within(&self, usual: Band) -> Band {
         let width = usual.width.min(self.frequencies);
         if usual.is_whole() {

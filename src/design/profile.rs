@@ -8,10 +8,11 @@ use super::table::Table;
 use super::units::Units;
 use crate::error::Result;
 use crate::numeric::buffer::{collected, try_collected};
-use crate::numeric::workers::Run;
+use crate::numeric::{matrix::Matrix, workers::Run};
+use core::ops::Range;
 
 pub(super) struct Profile {
-    /// That of all the probes together, in which the slowest weigh most.
+    /// That of all the levels together or of all the sizes, whichever is narrower. The slowest weigh most.
     pub band: Band,
     /// For each sample, the variance of its slowest probe's mean over that of independent rows.
     pub inflation: [f64; 2],
@@ -39,9 +40,9 @@ impl Profile {
 
         let band = match units.ordered() {
             Some(_) => {
-                let [power, overlaps] =
-                    &joint_power(run.isa, samples.iter().map(|sample| [&sample.slow; 2]))?;
-                Spectrum::new(power, overlaps).own_band()
+                let (levels, sizes) = (0..table.width(), table.width()..2 * table.width());
+                let [levels, sizes] = [band(run, &samples, levels)?, band(run, &samples, sizes)?];
+                if sizes.width < levels.width { sizes } else { levels }
             }
             None => Band::WHOLE,
         };
@@ -49,6 +50,16 @@ impl Profile {
             [0, 1].map(|side| samples.get(side).map_or(1.0, |sample| inflation(sample, band)));
         Ok(Self { band, inflation })
     }
+}
+
+/// The band of some probes together.
+fn band(run: &Run, samples: &[Transformed], probes: Range<usize>) -> Result<Band> {
+    let parts = try_collected(samples.iter().map(|sample| {
+        let frequencies = collected(0..sample.slow.rows as u32)?;
+        Matrix::gathered(sample.slow.view().col_range(probes.start, probes.len()), &frequencies)
+    }))?;
+    let [power, overlaps] = joint_power(run.isa, parts.iter().map(|part| [part; 2]))?;
+    Ok(Spectrum::new(&power, &overlaps).own_band())
 }
 
 /// Gives each probe a variance of 1 in single rows.

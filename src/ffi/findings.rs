@@ -2,9 +2,9 @@
 
 use super::SAMEDIST_NONE;
 use crate::numeric::buffer::{push, reserved};
-use crate::{Change, ColumnReport, Location, Meaning, Note, Part, Reading, Result};
-use alloc::vec::Vec;
-use core::ffi::c_char;
+use crate::{Change, ColumnReport, Location, Meaning, Note, Observation, Part, Reading, Result};
+use alloc::{string::String, vec::Vec};
+use core::{ffi::c_char, fmt::Write};
 
 /// How a column was read.
 #[repr(u32)]
@@ -112,10 +112,16 @@ pub enum samedist_note_kind {
     SAMEDIST_NOTE_STOPPED_EARLY = 3,
     /// The model came from the caller, and may have been fitted to these rows.
     SAMEDIST_NOTE_MODEL_TAKEN_AS_FIXED = 4,
-    /// The rows look like a series, so blocks of them were resampled.
+    /// The order of the rows shows memory, which was allowed for. The level is approximate.
     SAMEDIST_NOTE_TAKEN_AS_SERIES = 5,
-    /// The rows look sorted or grouped, and were taken to be independent.
+    /// The rows look sorted, and were taken to be independent.
     SAMEDIST_NOTE_TAKEN_AS_SORTED = 6,
+    /// The rows depend on each other as the caller said, or repeat. The level is approximate.
+    SAMEDIST_NOTE_APPROXIMATE = 7,
+    /// Nothing was found in a series, and the same rows taken as independent might reject.
+    SAMEDIST_NOTE_SAFE_READING = 8,
+    /// Dependent rows cannot be relabelled, so `refit` gave way to held-out rows.
+    SAMEDIST_NOTE_NOT_REFITTED = 9,
 }
 
 /// Something a reader of the result should know.
@@ -125,6 +131,17 @@ pub struct samedist_note {
     pub text: *const c_char,
     /// Its kind.
     pub kind: samedist_note_kind,
+}
+
+/// Something that was noticed in the data, and allowed for.
+#[repr(C)]
+pub struct samedist_observation {
+    /// "repeats" or "precision".
+    pub kind: *const c_char,
+    /// The column that it is about, from 0, or `SAMEDIST_NONE`.
+    pub column: usize,
+    /// The observation as a sentence.
+    pub text: *const c_char,
 }
 
 /// The core's wording as C strings, each held once however many columns use it.
@@ -216,8 +233,22 @@ impl Wording {
             Note::ModelTakenAsFixed => SAMEDIST_NOTE_MODEL_TAKEN_AS_FIXED,
             Note::TakenAsSeries => SAMEDIST_NOTE_TAKEN_AS_SERIES,
             Note::TakenAsSorted => SAMEDIST_NOTE_TAKEN_AS_SORTED,
+            Note::Approximate => SAMEDIST_NOTE_APPROXIMATE,
+            Note::SafeReading => SAMEDIST_NOTE_SAFE_READING,
+            Note::NotRefitted => SAMEDIST_NOTE_NOT_REFITTED,
         };
         Ok(samedist_note { text: self.text(note.text())?, kind })
+    }
+
+    pub fn observation(&mut self, observation: &Observation) -> Result<samedist_observation> {
+        // Room for the longest sentence, taken fallibly.
+        let mut sentence = String::from_utf8(reserved(256)?).unwrap_or_default();
+        _ = write!(sentence, "{observation}");
+        Ok(samedist_observation {
+            kind: self.text(observation.kind())?,
+            column: observation.column().unwrap_or(SAMEDIST_NONE),
+            text: self.text(&sentence)?,
+        })
     }
 
     /// The C form of each item.

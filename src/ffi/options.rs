@@ -41,7 +41,7 @@ pub struct samedist_options {
     pub alpha: f64,
     /// Bytes that the call may allocate; see `samedist_memory_bound`.
     pub memory_limit: u64,
-    /// Permutations or bootstrap draws.
+    /// Permutations or other draws from the null, or `SAMEDIST_NONE` for as many as alpha needs.
     pub resamples: usize,
     /// Each column's name and kind, or NULL for unnamed numbers. In an independence test, the
     /// columns of X and then those of Y.
@@ -53,10 +53,10 @@ pub struct samedist_options {
     pub clusters: *const u64,
     /// The length of `clusters`.
     pub cluster_count: usize,
-    /// For a time series or an MCMC chain, the length of the runs to resample; 1 for independent
-    /// rows; or `SAMEDIST_NONE`, for blocks only if the rows plainly are a series.
+    /// For a time series or an MCMC chain, the rows that it remembers at least; 1 for independent
+    /// rows; or `SAMEDIST_NONE`, to go by what the rows show.
     pub block_length: usize,
-    /// Not 0 for a time series or chain whose block length is to be taken from the data.
+    /// Not 0 for a time series or chain, even if the rows do not look like one.
     pub automatic_blocks: u32,
     /// A `samedist_scale`.
     pub scale: u32,
@@ -103,6 +103,11 @@ pub struct samedist_options {
     pub progress_context: *mut c_void,
     /// Hears of progress and can cancel, or NULL.
     pub progress: samedist_progress,
+    /// NULL or, if two samples were taken from one table, whether each of their rows went to Y, in the
+    /// table's order. Where those labels lie at random, permutations are exact whatever the rows are.
+    pub interleaving: *const bool,
+    /// The length of `interleaving`.
+    pub interleaving_count: usize,
 }
 
 /// Sets every option to its default. `size` is `sizeof *options`.
@@ -152,6 +157,8 @@ fn defaults() -> samedist_options {
         instruction_set: 0,
         progress_context: null_mut(),
         progress: None,
+        interleaving: null(),
+        interleaving_count: 0,
     }
 }
 
@@ -220,6 +227,9 @@ impl samedist_options {
         // SAFETY: the caller's promise.
         let (dependence, locations, network) =
             unsafe { (self.dependence()?, self.locations()?, self.network()?) };
+        // SAFETY: the caller's promise.
+        let interleaving =
+            unsafe { slice("interleaving", self.interleaving, self.interleaving_count) }?;
         Ok(Options {
             alpha: self.alpha,
             resamples: self.resamples,
@@ -228,6 +238,7 @@ impl samedist_options {
             scale: choose("scale", self.scale, [Scale::Pooled, Scale::None])?,
             columns: &[],
             dependence,
+            interleaving,
             null: choose("null", self.null, [Null::Resampled, Null::Asymptotic])?,
             bandwidth: bandwidth("bandwidth", self.bandwidth_rule, self.bandwidth)?,
             y_bandwidth: bandwidth("y_bandwidth", self.y_bandwidth_rule, self.y_bandwidth)?,

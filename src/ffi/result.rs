@@ -2,7 +2,7 @@
 
 use super::choices::samedist_method;
 use super::findings::{Wording, samedist_column_report, samedist_location};
-use super::findings::{samedist_note, samedist_part};
+use super::findings::{samedist_note, samedist_observation, samedist_part};
 use super::pointer::{free_handle, into_handle, reference, reference_mut, slice_mut};
 use super::status::{guard, samedist_error, samedist_status};
 use super::witness::samedist_witness;
@@ -21,6 +21,7 @@ pub struct samedist_storage {
     columns: Vec<samedist_column_report>,
     parts: Vec<samedist_part>,
     notes: Vec<samedist_note>,
+    observations: Vec<samedist_observation>,
     /// The method's name and title, the statistic's name, the verdict and the instruction set.
     headings: Vec<*const c_char>,
     _wording: Wording,
@@ -77,7 +78,7 @@ pub struct samedist_result {
     pub instruction_set: *const c_char,
     /// The rows of X and of Y. The second is 0 unless there are two samples.
     pub rows: [usize; 2],
-    /// The length of the blocks that were resampled, or `SAMEDIST_NONE`.
+    /// The block length that the caller gave, or `SAMEDIST_NONE`.
     pub block_length: usize,
     /// The statistic of each resample. Empty for a normal or chi-square null.
     pub null_distribution: *const f64,
@@ -86,7 +87,7 @@ pub struct samedist_result {
     /// The witness at each row. With two samples, it is high where X is more common and low where
     /// Y is. Otherwise it is the row's share in the evidence.
     pub row_witness: *const f64,
-    /// Whether each row was tested, not trained on or left between blocks.
+    /// Whether each row was tested, not trained on or left in a gap.
     pub row_tested: *const bool,
     /// The two-sample witness, to evaluate at new points or to save.
     pub witness: *const samedist_witness,
@@ -112,6 +113,12 @@ pub struct samedist_result {
     pub notes: *const samedist_note,
     /// The length of `notes`.
     pub note_count: usize,
+    /// The independent rows that X and Y are worth, for the mean of their slowest column.
+    pub effective_rows: [f64; 2],
+    /// What was noticed in the data, and allowed for.
+    pub observations: *const samedist_observation,
+    /// The length of `observations`.
+    pub observation_count: usize,
 }
 
 /// NaN, not 0, so that a caller who ignores a failure does not read it as a rejection.
@@ -132,6 +139,7 @@ fn empty() -> samedist_result {
         auc_interval: [NAN; 2],
         total_variation: NAN,
         block_length: SAMEDIST_NONE,
+        effective_rows: [NAN; 2],
         ..zeros
     }
 }
@@ -157,6 +165,7 @@ impl samedist_storage {
             columns: wording.each(&outcome.columns, Wording::column)?,
             parts: wording.each(&outcome.parts, Wording::part)?,
             notes: wording.each(&outcome.notes, Wording::note)?,
+            observations: wording.each(&outcome.observations, Wording::observation)?,
             headings: wording.each(&headings, |wording, text| wording.text(text))?,
             outcome,
             _wording: wording,
@@ -206,6 +215,9 @@ impl samedist_storage {
             part_count: self.parts.len(),
             notes: start(&self.notes),
             note_count: self.notes.len(),
+            effective_rows: outcome.effective_rows,
+            observations: start(&self.observations),
+            observation_count: self.observations.len(),
         }
     }
 }

@@ -3,12 +3,13 @@
 
 use super::paired::Paired;
 use crate::calibrate::linear::CHUNK_ROWS;
-use crate::calibrate::{labels::Scheme, means::Summed, pairing::Pairing, verdict::Verdict};
-use crate::design::units::Units;
+use crate::calibrate::{pairing::Pairing, rotation::copies::Copies, verdict::Verdict};
+use crate::design::{stretches::Stretches, units::Units};
 use crate::kernel::Kernel;
 use crate::numeric::buffer::{collected, filled, reserved, try_collected};
 use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::LANES;
+use crate::numeric::linalg::{Moments, squared_length};
 use crate::numeric::matrix::{Line, Matrix};
 use crate::numeric::view::Target;
 use crate::numeric::workers::{Run, Stage, Tasks};
@@ -84,31 +85,50 @@ impl<'a> FiniteSet<'a> {
         Ok(Self { paired, held_out, order, features, pairing, count, placed, progressed })
     }
 
-    /// For a series, a statistic of the covariances at each of their rotations. Otherwise nothing.
-    pub fn rotated(&self, mut statistic: impl FnMut(&[f32]) -> f64) -> Result<Vec<f64>> {
-        let (paired, [k, l]) = (self.paired, &self.features);
-        let tested = self.held_out.as_ref().unwrap_or(&paired.units);
-        if tested.series.is_none() {
-            return Ok(Vec::new());
-        }
+    /// The units that are tested.
+    pub fn tested(&self) -> &Units {
+        self.held_out.as_ref().unwrap_or(&self.paired.units)
+    }
+
+    /// The covariance that the products Pⱼ would have if the variables were independent.
+    pub fn null_covariance(&self) -> Result<Vec<f64>> {
+        let [k, l] = self.features.each_ref().map(|features| {
+            // Empty places hold zeros, which add nothing to the centred features' products.
+            let mut moments = Moments::new(self.count)?;
+            moments.add(features.top(self.pairing.places.len()).col_range(0, self.count));
+            Ok(moments.covariance())
+        });
+        let per_place = self.pairing.places.len() as f64 / self.pairing.rows.len() as f64;
+        collected(k?.iter().zip(l?).map(|(k, l)| k * l * per_place * per_place))
+    }
+
+    /// For a series, the squared length of the means of Pⱼ, as observed and at each rotation. `finish`
+    /// may change each chunk's products, into features that have the null `variances`.
+    pub fn rotated(
+        &self,
+        variances: &[f64],
+        mut finish: impl FnMut(&mut Matrix, usize),
+    ) -> Result<Vec<f64>> {
+        let (paired, [k, l], tested) = (self.paired, &self.features, self.tested());
         let mut places = filled(paired.rows[0].rows, 0u32)?;
         for (place, row) in (0..).zip(&self.order).filter_map(|(place, row)| Some((place, (*row)?)))
         {
             places[row as usize] = place;
         }
-        let scheme = (Scheme::SignFlips, paired.options.resamples);
-        let summed = Summed::new(&paired.run, tested, scheme, self.count, |rows, out| {
-            for (at, place) in rows.iter().map(|&row| places[row as usize] as usize).enumerate() {
-                let terms = k.row(place).iter().zip(l.row(place));
-                out.row_mut(at)
-                    .iter_mut()
-                    .zip(terms)
-                    .for_each(|(product, (k, l))| *product = k * l);
-            }
-        })?;
-        let mut values = summed.resample(&paired.run, |covariances, _| statistic(covariances))?;
-        values.remove(0);
-        Ok(values)
+        let mut copies =
+            Copies::under_null(&paired.run, &Stretches::new(tested)?, self.count, |rows, out| {
+                for (at, place) in rows.iter().map(|&row| places[row as usize] as usize).enumerate()
+                {
+                    let terms = k.row(place).iter().zip(l.row(place));
+                    out.row_mut(at)
+                        .iter_mut()
+                        .zip(terms)
+                        .for_each(|(product, (k, l))| *product = k * l);
+                }
+                finish(out, rows.len());
+            })?;
+        copies.expect(paired.run.isa, tested.rows.len(), variances)?;
+        copies.resample(&paired.run, paired.options.resamples, &mut squared_length)
     }
 
     /// The products for j from `first` to J.

@@ -19,9 +19,12 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let products = &products;
     let covariances = |at: usize| (0..count).map(move |j| products.mean(at, count, j));
     let statistic = |at| covariances(at).map(|u| u * u).sum::<f64>() / count as f64;
-    let rotated = set
-        .rotated(|u| u.iter().map(|&u| f64::from(u) * f64::from(u)).sum::<f64>() / count as f64)?;
-    let values = collected((0..set.pairing.count()).map(statistic).chain(rotated))?;
+    let values = if set.tested().series.is_some() {
+        let variances = collected(set.null_covariance()?.into_iter().step_by(count + 1))?;
+        collected(set.rotated(&variances, |_, _| {})?.into_iter().map(|sum| sum / count as f64))?
+    } else {
+        collected((0..set.pairing.count()).map(statistic))?
+    };
     let typical = values.iter().sum::<f64>() / values.len() as f64;
     let rules = set.pairing.rules.with_tolerance(1e-5 * (values[0] + typical));
     let weights = collected(covariances(0).map(|u| u / count as f64))?;

@@ -2,12 +2,15 @@
 //! product of the centred k(x, vⱼ) and l(y, wⱼ), u its mean and S its covariance,
 //!
 //! NFSIC² = n uᵀ(S + γI)⁻¹u.
+//!
+//! A permutation computes S again, and a rotation cannot. So a series takes for S the covariance that
+//! independence implies, which is not small wherever the rows happen to have left a gap.
 
 use super::{finite_set::FiniteSet, paired::Paired};
 use crate::calibrate::verdict::Verdict;
-use crate::numeric::buffer::{collected, filled, reserved};
+use crate::numeric::buffer::{filled, reserved};
 use crate::numeric::linalg::{Factor, dot, mean_diagonal};
-use crate::numeric::workers::Stage;
+use crate::numeric::{matrix::Matrix, workers::Stage};
 use crate::{Method, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 
@@ -17,14 +20,25 @@ pub fn nfsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 }
 
 fn test(paired: &Paired) -> Result<Outcome> {
-    let options = paired.options;
-    let set = FiniteSet::new(paired)?;
-    let count = set.count;
-    let products = set.products(0)?;
+    let (options, set) = (paired.options, FiniteSet::new(paired)?);
+    let (values, discriminant) = match set.tested().series {
+        Some(_) => rotated(options, &set)?,
+        None => permuted(paired, &set)?,
+    };
+    let verdict = if options.is_asymptotic(set.tested()) {
+        Verdict::chi_square(values[0], set.count, options.alpha)?
+    } else {
+        let rules = set.pairing.rules.with_tolerance(1e-4 * (1.0 + values[0]));
+        Verdict::from_values(values, rules)?
+    };
+    set.outcome(verdict, &discriminant)
+}
 
+/// The statistic under each permutation, and (S + γI)⁻¹u as observed.
+fn permuted(paired: &Paired, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
+    let (count, products) = (set.count, set.products(0)?);
     let (mut u, mut covariance) = (filled(count, 0.0)?, filled(count * count, 0.0)?);
     let (mut values, mut discriminant) = (reserved(set.pairing.count())?, filled(count, 0.0)?);
-    let (rows, mut rotated) = (set.pairing.rows.len() as f64, Vec::new());
     for at in 0..set.pairing.count() {
         if at.is_multiple_of(64) {
             paired.run.report(Stage::Resampling, at, set.pairing.count())?;
@@ -36,27 +50,26 @@ fn test(paired: &Paired) -> Result<Outcome> {
         }
         // Scaling the ridge by the second moments keeps it above rounding errors when S is 0.
         let moment = mean_diagonal(&covariance, count) + dot(&u, &u) / count as f64;
-        let factor = Factor::regularised(&covariance, count, options.ridge(moment))?;
+        let factor = Factor::regularised(&covariance, count, paired.options.ridge(moment))?;
         if at == 0 {
             discriminant.copy_from_slice(&u);
-            let form = factor.solve(&mut discriminant);
-            let mut turned = filled(count, 0.0)?;
-            // A rotation keeps S + uuᵀ, so the form is taken with that, and then brought back.
-            rotated = set.rotated(|contrast| {
-                turned.iter_mut().zip(contrast).for_each(|(to, &from)| *to = from.into());
-                let along = dot(&turned, &discriminant);
-                let uncentred = factor.whiten(&mut turned) - along * along / (1.0 + form);
-                rows * uncentred / (1.0 - uncentred).max(1e-9)
-            })?;
+            factor.solve(&mut discriminant);
         }
-        values.push(rows * factor.whiten(&mut u));
+        values.push(set.pairing.rows.len() as f64 * factor.whiten(&mut u));
     }
-    let values = collected(values.into_iter().chain(rotated))?;
-    let verdict = if options.is_asymptotic(&paired.units) {
-        Verdict::chi_square(values[0], count, options.alpha)?
-    } else {
-        let rules = set.pairing.rules.with_tolerance(1e-4 * (1.0 + values[0]));
-        Verdict::from_values(values, rules)?
-    };
-    set.outcome(verdict, &discriminant)
+    Ok((values, discriminant))
+}
+
+/// The same under each rotation of a series.
+fn rotated(options: &Options, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
+    let (count, covariance) = (set.count, set.null_covariance()?);
+    let ridge = options.ridge(mean_diagonal(&covariance, count));
+    let (factor, mut u) = (Factor::regularised(&covariance, count, ridge)?, filled(count, 0.0)?);
+    let whiten = |products: &mut Matrix, rows| factor.whiten_rows(products, rows, &mut u);
+    let mut values = set.rotated(&filled(count, 1.0)?, whiten)?;
+    values.iter_mut().for_each(|value| *value *= set.pairing.rows.len() as f64);
+    let products = set.products(count)?;
+    u.iter_mut().enumerate().for_each(|(j, u)| *u = products.mean(0, count, j));
+    factor.solve(&mut u);
+    Ok((values, u))
 }

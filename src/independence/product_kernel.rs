@@ -5,6 +5,7 @@ use super::{hsic::Centring, paired::Paired};
 use crate::Result;
 use crate::calibrate::labels::Scheme;
 use crate::calibrate::quadratic::{Request, Tiles, pair_sums};
+use crate::calibrate::rotation::copies::corrected_variance;
 use crate::calibrate::verdict::{Rules, Verdict};
 use crate::design::units::Units;
 use crate::kernel::Kernel;
@@ -33,6 +34,10 @@ impl Side {
         let means = columns.row_mut(width).iter_mut().zip(order);
         means.for_each(|(mean, &row)| *mean = centring.means[row as usize]);
         Ok(Self { kernel: Kernel::Gaussian(centring.bandwidth), rows, columns })
+    }
+
+    fn diagonal(&self, row: usize) -> f32 {
+        1.0 - 2.0 * self.means()[row]
     }
 
     fn means(&self) -> &[f32] {
@@ -71,8 +76,7 @@ impl ProductKernel {
     /// The verdict, and each row's share in the evidence.
     pub fn test(&self, paired: &Paired, rules: Rules) -> Result<(Verdict, Vec<f64>)> {
         let (units, count) = (&paired.units, paired.units.rows.len());
-        let diagonal =
-            |row: usize| self.0.iter().map(|side| 1.0 - 2.0 * side.means()[row]).product();
+        let diagonal = |row: usize| self.0.iter().map(|side| side.diagonal(row)).product();
         let mut weights = Matrix::zeros(1, count)?;
         weights.row_mut(0).fill(1.0 / count as f32);
         let request = Request {
@@ -88,7 +92,18 @@ impl ProductKernel {
             shares[row as usize] = others + f64::from(diagonal(place)) / count as f64;
         }
         let statistic = shares.iter().sum::<f64>() / count as f64;
-        let rules = rules.with_tolerance(3e-7 * sums.magnitude);
-        Ok((Verdict::from_values(sums.values(|_| statistic)?, rules)?, shares))
+        let mut values = sums.values(|_| statistic)?;
+
+        // The mean of the diagonal is the variance of the product's features.
+        let mean = |value: &dyn Fn(usize) -> f32| {
+            (0..count).map(value).map(f64::from).sum::<f64>() / count as f64
+        };
+        let own = mean(&diagonal);
+        let expected = self.0.iter().map(|side| mean(&|row| side.diagonal(row))).product();
+        if own > 0.0 {
+            let factor = corrected_variance(own, expected) / own;
+            values[1..].iter_mut().for_each(|value| *value *= factor);
+        }
+        Ok((Verdict::from_values(values, rules.with_tolerance(3e-7 * sums.magnitude))?, shares))
     }
 }

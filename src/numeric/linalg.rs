@@ -1,7 +1,7 @@
 //! Covariances and factorisations, in f64.
 
 use super::buffer::{collected, filled};
-use super::view::View;
+use super::{matrix::Matrix, view::View};
 use crate::error::{Error, ErrorKind, Result};
 use alloc::vec::Vec;
 use nalgebra::{Cholesky, DMatrix, SymmetricEigen};
@@ -72,6 +72,10 @@ pub(crate) fn mean_diagonal(matrix: &[f64], size: usize) -> f64 {
     matrix.iter().step_by(size + 1).sum::<f64>() / size as f64
 }
 
+pub(crate) fn squared_length(vector: &[f32]) -> f64 {
+    vector.iter().map(|&entry| f64::from(entry) * f64::from(entry)).sum()
+}
+
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
@@ -121,6 +125,16 @@ impl Factor {
             }
         }
         dot(vector, vector)
+    }
+
+    /// Replaces each of the top `rows` of `features` with L⁻¹ times it.
+    pub fn whiten_rows(&self, features: &mut Matrix, rows: usize, scratch: &mut [f64]) {
+        for row in 0..rows {
+            let row = features.row_mut(row);
+            scratch.iter_mut().zip(row.iter()).for_each(|(to, &from)| *to = from.into());
+            self.whiten(scratch);
+            row.iter_mut().zip(scratch.iter()).for_each(|(to, &from)| *to = from as f32);
+        }
     }
 
     /// Replaces v with (LLᵀ)⁻¹v, and returns vᵀ(LLᵀ)⁻¹v.

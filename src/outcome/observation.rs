@@ -1,6 +1,6 @@
 //! Plain facts about the rows, which are shown whatever the verdict.
 
-use crate::data::precision::{Storage, rounded, whole_digits};
+use crate::data::precision::{Format, Storage};
 use core::fmt;
 
 /// Something that was noticed in the data, and allowed for. `Display` gives it as a sentence.
@@ -47,21 +47,17 @@ impl fmt::Display for Observation {
                 f.write_str(
                     "The samples were stored with different precision, so both were compared ",
                 )?;
-                match coarser {
-                    Storage { single: true, .. } => f.write_str("as 32-bit floats."),
-                    Storage { decimals: Some(0), .. } => f.write_str("as whole numbers."),
-                    Storage { decimals: Some(1), .. } => f.write_str("to 1 decimal."),
-                    Storage { decimals: Some(decimals), .. } => {
-                        write!(f, "to {decimals} decimals.")
-                    }
-                    Storage { digits, .. } => {
-                        write!(f, "to {} significant digits.", digits.unwrap_or(0))
-                    }
+                match coarser.format {
+                    None => f.write_str("as 32-bit floats."),
+                    Some(Format::Decimals(0)) => f.write_str("as whole numbers."),
+                    Some(Format::Decimals(1)) => f.write_str("to 1 decimal."),
+                    Some(Format::Decimals(decimals)) => write!(f, "to {decimals} decimals."),
+                    Some(Format::Digits(digits)) => write!(f, "to {digits} significant digits."),
                 }
             }
             Fact::Rounded { step, .. } => {
                 // The step was measured in f32, so only its first digits are right.
-                let step = rounded(step, 4 - whole_digits(step));
+                let step = Format::Digits(4).round(step);
                 write!(f, "The values are rounded to steps of {step}, and so were the model's.")
             }
         }

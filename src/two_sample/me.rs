@@ -9,7 +9,7 @@ use super::embedding::Embedding;
 use super::pooled::{Pooled, contrast_weights};
 use crate::calibrate::verdict::Verdict;
 use crate::numeric::buffer::{collected, filled};
-use crate::numeric::linalg::{Factor, Moments, mean_diagonal};
+use crate::numeric::linalg::{Factor, Moments, mean_diagonal, squared_length};
 use crate::numeric::{isa::Isa, matrix::Matrix};
 use crate::optimize::{Criterion, hotelling::Hotelling, side::Side};
 use crate::{Method, Options, Outcome, Result, Sample};
@@ -26,9 +26,19 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let mut moments = Moments::new(count)?;
     let sums = embedding.sum(0, |features, rows| moments.add(features.top(rows)))?;
     let mut statistic = Statistic::new(&moments.covariance(), count, options)?;
-    let values = sums.resample(&pooled.run, |contrast, n| {
-        statistic.at(contrast.iter().map(|&z| z.into()), [n as f64, (total - n) as f64])
-    })?;
+    let values = if embedding.tested().series.is_some() {
+        // A series corrects each feature's variance apart, which only uncorrelated features can bear.
+        let whitened = embedding.sum(0, |features, rows| {
+            statistic.factor.whiten_rows(features, rows, &mut statistic.z)
+        })?;
+        whitened.resample(&pooled.run, |z, n| {
+            squared_length(z) * n as f64 * (total - n) as f64 / total as f64
+        })?
+    } else {
+        sums.resample(&pooled.run, |contrast, n| {
+            statistic.at(contrast.iter().map(|&z| z.into()), [n as f64, (total - n) as f64])
+        })?
+    };
     let verdict = if options.is_asymptotic(embedding.tested()) {
         Verdict::chi_square(values[0], count, options.alpha)?
     } else {

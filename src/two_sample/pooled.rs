@@ -3,10 +3,8 @@
 use crate::calibrate::labels::Scheme;
 use crate::calibrate::verdict::{Rules, Verdict};
 use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::data::feature::Feature;
-use crate::data::precision::Storage;
+use crate::data::precision::{Storage, match_storage};
 use crate::design::{RowFacts, table::Prepared, units::Units};
-use crate::numeric::buffer::push;
 use crate::numeric::{matrix::Matrix, workers::Run};
 use crate::outcome::{Basis, observation::Fact, staged::staged};
 use crate::witness::function::Function;
@@ -23,7 +21,7 @@ pub(super) struct Pooled<'a> {
     pub sizes: [usize; 2],
     pub units: Units,
     facts: RowFacts,
-    storage: Vec<Fact>,
+    storage: Vec<(usize, Storage)>,
 }
 
 impl<'a> Pooled<'a> {
@@ -86,43 +84,11 @@ impl<'a> Pooled<'a> {
             facts: self.facts,
         };
         let mut outcome = Outcome::new(basis, tested, verdict)?;
-        outcome.observe(self.storage.iter().copied())?;
+        outcome.observe(
+            self.storage.iter().map(|&(column, coarser)| Fact::Storage { column, coarser }),
+        )?;
         Ok(outcome)
     }
-}
-
-/// Prepares again, at the coarser precision, each column that the samples stored differently.
-fn match_storage<'a>(
-    encoding: &Encoding,
-    samples: [Sample<'a>; 2],
-    rows: &mut Matrix,
-) -> Result<Vec<Fact>> {
-    let mut facts = Vec::new();
-    for (index, feature) in
-        encoding.features.iter().enumerate().filter(|at| at.1.role == Feature::VALUE)
-    {
-        let column = feature.column as usize;
-        let Some(coarser) = Storage::common(samples, column) else { continue };
-        let cells = |sample: Sample<'a>| (0..sample.rows()).map(move |row| sample.get(row, column));
-        // A constant has no spread but what its storage gave it.
-        let is_constant =
-            samples.iter().all(|&sample| cells(sample).all(|cell| cell == sample.get(0, column)));
-        let spread = if is_constant && coarser.decimals.is_none() {
-            f64::INFINITY
-        } else {
-            encoding.columns[column].spread
-        };
-        let mut moved = false;
-        for (row, cell) in samples.into_iter().flat_map(cells).enumerate() {
-            let stored = coarser.apply(cell, spread);
-            moved |= stored != cell && !cell.is_nan();
-            rows.row_mut(row)[index] = feature.apply(stored);
-        }
-        if moved {
-            push(&mut facts, Fact::Storage { column, coarser })?;
-        }
-    }
-    Ok(facts)
 }
 
 /// Writes weights whose sum against a feature is its mean in the `first` rows less that in the rest.

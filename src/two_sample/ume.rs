@@ -45,7 +45,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
                 / (rows - 1).max(1) as f64
         };
         let (m, all) = (total - n, total as f64);
-        let squares: f64 = contrast[..count].iter().map(|&w| f64::from(w) * f64::from(w)).sum();
+        let squares = linalg::squared_length(&contrast[..count]);
         (squares - noise(n, m as f64 / all) - noise(m, -(n as f64) / all)) / count as f64
     })?;
 

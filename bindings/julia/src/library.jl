@@ -71,6 +71,8 @@ mutable struct COptions
     instruction_set::UInt32
     progress_context::Ptr{Cvoid}
     progress::Ptr{Cvoid}
+    interleaving::Ptr{Bool}
+    interleaving_count::Csize_t
     function COptions()
         options = new()
         @ccall LIBRARY.samedist_options_init(options::Ref{COptions}, sizeof(options)::Csize_t)::Cint
@@ -107,6 +109,12 @@ end
 struct CNote
     text::Cstring
     kind::UInt32
+end
+
+struct CObservation
+    kind::Cstring
+    column::Csize_t
+    text::Cstring
 end
 
 mutable struct CResult
@@ -149,6 +157,9 @@ mutable struct CResult
     part_count::Csize_t
     notes::Ptr{CNote}
     note_count::Csize_t
+    effective_rows::NTuple{2,Float64}
+    observations::Ptr{CObservation}
+    observation_count::Csize_t
     CResult() = new(sizeof(CResult), C_NULL)
 end
 

@@ -73,6 +73,10 @@ function set!(lent::Lent, name::Symbol, value)
         valid = length(sizes) in 2:3 && all(>(0), sizes)
         valid || refuse(name, "must be a height, a width and perhaps a number of channels")
         options.image = (sizes[1], sizes[2], get(sizes, 3, 1))
+    elseif name == :interleaving
+        value isa AbstractVector{Bool} || refuse(name, "must be true or false for each row")
+        in_y = Vector{Bool}(value)
+        options.interleaving, options.interleaving_count = keep!(lent, in_y), length(in_y)
     elseif name == :clusters
         valid = value isa AbstractVector && !any(is_absent, value)
         valid || refuse(name, "must be a vector with nothing missing")

@@ -15,6 +15,8 @@ What a test found. Fields that a method has no use for are `nothing` or empty.
 - `row_witness` and `row_tested`: a vector for each sample. See also [`telling_rows`](@ref)
 - `witness` and `surface`: each a [`Witness`](@ref)
 - `bandwidths`, `biased_statistic`, `block_length`, `loss_by_epoch`
+- `effective_rows`: the independent rows that each sample is worth
+- `observations` of repeats and precision: each one's `kind`, `column` and `text`
 - `notes` for the reader, and the `seed` and `instruction_set` that were used
 """
 Base.@kwdef struct TestResult
@@ -38,6 +40,8 @@ Base.@kwdef struct TestResult
     row_tested::Vector{Vector{Bool}}
     witness::Maybe{Witness}
     surface::Maybe{Witness}
+    effective_rows::Vector{Float64}
+    observations::Vector{NamedTuple}
     notes::Vector{String}
     bandwidths::Vector{Float64}
     biased_statistic::Maybe{Float64}
@@ -76,11 +80,18 @@ part_report(part::CPart) = (
     description=unsafe_string(part.description),
 )
 
+observation_report(seen::CObservation, schema::Schema) = (
+    kind=Symbol(unsafe_string(seen.kind)),
+    column=seen.column == NONE ? nothing : name_of(schema, seen.column + 1),
+    text=unsafe_string(seen.text),
+)
+
 function TestResult(r::CResult, schema::Schema, observations::Symbol, seed::UInt64)
     starts = zip((0, r.rows[1]), r.rows)
     by_sample(first::Ptr{T}) where {T} =
         [copied(first + at * sizeof(T), n) for (at, n) in starts if n > 0]
     columns = enumerate(copied(r.columns, r.column_count))
+    seen = copied(r.observations, r.observation_count)
     return TestResult(;
         r.statistic, r.p_value, r.alpha, r.rejected, r.threshold, r.p_floor, r.at_floor, seed,
         method=Symbol(unsafe_string(r.method_name)),
@@ -96,6 +107,8 @@ function TestResult(r::CResult, schema::Schema, observations::Symbol, seed::UInt
         row_tested=by_sample(r.row_tested),
         witness=saved_witness(r.witness, schema, observations),
         surface=saved_witness(r.surface, schema, observations),
+        effective_rows=[worth for worth in r.effective_rows if worth > 0],
+        observations=[observation_report(one, schema) for one in seen],
         notes=[unsafe_string(note.text) for note in copied(r.notes, r.note_count)],
         bandwidths=filter(!isnan, [r.bandwidth, r.y_bandwidth]),
         biased_statistic=present(r.biased_statistic),
@@ -149,6 +162,14 @@ function Base.show(io::IO, ::MIME"text/plain", r::TestResult)
         about = isnothing(best.column) ? "" : " " * name(best.column)
         point = sprint(show, map(short, best.point); context=:limit => true)
         line("best location: ", point, ", ", best.meaning, about)
+    end
+    if sum(r.effective_rows) < sum(length, r.row_tested)
+        line("worth about ", join(round.(Int, r.effective_rows), " and "), " independent rows")
+    end
+    for text in unique(seen.text for seen in r.observations)
+        line(text)
+        about = filter(seen -> seen.text == text && !isnothing(seen.column), r.observations)
+        listed(seen -> name(seen.column), "  columns: ", about)
     end
     foreach(line, r.notes)
 end

@@ -18,8 +18,9 @@ One that the method would ignore is an error, and `nothing` means the default.
 - `alpha`, `resamples`, `threads`, and `memory_limit` in bytes
 - `scale`: `:pooled` or `:none`
 - `null`: `:resampled` or `:asymptotic`
-- `block_length`, a number or `:auto`, for a time series or a chain (by default, if the rows
-  plainly are one); 1 says that the rows are independent
+- `block_length`: by default, memory and repeats in the rows are noticed and allowed for. 1 says that
+  they are independent, `:auto` that they are a series, and a larger number how much it remembers
+- `interleaving`: for two samples from one table, whether each of their rows went to `y`, in its order
 - `clusters`: a label for each observation (those of `x`, then those of `y`, with two samples)
 - `bandwidth` and, for independence, `y_bandwidth`: a number, `:median` or `:trained`
 - `kernel`: `:gaussian` or `:imq`, for `:ksd` and `:lks`

@@ -21,6 +21,7 @@ two_sample_test.formula <- function(formula, data = NULL, # nolint: object_name_
     if (length(clusters) != length(group)) refuse("clusters", "must have an entry for each row")
     given$clusters <- clusters[unlist(sides)]
   }
+  given$interleaving <- sort(c(sides[[1]], sides[[2]])) %in% sides[[2]]
 
   columns <- left_columns(formula[[2]], setdiff(names(data), set_aside), evaluate)
   if (any(vapply(columns, NROW, 0) != length(group))) {

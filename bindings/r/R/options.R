@@ -90,6 +90,10 @@ option_readers <- list(
   block_length = function(value, name) {
     if (identical(value, "auto")) list(automatic_blocks = TRUE) else as_field(a_count)(value, name)
   },
+  interleaving = function(value, name) {
+    if (!is.logical(value) || anyNA(value)) refuse(name, "must be TRUE or FALSE for each row")
+    list(interleaving = value)
+  },
   clusters = read_clusters
 )
 

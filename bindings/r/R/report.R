@@ -10,12 +10,22 @@ conclusions <- function(x) {
     more <- if (length(items) > 10) sprintf("and %d more", length(items) - 10)
     if (length(items) > 0) paste0(label, paste(c(utils::head(items, 10), more), collapse = "; "))
   }
+  seen <- x$observations
+  about_columns <- function(text) {
+    about <- seen$column[seen$text == text & !is.na(seen$column)]
+    paste(c(text, listed("Columns: ", encodeString(about))), collapse = " ")
+  }
   c(
     sprintf("At level %s: %s.", format(x$alpha), x$verdict),
     if (x$at_floor) "The p-value is the smallest that these rows and resamples can give.",
     listed("Changed: ", sprintf("%s, %s", names[changed], columns$change[changed])),
     listed("Left out: ", sprintf("%s (%s)", names[left_out], columns$reading[left_out])),
     listed("Missing cells: ", sprintf("%s, %.0f", names, columns$missing)[columns$missing > 0]),
+    if (sum(x$effective_rows) < nrow(x$rows)) {
+      worth <- paste(round(x$effective_rows), collapse = " and ")
+      sprintf("Worth about %s independent rows.", worth)
+    },
+    vapply(unique(seen$text), about_columns, "", USE.NAMES = FALSE),
     x$notes
   )
 }

@@ -29,12 +29,16 @@ new_result <- function(found, schema, data_name, samples, rows, seed) {
     parts = as_frame(list(
       part = found$part_name, p.value = found$part_p_value, description = found$part_description
     )),
+    observations = as_frame(list(
+      kind = found$observation_kind, column = names[found$observation_column],
+      text = found$observation_text
+    )),
     seed = seed,
     schema = schema
   )
   as_found <- c(
     "method_name", "verdict", "rejected", "alpha", "threshold", "p_floor", "at_floor", "notes",
-    "null_distribution", "loss_by_epoch", "instruction_set", "witness", "surface"
+    "null_distribution", "loss_by_epoch", "instruction_set", "witness", "surface", "effective_rows"
   )
   structure(c(result, found[as_found]), class = c("samedist_test", "htest"))
 }

@@ -44,6 +44,8 @@ A result has these components. Those that its method has no use for are \code{NU
 \item{rows}{Each row's number and witness, and whether it was tested instead of trained on.}
 \item{locations}{Each location's score, witness, meaning and point, best first.}
 \item{parts}{The statistics inside \code{"auto"}.}
+\item{effective_rows}{The independent rows that each sample is worth.}
+\item{observations}{Repeated rows and differences of precision, which were allowed for.}
 \item{witness, surface}{Saved functions, which \code{\link{writeBin}} can write for C or the command.}
 \item{null_distribution, bandwidth, biased_statistic, block_length, loss_by_epoch}{Details of the method.}
 \item{notes, method_name, seed, instruction_set}{What a reader should know, and how to repeat the test.}

@@ -18,15 +18,18 @@ memory_bound(method, rows, columns, ...)
 }
 \section{Options}{\describe{
 \item{\code{alpha}}{The level; 0.05.}
-\item{\code{resamples}}{Permutations or bootstrap draws; 999.}
+\item{\code{resamples}}{Permutations or other draws from the null; 999, or as many as \code{alpha}
+  needs.}
 \item{\code{seed}}{A whole number. By default it is drawn from R's generator, so that
   \code{\link{set.seed}} decides the result.}
 \item{\code{threads}}{Threads to use; 1. The result does not depend on it.}
 \item{\code{scale}}{\code{"pooled"} divides each column by a robust standard deviation.
   \code{"none"} keeps the units.}
-\item{\code{block_length}}{For a time series or a chain: the length of the runs to resample, or
-  \code{"auto"}. By default, blocks are used if the rows plainly are a series; 1 says that they are
-  independent.}
+\item{\code{block_length}}{By default, memory and repeats in the rows are noticed and allowed for.
+  1 says that the rows are independent. \code{"auto"} says that they are a series, and a larger number
+  that it remembers at least so many rows.}
+\item{\code{interleaving}}{For two samples from one table: whether each of their rows went to \code{y},
+  in the table's order. A formula sets it.}
 \item{\code{clusters}}{A label for each row (those of \code{x} and then those of \code{y}, with two
   samples), naming its patient, device or other unit. With a formula, a label for each row of
   \code{data}, or the name of such a column.}

@@ -32,6 +32,9 @@ static void put_findings(record *list, const samedist_result *r) {
   TEXTS("part_name", r->part_count, r->parts[at].name);
   TEXTS("part_description", r->part_count, r->parts[at].description);
   NUMBERS("part_p_value", r->part_count, r->parts[at].p_value);
+  TEXTS("observation_kind", r->observation_count, r->observations[at].kind);
+  NUMBERS("observation_column", r->observation_count, count_or_na(r->observations[at].column) + 1);
+  TEXTS("observation_text", r->observation_count, r->observations[at].text);
   TEXTS("notes", r->note_count, r->notes[at].text);
 }
 
@@ -57,6 +60,7 @@ SEXP result_to_list(void *result) {
   TEXT(instruction_set);
   NUMBERS("auc_interval", 2, r->auc_interval[at]);
   NUMBERS("rows", 2, (double)r->rows[at]);
+  NUMBERS("effective_rows", r->rows[1] ? 2 : 1, r->effective_rows[at]);
   NUMBERS("block_length", 1, count_or_na(r->block_length));
   put(list, "rejected", Rf_ScalarLogical(r->rejected));
   put(list, "at_floor", Rf_ScalarLogical(r->at_floor));

@@ -40,6 +40,15 @@ static samedist_options as_options(SEXP list) {
     }
     options.clusters = ids;
   }
+  SEXP interleaving = element(list, "interleaving");
+  if (!Rf_isNull(interleaving)) {
+    options.interleaving_count = (size_t)XLENGTH(interleaving);
+    bool *in_y = (bool *)R_alloc(options.interleaving_count + 1, sizeof *in_y);
+    for (R_xlen_t at = 0; at < XLENGTH(interleaving); at++) {
+      in_y[at] = LOGICAL_ELT(interleaving, at);
+    }
+    options.interleaving = in_y;
+  }
   return options;
 }
 

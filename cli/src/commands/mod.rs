@@ -11,10 +11,11 @@ use crate::data::{Data, located, sample};
 use crate::flags::{Output, Running, Testing};
 use crate::report::{self, Study};
 use crate::{Exit, files, plot, progress};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use samedist::{Dependence, ErrorKind, Locations, Options, Outcome, Reading};
 use samedist_cli::table::{Choice, Field, Format, Request, Table};
+use samedist_cli::text::number;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -36,6 +37,8 @@ pub struct Common {
 struct Job<'a> {
     data: Data,
     clusters: Option<Vec<u64>>,
+    /// For two groups of one file, whether each of their rows is in Y, in the file's order.
+    interleaving: Vec<bool>,
     /// The library's name for each of the data's tables.
     arguments: &'a [&'a str],
     scores: Option<&'a Table>,
@@ -47,7 +50,15 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn new(data: Data, clusters: Option<Vec<u64>>, arguments: &'a [&'a str]) -> Self {
-        Self { data, clusters, arguments, scores: None, model: None, preface: "" }
+        Self {
+            data,
+            clusters,
+            interleaving: Vec::new(),
+            arguments,
+            scores: None,
+            model: None,
+            preface: "",
+        }
     }
 
     fn explain(&self, error: samedist::Error, locations: Option<&Table>) -> anyhow::Error {
@@ -163,7 +174,15 @@ impl Common {
         let samples = data.tables.iter().map(sample).collect::<Result<Vec<_>>>()?;
         let (outcome, seconds) = data.with_columns(|columns| {
             progress::timed(|progress| {
-                test(&samples, Options { columns, progress: Some(progress), ..options })
+                test(
+                    &samples,
+                    Options {
+                        columns,
+                        interleaving: &job.interleaving,
+                        progress: Some(progress),
+                        ..options
+                    },
+                )
             })
         });
         let outcome = &outcome.map_err(|error| job.explain(error, given.as_ref()))?;
@@ -176,6 +195,11 @@ impl Common {
         });
         self.save(&study)?;
         printed?;
+        ensure!(
+            !self.output.check || outcome.p_floor <= outcome.alpha,
+            "--check: the test could not have rejected, since these rows give no p-value below {}; it needs more rows, or a larger --alpha",
+            number(outcome.p_floor)
+        );
         Ok(if self.output.check && outcome.rejected() { Exit::Flagged } else { Exit::Done })
     }
 

@@ -69,7 +69,16 @@ impl Comparison {
         let [(x, x_label), (y, y_label)] = table.split(by, groups, &self.common.format)?;
         let mut job = self.job(vec![x, y], Some(by))?;
         job.data.labels = [x_label, y_label].map(|label| format!("{by} = {label}")).into();
-        self.run(Job { preface, ..job })
+        let tables = job.data.tables.iter().zip([false, true]);
+        let lines = tables
+            .flat_map(|(table, in_y)| (0..table.rows()).map(move |row| (table.line(row), in_y)));
+        let mut lines = Vec::from_iter(lines);
+        lines.sort();
+        self.run(Job {
+            preface,
+            interleaving: lines.into_iter().map(|line| line.1).collect(),
+            ..job
+        })
     }
 
     fn job(&self, mut tables: Vec<Table>, by: Option<&String>) -> Result<Job<'static>> {

@@ -29,7 +29,10 @@ pub fn json(study: &Study, full: bool) -> Value {
     let effect = outcome.effect.map(|effect| {
         json!({ "auc": effect.auc, "auc_interval": effect.auc_interval, "total_variation": effect.total_variation })
     });
-    let notes = outcome.notes.iter().map(|note| note.text().to_owned()).chain(file_notes(data));
+    let notes = outcome.notes.iter().map(|&note| super::text::note(note)).chain(file_notes(data));
+    let observations = outcome.observations.iter().map(|seen| {
+        json!({ "kind": seen.kind(), "column": seen.column().map(|column| data.name(column)), "text": seen.to_string() })
+    });
     let mut object = json!({
         "method": outcome.method.name(),
         "statistic": outcome.statistic,
@@ -46,6 +49,7 @@ pub fn json(study: &Study, full: bool) -> Value {
         "seed": study.seed,
         "samples": data.labels,
         "rows": Vec::from_iter(data.tables.iter().map(|table| table.rows())),
+        "effective_rows": Vec::from_iter((0..data.tables.len()).map(|table| study.effective_rows(table))),
         "rows_tested": outcome.row_tested.iter().filter(|&&tested| tested).count(),
         "block_length": outcome.block_length,
         "bandwidths": outcome.bandwidths,
@@ -55,6 +59,7 @@ pub fn json(study: &Study, full: bool) -> Value {
         "locations": Vec::from_iter(outcome.locations.iter().map(|found| location(data, found))),
         "telling_rows": Vec::from_iter(telling),
         "parts": Vec::from_iter(parts),
+        "observations": Vec::from_iter(observations),
         "notes": Vec::from_iter(notes),
         "instruction_set": outcome.instruction_set.name(),
     });

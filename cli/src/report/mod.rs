@@ -25,6 +25,12 @@ pub struct Study<'a> {
 const SAMPLED_ROWS: usize = 4000;
 
 impl Study<'_> {
+    /// The independent rows that a table is worth. Paired tables are worth the same.
+    fn effective_rows(&self, table: usize) -> f64 {
+        let sample = if self.question() == Question::TwoSample { table } else { 0 };
+        self.outcome.effective_rows[sample].round()
+    }
+
     pub fn question(&self) -> Question {
         self.outcome.method.question()
     }

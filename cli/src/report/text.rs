@@ -3,7 +3,7 @@
 use super::Study;
 use super::page::{NAME_WIDTH, Page};
 use crate::data::Data;
-use samedist::{Change, Location, Outcome, Question};
+use samedist::{Change, Location, Note, Outcome, Question};
 use samedist_cli::text::{counted, listed, number, shortened};
 
 const CHANGED_COLUMNS: usize = 8;
@@ -17,13 +17,19 @@ pub fn text(study: &Study) -> String {
     let mut page = Page::default();
     page.section("Verdict", [format!("{} ({})", outcome.verdict(), study.p_value())]);
     let headings = if study.model.is_some() { ["Sample"; 2] } else { ["X", "Y"] };
-    for ((heading, label), table) in headings.iter().zip(&data.labels).zip(&data.tables) {
-        let shape =
-            format!("{}, {}", counted(table.rows(), "row"), counted(table.width(), "column"));
-        page.section(heading, [format!("{label}: {shape}")]);
+    for (at, (label, table)) in data.labels.iter().zip(&data.tables).enumerate() {
+        let (mut rows, worth) = (counted(table.rows(), "row"), study.effective_rows(at));
+        if worth < table.rows() as f64 {
+            rows += &format!(" (worth about {worth} independent)");
+        }
+        page.section(
+            headings[at],
+            [format!("{label}: {rows}, {}", counted(table.width(), "column"))],
+        );
     }
     page.section("Model", study.model.clone());
-    page.section("Note", outcome.notes.iter().map(|note| note.text().into()));
+    page.section("Note", outcome.notes.iter().map(|&found| note(found)));
+    page.section("Seen", observations(study));
     page.gap();
     page.section("Size", size(outcome));
     // Without a rejection, whatever stands out is noise.
@@ -41,6 +47,34 @@ pub fn text(study: &Study) -> String {
     );
     page.section("Method", method(study));
     page.0
+}
+
+/// The library's sentence, with the flag that it speaks of.
+pub fn note(note: Note) -> String {
+    match note {
+        Note::SafeReading => format!("{} (--block-length 1)", note.text()),
+        Note::TakenAsSorted => format!("{} (--block-length auto)", note.text()),
+        _ => note.text().into(),
+    }
+}
+
+/// Each sentence once, after the columns that it is true of.
+fn observations(study: &Study) -> Vec<String> {
+    let mut sentences: Vec<(String, Vec<String>)> = Vec::new();
+    for seen in &study.outcome.observations {
+        let (text, name) = (
+            seen.to_string(),
+            seen.column().map(|column| shortened(&study.data.name(column), NAME_WIDTH)),
+        );
+        match sentences.iter_mut().find(|sentence| sentence.0 == text) {
+            Some((_, names)) => names.extend(name),
+            None => sentences.push((text, Vec::from_iter(name))),
+        }
+    }
+    let line = |(text, names): (String, Vec<String>)| {
+        if names.is_empty() { text } else { format!("{}: {text}", listed(names)) }
+    };
+    sentences.into_iter().map(line).collect()
 }
 
 fn size(outcome: &Outcome) -> Vec<String> {
@@ -208,7 +242,7 @@ fn method(study: &Study) -> Vec<String> {
     let facts = [
         (tested < outcome.row_tested.len()).then(|| format!("{} tested", counted(tested, "row"))),
         (!bandwidths.is_empty()).then(|| format!("bandwidth {bandwidths}")),
-        outcome.block_length.map(|length| format!("blocks of {}", counted(length, "row"))),
+        outcome.block_length.map(|length| format!("block length {length}")),
         (!outcome.null_distribution.is_empty())
             .then(|| counted(outcome.null_distribution.len(), "resample")),
         Some(format!("seed {}", study.seed)),

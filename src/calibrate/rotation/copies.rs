@@ -14,7 +14,7 @@ use crate::numeric::product::{Finish, multiply_transposed};
 use crate::numeric::workers::Run;
 use alloc::vec::Vec;
 
-/// A sample's variance moves this share of the way to that of both. That is the weight at which a
+/// A sample's variance moves this share of the way to what the null hypothesis expects. That is the weight at which a
 /// z-score of counts agrees with their likelihood ratio to third order.
 const POOLING: f64 = 2.0 / 3.0;
 /// A feature's own memory is trusted for this many times the variance that the sample showed.
@@ -45,12 +45,32 @@ impl Copies {
         let mut samples = stretches.transform(run, width, fill)?;
         let mut unseen = filled(width, 0.0)?;
         if samples.len() == 2 && !stretches.share_time() {
-            pool_variances(run.isa, stretches.series, &mut samples, &mut unseen)?;
+            let worth =
+                [0, 1].map(|side| samples[side].rows as f64 / stretches.series.inflation[side]);
+            let pairs = samples[0].variances.iter().zip(&samples[1].variances);
+            let pooled = collected(
+                pairs.map(|(x, y)| (worth[0] * x + worth[1] * y) / (worth[0] + worth[1])),
+            )?;
+            for (Transformed { slow, variances, .. }, worth) in samples.iter_mut().zip(worth) {
+                correct_variances(run.isa, slow, [variances, &pooled], worth, &mut unseen)?;
+            }
         }
         Ok(Self { unseen, ..Self::new(stretches, samples)? })
     }
 
-    /// The same whatever the distributions, for an interval.
+    /// Allows for the variances that the null hypothesis gives the `rows` of a lone sample.
+    pub fn expect(&mut self, isa: Isa, rows: usize, variances: &[f64]) -> Result<()> {
+        let worth = rows as f64 / self.series.inflation[0];
+        correct_variances(
+            isa,
+            &mut self.parts[0],
+            [&self.variances, variances],
+            worth,
+            &mut self.unseen,
+        )
+    }
+
+    /// The copies whatever the distributions, as an interval needs them.
     pub fn new(stretches: &Stretches, samples: Vec<Transformed>) -> Result<Self> {
         let (x, y) = (&samples[0], samples.get(1));
         let y_share = y.map_or(0.0, |y| y.rows as f64 / (x.rows + y.rows) as f64);
@@ -74,8 +94,7 @@ impl Copies {
     /// The mix of all the features together, each weighing as it varies.
     fn joint_mix(&self, isa: Isa) -> Result<Mix> {
         let [power, overlaps] = joint_power(isa, self.parts.iter().map(|part| [part; 2]))?;
-        let band = Spectrum::new(&power, &overlaps).band(self.series.band);
-        Ok(Mix::new(self.series, band, power.len(), |frequencies| {
+        Ok(Mix::joint(self.series, &Spectrum::new(&power, &overlaps), |frequencies| {
             let slowest =
                 |part: &Matrix| dot(isa, &part.data()[..frequencies * part.stride], part.data());
             [0, 1].map(|side| self.parts.get(side).map_or(0.0, slowest) as f32)
@@ -160,33 +179,31 @@ fn column(matrix: &Matrix, index: usize) -> impl Iterator<Item = f32> + Clone {
     matrix.data().chunks_exact(matrix.stride).map(move |row| row[index])
 }
 
+/// Moves the variance of a sample's rows from `own` towards what the null hypothesis `expects`.
+///
 /// A short series may by chance seldom go where a feature is large. Its mean there is then too low,
-/// and so is its variance, which together look like a firm difference. With one distribution, both
-/// samples' rows have the same variance, so each is drawn towards the other's. What a sample never
-/// showed is taken to be as slow as its slowest column.
-fn pool_variances(
+/// and so is its variance, which together look like firm evidence. What the sample never showed is
+/// taken to be as slow as its slowest column, in which it is `worth` so many independent rows.
+fn correct_variances(
     isa: Isa,
-    series: Series,
-    samples: &mut [Transformed],
+    slow: &mut Matrix,
+    [own, expects]: [&[f64]; 2],
+    worth: f64,
     unseen: &mut [f32],
 ) -> Result<()> {
-    let worth = [0, 1].map(|side| samples[side].rows as f64 / series.inflation[side]);
-    let pooled = collected((0..unseen.len()).map(|at| {
-        (worth[0] * samples[0].variances[at] + worth[1] * samples[1].variances[at])
-            / (worth[0] + worth[1])
-    }))?;
-    for (sample, worth) in samples.iter_mut().zip(worth) {
-        let mut factors = reserved(unseen.len())?;
-        for ((&own, pooled), unseen) in sample.variances.iter().zip(&pooled).zip(unseen.iter_mut())
-        {
-            let wanted = own + POOLING * (pooled - own);
-            let seen = wanted.min(MOST_SCALING * own);
-            factors.push(if own > 0.0 { libm::sqrt(seen / own) as f32 } else { 0.0 });
-            *unseen += ((wanted - seen) / worth) as f32;
-        }
-        vectorized!(isa, _ => for frequency in 0..sample.slow.rows {
-            sample.slow.row_mut(frequency).iter_mut().zip(&factors).for_each(|(c, factor)| *c *= factor);
-        });
+    let mut factors = reserved(unseen.len())?;
+    for ((&own, &expected), unseen) in own.iter().zip(expects).zip(unseen) {
+        let wanted = corrected_variance(own, expected);
+        let seen = wanted.min(MOST_SCALING * own);
+        factors.push(if own > 0.0 { libm::sqrt(seen / own) as f32 } else { 0.0 });
+        *unseen += ((wanted - seen) / worth) as f32;
     }
+    vectorized!(isa, _ => for frequency in 0..slow.rows {
+        slow.row_mut(frequency).iter_mut().zip(&factors).for_each(|(c, factor)| *c *= factor);
+    });
     Ok(())
+}
+
+pub(crate) fn corrected_variance(own: f64, expected: f64) -> f64 {
+    own + POOLING * (expected - own)
 }

@@ -15,8 +15,13 @@ pub(crate) mod directions;
 pub(crate) mod pairs;
 pub(crate) mod scores;
 
-use crate::design::band::Band;
+use crate::design::band::{Band, Spectrum};
 use crate::design::units::Series;
+
+/// A few coefficients hide a slope that many would show, so a lone statistic's variance is raised by
+/// this over its degrees of freedom. It is what holds the level at 5% in series worth five rows.
+/// Scores need none, as each takes the steeper of its own slope and its family's.
+const UNSEEN_SLOPE: f32 = 1.6;
 
 /// The copies that a contrast has.
 ///
@@ -47,6 +52,15 @@ impl Mix {
         let (x_share, y_share) = (x / (x + y + 1e-35), y / (x + y + 1e-35));
         let balance = 2.0 * x_share * y_share / (x_share * x_share + y_share * y_share + 1e-35);
         Self { differences, sums: (balance * differences as f32 + 0.5) as usize, tilt: band.tilt }
+    }
+
+    /// The mix for a statistic of many features as they are, whose power is in `spectrum`.
+    fn joint(series: Series, spectrum: &Spectrum, powers: impl Fn(usize) -> [f32; 2]) -> Self {
+        let mix =
+            Self::new(series, spectrum.band_within(series.band), spectrum.frequencies, powers);
+        let allowance =
+            if series.band.is_whole() { 0.0 } else { UNSEEN_SLOPE / mix.degrees().max(1) as f32 };
+        Self { tilt: mix.tilt * (1.0 + allowance), ..mix }
     }
 
     fn degrees(self) -> usize {

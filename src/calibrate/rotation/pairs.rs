@@ -33,8 +33,7 @@ pub(crate) fn excesses(
     let (contrast, parts) = weights(stretches)?;
     let images = try_collected(parts.iter().map(times_sums))?;
     let [power, overlaps] = joint_power(isa, parts.iter().zip(&images).map(|(a, b)| [a, b]))?;
-    let band = Spectrum::new(&power, &overlaps).band(stretches.series.band);
-    let mix = Mix::new(stretches.series, band, power.len(), |frequencies| {
+    let mix = Mix::joint(stretches.series, &Spectrum::new(&power, &overlaps), |frequencies| {
         let slowest = |side: usize| {
             dot(isa, &parts[side].data()[..frequencies * parts[side].stride], images[side].data())
         };
