@@ -8,11 +8,11 @@ mod workloads;
 use clap::Parser;
 use samedist::{InstructionSet, Method, Options};
 use std::{cell::Cell, process::Command};
-use workloads::{WORKLOADS, Workload};
+use workloads::{WORKLOADS, Workload, workload};
 
 #[derive(Parser)]
 struct Arguments {
-    /// Tables to print: ratios, shapes, threads, scaling
+    /// Tables to print: ratios, shapes, threads, scaling, series
     #[arg(long, value_delimiter = ',', default_value = "ratios")]
     tables: Vec<String>,
     /// Only these workloads, such as W1,W3
@@ -72,6 +72,7 @@ fn main() {
             "shapes" => shapes(&arguments),
             "threads" => threads(&arguments),
             "scaling" => scaling(&arguments),
+            "series" => series(&arguments),
             other => eprintln!("There is no table called {other}."),
         }
     }
@@ -210,5 +211,24 @@ fn scaling(arguments: &Arguments) {
             let growth = |a: f64, b: f64, c: f64| format!("{:.1}×, {:.1}×", b / a, c / b);
             println!("| {largest} | {c:.2} | {} | {z:.0} | {} |", growth(a, b, c), growth(x, y, z));
         }
+    }
+}
+
+/// The time that chains take, over that of as many independent rows.
+fn series(arguments: &Arguments) {
+    const SHAPES: [(usize, usize); 5] = [(60, 3), (300, 2), (1000, 16), (3000, 100), (100_000, 4)];
+    let titles = SHAPES.map(|(rows, columns)| format!("{rows} rows, d = {columns}"));
+    header(&Vec::from_iter(["Method"].into_iter().chain(titles.iter().map(String::as_str))));
+    for method in Method::ALL {
+        let cell = |(rows, columns)| {
+            let plain = workload("", method, rows, columns);
+            if 2 * rows >= method.most_rows() {
+                return String::new();
+            }
+            let jobs = [plain, Workload { autocorrelation: 0.9, ..plain }];
+            let [independent, chained] = in_turn(2, |job| jobs[job].measure(arguments.options()).0);
+            format!("{:.2}×", chained / independent)
+        };
+        println!("| `{}` | {} |", method.name(), SHAPES.map(cell).join(" | "));
     }
 }

@@ -17,10 +17,21 @@ pub struct Workload {
     pub refit: bool,
     /// Of Y's first column.
     pub shift: f64,
+    /// Of each column, from row to row.
+    pub autocorrelation: f64,
 }
 
-const fn workload(name: &'static str, method: Method, rows: usize, columns: usize) -> Workload {
-    Workload { name, method, rows, columns, epochs: 100, refit: false, shift: 0.1 }
+pub const fn workload(name: &'static str, method: Method, rows: usize, columns: usize) -> Workload {
+    Workload {
+        name,
+        method,
+        rows,
+        columns,
+        epochs: 100,
+        refit: false,
+        shift: 0.1,
+        autocorrelation: 0.0,
+    }
 }
 
 pub const WORKLOADS: [Workload; 10] = [
@@ -41,7 +52,13 @@ impl Workload {
     pub fn measure(&self, options: Options) -> (f64, usize) {
         let (mut rng, count) = (rand_pcg::Pcg64::seed_from_u64(0), self.rows * self.columns);
         let [x, mut y] = [0, 1].map(|_| {
-            (0..count).map(|_| rng.sample(rand_distr::StandardNormal)).collect::<Vec<f64>>()
+            let mut cells: Vec<f64> =
+                (0..count).map(|_| rng.sample(rand_distr::StandardNormal)).collect();
+            let fresh = (1.0 - self.autocorrelation.powi(2)).sqrt();
+            for at in self.columns..count {
+                cells[at] = self.autocorrelation * cells[at - self.columns] + fresh * cells[at];
+            }
+            cells
         });
         y.iter_mut().step_by(self.columns).for_each(|cell| *cell += self.shift);
         let scores: Vec<_> = y.iter().map(|y| -y).collect();

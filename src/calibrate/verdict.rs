@@ -3,7 +3,7 @@
 use super::labels::{Scheme, smallest_p};
 use crate::design::units::Units;
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::buffer::collected;
+use crate::numeric::{buffer::collected, order::select};
 use alloc::vec::Vec;
 
 pub(crate) struct Verdict {
@@ -104,7 +104,7 @@ pub(super) fn largest(values: &[f64], rank: usize) -> Result<f64> {
         return Ok(f64::INFINITY);
     }
     let mut copy = collected(values.iter().copied())?;
-    Ok(*copy.select_nth_unstable_by(values.len().saturating_sub(rank), f64::total_cmp).1)
+    Ok(select(&mut copy, values.len().saturating_sub(rank)))
 }
 
 impl Rules {

@@ -5,6 +5,7 @@ use super::sample::{Column, INFINITE, NOT_A_NUMBER, Sample};
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::buffer::{collected, filled, push};
 use crate::numeric::isa::vectorized;
+use crate::numeric::order::select;
 use crate::numeric::workers::{Run, Stage};
 use alloc::vec::Vec;
 
@@ -144,8 +145,4 @@ pub(super) fn centre_and_spread(pool: Pool, column: usize, chosen: &[u32]) -> Re
     let mean = sum / count as f64;
     let sd = libm::sqrt(squares / count as f64 - mean * mean) / NORMAL_WINSORISED_SD;
     Ok((median, (2.0 * sd * half_range).min(f64::MAX)))
-}
-
-fn select(values: &mut [f64], rank: usize) -> f64 {
-    *values.select_nth_unstable_by(rank, f64::total_cmp).1
 }

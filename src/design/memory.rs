@@ -14,6 +14,7 @@ use crate::numeric::matrix::Matrix;
 use crate::numeric::tails::variance_ratio_score;
 use crate::numeric::workers::{Run, Stage};
 use alloc::vec::Vec;
+use core::f32::consts::LN_2;
 
 /// Fewer rows than this cannot show memory.
 const FEWEST_ROWS: usize = 8;
@@ -27,7 +28,7 @@ const LIKELIEST_BAR: f32 = 2.4;
 /// The z-score for each of the other few dozen tests of all probes together.
 const JOINT_BAR: f32 = 3.4;
 /// A single probe's z² must pass 2 ln(this × the probes): one false alarm in 300, over all scales.
-const SINGLE_ODDS: f32 = 400.0;
+const SINGLE_ODDS: usize = 512;
 
 /// A sample's probes: its first rows, which show short memory, and, if there are more, sums that
 /// span all of them, which show long memory.
@@ -69,7 +70,7 @@ impl Evidence {
         let mut evidence = Self::default();
         for (window, joint) in [windows.head, windows.sums].into_iter().zip(&mut evidence.joint) {
             if window.rows >= FEWEST_ROWS {
-                let bar = libm::sqrtf(2.0 * libm::logf(SINGLE_ODDS * window.cols as f32));
+                let bar = libm::sqrtf(2.0 * LN_2 * (SINGLE_ODDS * window.cols).ilog2() as f32);
                 evidence.in_one_probe |= Window::new(isa, window)?.scores(isa, joint)? > bar;
             }
         }
@@ -161,10 +162,10 @@ impl Window {
         }
 
         // Blocks of 2 would repeat the test of neighbours.
-        self.halve(isa, rows / 2, &mut tallies);
+        self.join(isa, 2, &mut tallies);
         for scale in 2..rows.ilog2() as usize {
             let (blocks, size) = (rows >> scale, (1 << scale) as f32);
-            self.halve(isa, blocks, &mut tallies);
+            self.join(isa, 1 << scale, &mut tallies);
             let (sums, squares) = tallies.split_at(width);
             let degrees = [(blocks - 1) as f32, (rows - blocks) as f32];
             let score = |between: f32, copies: f32, carriers: f32| {
@@ -210,15 +211,16 @@ impl Window {
         joint
     }
 
-    /// Adds the top rows in pairs, leaving `blocks`. Writes each probe's sum, and then sum of squares.
-    fn halve(&mut self, isa: Isa, blocks: usize, tallies: &mut [f32]) {
+    /// Joins blocks of half this `size` in pairs. Writes each probe's sum, and then sum of squares.
+    fn join(&mut self, isa: Isa, size: usize, tallies: &mut [f32]) {
+        let blocks = self.probes.rows / size;
         let (width, data) = (self.probes.stride, self.probes.data_mut());
         tallies.fill(0.0);
         let (sums, squares) = tallies.split_at_mut(width);
         vectorized!(isa, _ => for block in 0..blocks {
-            data.copy_within(2 * block * width..(2 * block + 1) * width, block * width);
-            let (top, rest) = data.split_at_mut((2 * block + 1) * width);
-            let cells = top[block * width..].iter_mut().zip(rest);
+            // A block's sum lies in place of its first row.
+            let (first, second) = data[block * size * width..].split_at_mut(size / 2 * width);
+            let cells = first.iter_mut().zip(second);
             for ((sum, square), (cell, next)) in sums.iter_mut().zip(squares.iter_mut()).zip(cells) {
                 *cell += *next;
                 (*sum, *square) = (*sum + *cell, *square + *cell * *cell);

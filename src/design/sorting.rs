@@ -57,10 +57,13 @@ fn group_ends(table: Table, rows: &[u32]) -> Result<Vec<usize>> {
     for column in table.columns().filter(|&column| is_in_order(column, rows)) {
         if changes(column, rows).nth(MOST_GROUPS - 1).is_none() {
             for place in changes(column, rows) {
-                let at = ends.iter().take_while(|&&end| end < place).count();
-                if ends[at] != place {
+                if !ends.contains(&place) {
                     push(&mut ends, place)?;
-                    ends[at..].rotate_right(1);
+                    // One pass of insertion keeps them in order.
+                    for at in (1..ends.len()).rev() {
+                        (ends[at - 1], ends[at]) =
+                            (ends[at - 1].min(ends[at]), ends[at - 1].max(ends[at]));
+                    }
                 }
             }
         }

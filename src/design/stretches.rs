@@ -65,13 +65,7 @@ impl<'a> Stretches<'a> {
                 push(&mut ends, units.start(sample.start + passed) as u32)?;
             }
         }
-        Ok(Self {
-            units,
-            series: units.series.unwrap_or(Series::UNORDERED),
-            count,
-            ends,
-            cosines: cosines(count)?,
-        })
+        Ok(Self { units, series: units.own_series(), count, ends, cosines: cosines(count)? })
     }
 
     /// Whether both samples' stretches span the same parts of one table.

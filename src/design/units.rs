@@ -42,6 +42,7 @@ pub(crate) struct Units {
     share: f64,
     /// The clusters of the data set's smaller sample, before any split.
     clusters: usize,
+    /// That of the whole data set.
     pub series: Option<Series>,
     /// For two series that are mingled in one table, each unit's place there. Otherwise nothing.
     pub times: Vec<u32>,
@@ -241,12 +242,14 @@ impl Units {
 
     /// Records that these are a `share` of the units that they were taken from.
     fn shrunk(self, share: f64) -> Self {
-        let series = self.series.map(|series| Series {
-            band: series.band.of_part(share),
-            widest: (series.widest as f64 * share) as usize,
-            ..series
-        });
-        Self { share: self.share * share, series, ..self }
+        Self { share: self.share * share, ..self }
+    }
+
+    /// The series, with its bands counted in the frequencies of these units and not of all.
+    pub fn own_series(&self) -> Series {
+        let series = self.series.unwrap_or(Series::UNORDERED);
+        let widest = (series.widest as f64 * self.share) as usize;
+        Series { band: series.band.of_part(self.share), widest, ..series }
     }
 
     /// Whether the units are clusters that the caller named, and are to be resampled whole.

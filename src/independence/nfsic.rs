@@ -14,6 +14,10 @@ use crate::numeric::{matrix::Matrix, workers::Stage};
 use crate::{Method, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 
+/// A series' default γ, as a share of the mean variance. Directions of less variance rest on a row or
+/// two, and would only widen the null.
+const SERIES_RIDGE: f64 = 0.03;
+
 /// The NFSIC test. It takes time linear in the rows, and returns where the dependence is strongest.
 pub fn nfsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     Paired::test(Method::Nfsic, x, y, options, test)
@@ -63,7 +67,7 @@ fn permuted(paired: &Paired, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
 /// The same under each rotation of a series.
 fn rotated(options: &Options, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
     let (count, covariance) = (set.count, set.null_covariance()?);
-    let ridge = options.ridge(mean_diagonal(&covariance, count));
+    let ridge = options.ridge.unwrap_or(SERIES_RIDGE * mean_diagonal(&covariance, count));
     let (factor, mut u) = (Factor::regularised(&covariance, count, ridge)?, filled(count, 0.0)?);
     let whiten = |products: &mut Matrix, rows| factor.whiten_rows(products, rows, &mut u);
     let mut values = set.rotated(&filled(count, 1.0)?, whiten)?;

@@ -1,4 +1,4 @@
-//! Sorting f32 values, each with an index, by their bits.
+//! Order statistics, and sorting f32 values, each with an index, by their bits.
 
 use super::buffer::filled;
 use crate::error::Result;
@@ -8,6 +8,17 @@ use crate::error::Result;
 pub(crate) fn ordered_bits(value: f32) -> u32 {
     let bits = (value + 0.0).to_bits();
     bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+}
+
+/// The value at `rank`, from 0. None before it in `values` is then larger, and none after smaller.
+pub(crate) fn select(values: &mut [f64], rank: usize) -> f64 {
+    if cfg!(target_os = "none") {
+        // A sort takes a kilobyte less flash.
+        values.sort_unstable_by(f64::total_cmp);
+    } else {
+        values.select_nth_unstable_by(rank, f64::total_cmp);
+    }
+    values[rank]
 }
 
 /// A radix sort on the high 32 bits, so ranking takes time linear in the rows.

@@ -21,7 +21,7 @@ use crate::design::units::Series;
 /// A few coefficients hide a slope that many would show, so a lone statistic's variance is raised by
 /// this over its degrees of freedom. It is what holds the level at 5% in series worth five rows.
 /// Scores need none, as each takes the steeper of its own slope and its family's.
-const UNSEEN_SLOPE: f32 = 1.6;
+const UNSEEN_SLOPE: f32 = 1.1;
 
 /// The copies that a contrast has.
 ///

@@ -5,7 +5,8 @@ use crate::ffi::pointer::reference_mut;
 use crate::ffi::status::{guard, samedist_error, samedist_status};
 
 /// The statistic and p-value that `samedist_logit` gives with this seed and otherwise its defaults,
-/// in far less flash. Rows that look like a series are refused. Both are NaN after a failure.
+/// in far less flash, for independent rows that were stored alike. Rows that look like a series are
+/// refused, and repeated rows are not noticed. Both are NaN after a failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_logit_compact(
     x: samedist_matrix,
