@@ -23,6 +23,8 @@ const MOST_DECIMALS: i32 = 15;
 const FEWEST_DIGITS: i32 = 3;
 /// A value within this share of a step, and within an f32's precision, missed the step by arithmetic.
 const ARITHMETIC_ERROR: f64 = 1e-3;
+/// The share of a sample's cells that must move for the column to be mentioned.
+const WORTH_A_MENTION: f64 = 0.1;
 
 /// How numbers were written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,8 +145,14 @@ impl Storage {
             let slack = |cell: f64| {
                 (f64::from(f32::EPSILON) * cell.abs()).min(ARITHMETIC_ERROR * format.step(cell))
             };
-            format.step(typical) < FINE_STEP * spread
-                || all().all(|cell| (format.round(cell) - cell).abs() <= slack(cell))
+            let misses = |cell: f64| (format.round(cell) - cell).abs() > slack(cell);
+            // A few halves among whole numbers are how that column is, and no finer storage.
+            let is_finer = |&sample: &Sample| {
+                let cells = cells(sample, column, SCREENED_CELLS);
+                2 * cells.clone().filter(|&cell| format.round(cell) != cell).count() > cells.count()
+            };
+            (format.step(typical) < FINE_STEP * spread && samples.iter().any(is_finer))
+                || !all().any(misses)
         });
         // A constant has no spread but the one jump, from X to Y, that its storage gave it.
         let jumps = || all().zip(all().skip(1)).filter(|(a, b)| a != b);
@@ -189,13 +197,13 @@ pub(crate) fn match_storage(
         let cells = samples
             .iter()
             .flat_map(|sample| (0..sample.rows()).map(move |row| sample.get(row, column)));
-        let mut moved = false;
+        let mut moved = 0;
         for (row, cell) in cells.enumerate() {
             let stored = coarser.apply(cell);
-            moved |= stored != cell && !cell.is_nan();
+            moved += usize::from(stored != cell && !cell.is_nan());
             rows.row_mut(row)[index] = feature.apply(stored);
         }
-        if moved {
+        if moved as f64 > WORTH_A_MENTION * samples[0].rows().min(samples[1].rows()) as f64 {
             push(&mut matched, (column, coarser))?;
         }
     }

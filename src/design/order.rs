@@ -1,7 +1,7 @@
 //! What the order of the rows shows, and whether it bears on the question.
 
 use super::memory::{Evidence, Windows};
-use super::sorting::unsorted;
+use super::sorting::{is_in_order, unsorted};
 use super::table::{Prepared, Table};
 use super::units::Units;
 use crate::data::feature::Feature;
@@ -10,6 +10,7 @@ use crate::numeric::buffer::{collected, push, reserved};
 use crate::numeric::view::View;
 use crate::numeric::workers::Run;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// Two samples are mingled if both have rows in three quarters of this many parts of their table.
 const PARTS: usize = 16;
@@ -39,12 +40,19 @@ impl Order {
             Ok(Evidence::verdicts(&evidence))
         };
         // Permuting one variable against another is exact if either is free of memory.
+        let mut remembers = [false; 2];
         for variable in table.variables() {
-            if verdicts(&|rows| Windows::of(run, variable, rows))? == [false; 2] {
-                return Ok((Self::Random, [false; 2]));
+            remembers = verdicts(&|rows| Windows::of(run, variable, rows))?;
+            if remembers == [false; 2] {
+                return Ok((Self::Random, remembers));
             }
         }
-        let remembers = verdicts(&|rows| unsorted(run, table, rows, two_variables))?;
+        let has_key = |sample: Range<usize>| {
+            table.columns().any(|column| is_in_order(column, &rows[sample.clone()]))
+        };
+        if units.samples().any(has_key) {
+            remembers = verdicts(&|rows| unsorted(run, table, rows, two_variables))?;
+        }
         Ok((if remembers.contains(&true) { Self::Series } else { Self::Sorted }, remembers))
     }
 }

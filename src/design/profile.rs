@@ -9,7 +9,6 @@ use super::units::Units;
 use crate::error::Result;
 use crate::numeric::buffer::{collected, try_collected};
 use crate::numeric::{matrix::Matrix, workers::Run};
-use core::ops::Range;
 
 pub(super) struct Profile {
     /// That of all the levels together or of all the sizes, whichever is narrower. The slowest weigh most.
@@ -30,36 +29,35 @@ impl Profile {
             Ok(probes)
         }))?;
         let mut filled_rows = 0;
-        let mut samples =
-            Stretches::new(units)?.transform(run, 2 * table.width(), |rows, out| {
-                out.data_mut().fill(0.0);
-                probes[usize::from(filled_rows >= x.len())].add(run.isa, rows, 1, out);
-                filled_rows += rows.len();
-            })?;
+        let stretches = Stretches::new(units)?;
+        let mut samples = stretches.transform(run, 2 * table.width(), |rows, out| {
+            out.data_mut().fill(0.0);
+            probes[usize::from(filled_rows >= x.len())].add(run.isa, rows, 1, out);
+            filled_rows += rows.len();
+        })?;
         samples.iter_mut().try_for_each(standardise)?;
 
-        let band = match units.ordered() {
-            Some(_) => {
-                let (levels, sizes) = (0..table.width(), table.width()..2 * table.width());
-                let [levels, sizes] = [band(run, &samples, levels)?, band(run, &samples, sizes)?];
-                if sizes.width < levels.width { sizes } else { levels }
-            }
-            None => Band::WHOLE,
+        let band_of = |parts: &[Matrix]| {
+            units.ordered().map_or(Ok(Band::WHOLE), |_| narrower_band(run, parts))
         };
-        let inflation =
-            [0, 1].map(|side| samples.get(side).map_or(1.0, |sample| inflation(sample, band)));
-        Ok(Self { band, inflation })
+        let mut inflation = [1.0; 2];
+        for (inflation, sample) in inflation.iter_mut().zip(&samples) {
+            *inflation = slowest_inflation(sample, band_of(core::slice::from_ref(&sample.slow))?);
+        }
+        Ok(Self { band: band_of(&stretches.to_parts(samples)?)?, inflation })
     }
 }
 
-/// The band of some probes together.
-fn band(run: &Run, samples: &[Transformed], probes: Range<usize>) -> Result<Band> {
-    let parts = try_collected(samples.iter().map(|sample| {
-        let frequencies = collected(0..sample.slow.rows as u32)?;
-        Matrix::gathered(sample.slow.view().col_range(probes.start, probes.len()), &frequencies)
-    }))?;
-    let [power, overlaps] = joint_power(run.isa, parts.iter().map(|part| [part; 2]))?;
-    Ok(Spectrum::new(&power, &overlaps).own_band())
+fn narrower_band(run: &Run, parts: &[Matrix]) -> Result<Band> {
+    let (frequencies, columns) = (collected(0..parts[0].rows as u32)?, parts[0].cols / 2);
+    let [levels, sizes] = [0, columns].map(|first| {
+        let half =
+            |part: &Matrix| Matrix::gathered(part.view().col_range(first, columns), &frequencies);
+        let halves = try_collected(parts.iter().map(half))?;
+        let [power, overlaps] = joint_power(run.isa, halves.iter().map(|half| [half; 2]))?;
+        Ok(Spectrum::new(&power, &overlaps).own_band())
+    });
+    Ok(core::cmp::min_by_key(levels?, sizes?, |band| band.width))
 }
 
 /// Gives each probe a variance of 1 in single rows.
@@ -75,7 +73,7 @@ fn standardise(sample: &mut Transformed) -> Result<()> {
     Ok(())
 }
 
-fn inflation(sample: &Transformed, band: Band) -> f64 {
+fn slowest_inflation(sample: &Transformed, band: Band) -> f64 {
     let (slow, used) = (&sample.slow, band.used(sample.slow.rows));
     let of_probe = |probe: usize| {
         let power: f32 = (0..used).map(|frequency| slow.row(frequency)[probe]).map(|c| c * c).sum();

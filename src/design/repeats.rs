@@ -13,8 +13,8 @@ use crate::numeric::order::sort_by_high_half;
 use crate::numeric::workers::{Run, Stage};
 use alloc::vec::Vec;
 
-/// Tied pairs for each row, below which they add under 5% to the variance of a mean.
-const FEWEST_PAIRS: f64 = 0.025;
+/// Tied pairs for each row, below which they raise a level of 5% by about one point at most.
+const FEWEST_PAIRS: f64 = 0.06;
 /// Resampling repeats many rows. Fewer than this may all be point masses.
 const FEWEST_REPEATED: usize = 5;
 /// A point mass recurs this many times as often as the row in that place by frequency.
@@ -25,6 +25,8 @@ const MOST_COPIES: usize = 32;
 const EXCESS: f64 = 2.0;
 /// A column with so few values is coarse, however they are spaced.
 const FEW_VALUES: usize = 12;
+/// Columns that are each left out in turn, to see how many rows nearly tie.
+const LEFT_OUT_COLUMNS: usize = 16;
 /// Rows that are sorted first, to see whether there is anything to find.
 const SCREENED_ROWS: usize = 2048;
 
@@ -32,17 +34,12 @@ const SCREENED_ROWS: usize = 2048;
 struct Hashed(Vec<u64>);
 
 impl Hashed {
+    fn new(run: &Run, table: Table, rows: &[u32]) -> Result<Self> {
+        Self::sorted(&hashes(run, table, rows)?, rows, 0)
+    }
+
     /// Of `rows`, those whose hash has `skipped_bits` of 0, so that copies are kept or skipped together.
-    fn new(run: &Run, table: Table, rows: &[u32], skipped_bits: u32) -> Result<Self> {
-        run.report(Stage::Preparing, 0, rows.len())?;
-        let mut hashes = filled(rows.len(), 0u32)?;
-        for variable in table.0 {
-            vectorized!(run.isa, _ => for (hash, &row) in hashes.iter_mut().zip(rows) {
-                let cells = variable.rows.row(row as usize).iter().zip(0u32..);
-                let terms = cells.map(|(cell, at)| scrambled((cell + 0.0).to_bits().wrapping_add(at.wrapping_mul(GOLDEN))));
-                *hash = scrambled(terms.fold(*hash, u32::wrapping_add));
-            });
-        }
+    fn sorted(hashes: &[u32], rows: &[u32], skipped_bits: u32) -> Result<Self> {
         let kept =
             hashes.iter().zip(rows).filter(|(hash, _)| hash.trailing_zeros() >= skipped_bits);
         let mut keys = collected(kept.map(|(&hash, &row)| u64::from(hash) << 32 | u64::from(row)))?;
@@ -65,11 +62,24 @@ impl Hashed {
     }
 }
 
-const GOLDEN: u32 = 0x9e37_79b9;
+/// Each row's sum of its cells' hashes, from which any one can be taken out again.
+fn hashes(run: &Run, table: Table, rows: &[u32]) -> Result<Vec<u32>> {
+    run.report(Stage::Preparing, 0, rows.len())?;
+    let (mut hashes, mut first) = (filled(rows.len(), 0u32)?, 0);
+    for variable in table.0 {
+        vectorized!(run.isa, _ => for (hash, &row) in hashes.iter_mut().zip(rows) {
+            let cells = variable.rows.row(row as usize).iter().enumerate();
+            *hash = cells.fold(*hash, |sum, (at, &cell)| sum.wrapping_add(cell_hash(first + at, cell)));
+        });
+        first += variable.rows.cols;
+    }
+    Ok(hashes)
+}
 
-/// MurmurHash3's finaliser.
+/// MurmurHash3's finaliser, after a step of the golden ratio for each column.
 #[inline(always)]
-fn scrambled(bits: u32) -> u32 {
+fn cell_hash(column: usize, cell: f32) -> u32 {
+    let bits = (cell + 0.0).to_bits().wrapping_add((column as u32 + 1).wrapping_mul(0x9e37_79b9));
     let bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
     let bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
     bits ^ bits >> 16
@@ -85,13 +95,14 @@ pub(super) fn join(
 ) -> Result<usize> {
     let (skipped_bits, fewest) =
         ((rows.len() / SCREENED_ROWS).max(1).ilog2(), FEWEST_PAIRS * rows.len() as f64);
-    let screened_pairs = Hashed::new(run, table, rows, skipped_bits)?.tied_pairs();
+    let all = hashes(run, table, rows)?;
+    let screened_pairs = Hashed::sorted(&all, rows, skipped_bits)?.tied_pairs();
     let has_numbers = table.columns().any(|column| column.role == Feature::VALUE);
     if !has_numbers || libm::scalbn(screened_pairs, skipped_bits as i32) < 0.5 * fewest {
         return Ok(0);
     }
 
-    let hashed = Hashed::new(run, table, rows, 0)?;
+    let hashed = Hashed::sorted(&all, rows, 0)?;
     let mut sizes = collected(hashed.groups().map(<[u64]>::len).filter(|&size| size > 1))?;
     sizes.sort_unstable_by(|a, b| b.cmp(a));
     if sizes.len() < FEWEST_REPEATED || sizes[sizes.len() / 2] > MOST_COPIES {
@@ -104,13 +115,13 @@ pub(super) fn join(
         |natural: f64| found < fewest || found < EXCESS * natural + 3.0 * libm::sqrt(natural);
 
     // Two samples of one distribution tie with each other as often as each does within.
-    let theirs = Hashed::new(run, table, others, 0)?;
+    let theirs = Hashed::new(run, table, others)?;
     let between: f64 = ordinary().map(|own| own.len() as f64 * theirs.matches(own[0]) as f64).sum();
     if explained(between * (rows.len() - 1) as f64 / (2 * others.len().max(1)) as f64) {
         return Ok(0);
     }
     let kept = collected(ordinary().flatten().map(|&key| key as u32))?;
-    if explained(pairs(kept.len()) * natural_tie_rate(run, table, &kept)?) {
+    if explained(natural_pairs(run, table, &kept, ordinary().count(), found)?) {
         return Ok(0);
     }
 
@@ -125,30 +136,37 @@ pub(super) fn join(
     Ok(ordinary().map(|group| group.len() - 1).sum())
 }
 
-/// The chance that two independent rows are equal, if their columns, or their variables, are
-/// independent too.
-fn natural_tie_rate(run: &Run, table: Table, rows: &[u32]) -> Result<f64> {
-    let (mut by_columns, mut by_variables) = (1.0, f64::from(table.0.len() > 1));
-    for variable in table.variables().take_while(|_| table.0.len() > 1) {
-        by_variables *= Hashed::new(run, variable, rows, 0)?.tied_pairs() / pairs(rows.len());
-    }
+/// How many of the `tied` pairs among some rows, `distinct` of them different, nature would give.
+///
+/// That is at least what independent columns would give. Related columns give more, and then many
+/// rows agree in all columns but one, as copies never do.
+fn natural_pairs(run: &Run, table: Table, rows: &[u32], distinct: usize, tied: f64) -> Result<f64> {
+    let (all, step) = (hashes(run, table, rows)?, table.width().div_ceil(LEFT_OUT_COLUMNS));
+    let (mut if_unrelated, mut by_near_ties) = (pairs(rows.len()), 0.0f64);
     for (index, column) in table.columns().enumerate() {
         run.report(Stage::Preparing, index, table.width())?;
-        by_columns *= natural_ties(column, rows)? / pairs(rows.len());
-        if by_columns * pairs(rows.len()) < 1.0 {
-            break;
+        let is_left_out = index.is_multiple_of(step) && table.width() > 1;
+        if if_unrelated < 1.0 && !is_left_out {
+            continue;
+        }
+        let chance = natural_ties(column, rows, distinct)? / pairs(rows.len());
+        if_unrelated *= chance;
+        if is_left_out && chance < 1.0 {
+            let without =
+                |(hash, &row): (&u32, &u32)| hash.wrapping_sub(cell_hash(index, column.at(row)));
+            let others = Hashed::sorted(&collected(all.iter().zip(rows).map(without))?, rows, 0)?;
+            by_near_ties = by_near_ties.max((others.tied_pairs() - tied) * chance / (1.0 - chance));
         }
     }
-    // Variables whose every tie is a repeat would explain those by themselves, were it not for the
-    // product: it is then the square of a small number.
-    Ok(by_columns.max(by_variables))
+    Ok(if_unrelated.max(by_near_ties))
 }
 
-/// The pairs of cells that would be equal if no row had been repeated.
-fn natural_ties(column: Cells, rows: &[u32]) -> Result<f64> {
+/// The pairs of cells that would be equal if none of the `distinct` rows had been repeated.
+fn natural_ties(column: Cells, rows: &[u32], distinct: usize) -> Result<f64> {
     let mut cells = collected(rows.iter().map(|&row| column.at(row)))?;
     let lattice = Lattice::of(&mut cells);
-    if lattice.distinct <= FEW_VALUES || lattice.is_coarse() {
+    let different_rows_tie = 2 * lattice.distinct < distinct;
+    if lattice.distinct <= FEW_VALUES || lattice.is_coarse() || different_rows_tie {
         return Ok(lattice.tied_pairs);
     }
     let mut sizes = collected(cells.chunk_by(|a, b| a == b).map(<[f32]>::len))?;

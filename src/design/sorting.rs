@@ -18,6 +18,8 @@ use core::ops::Range;
 const MOST_GROUPS: usize = 8;
 /// A trend in n rows is √n / this straight pieces: enough to follow a curve, too few to follow a series.
 const STIFFNESS: usize = 4;
+/// So many ties fall in order by chance about once in a hundred times.
+const FEWEST_BROKEN_TIES: usize = 8;
 /// The share of a clock's ticks that are even. The rest may be gaps.
 const EVEN_TICKS: f32 = 0.9;
 
@@ -32,6 +34,19 @@ pub(super) fn is_in_order(column: Cells, rows: &[u32]) -> bool {
         }
     }
     rises + falls > 0 && column.role != Feature::MISSING
+}
+
+/// Whether a column is a second key: it is in order wherever the first is tied.
+fn breaks_ties(column: Cells, rows: &[u32], key: &[f32]) -> bool {
+    let (mut rises, mut falls) = (0, 0);
+    for place in changes(column, rows).filter(|&place| key[place] == key[place - 1]) {
+        *if column.at(rows[place]) > column.at(rows[place - 1]) {
+            &mut rises
+        } else {
+            &mut falls
+        } += 1;
+    }
+    rises.min(falls) == 0 && rises.max(falls) >= FEWEST_BROKEN_TIES && column.role == Feature::VALUE
 }
 
 /// Whether a column that is in order moves by even steps at even intervals, as sorted draws do not.
@@ -113,14 +128,14 @@ pub(super) fn unsorted(
         key.iter_mut()
             .zip(group)
             .for_each(|(key, &row)| *key = found.map_or(0.0, |key| key.at(row)));
-        let pieces = found.map_or(1, |_| (count.isqrt() / STIFFNESS).max(1));
+        let pieces = found.map_or(1, |_| (libm::sqrtf(count as f32) as usize / STIFFNESS).max(1));
         let detrend = |values: &mut [f32]| {
             let length = count.div_ceil(pieces);
             values.chunks_mut(length).zip(key.chunks(length)).for_each(|(v, k)| straighten(v, k));
         };
         for (index, column) in table.columns().enumerate() {
             run.report(Stage::Preparing, index, width)?;
-            if is_in_order(column, group) {
+            if is_in_order(column, group) || breaks_ties(column, group, key) {
                 continue;
             }
             let (levels, sizes) = values[..2 * count].split_at_mut(count);

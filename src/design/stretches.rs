@@ -78,6 +78,15 @@ impl<'a> Stretches<'a> {
         if self.share_time() { 1 } else { self.total() / self.count }
     }
 
+    /// The coefficients of each of those series.
+    pub fn to_parts(&self, samples: Vec<Transformed>) -> Result<Vec<Matrix>> {
+        let mut parts = collected(samples.into_iter().map(|sample| sample.slow))?;
+        if let Some(y) = parts.pop_if(|_| self.share_time()) {
+            parts[0].data_mut().iter_mut().zip(y.data()).for_each(|(x, y)| *x -= y);
+        }
+        Ok(parts)
+    }
+
     /// Over both samples.
     pub fn total(&self) -> usize {
         self.ends.len()

@@ -11,6 +11,7 @@ use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::LANES;
 use crate::numeric::linalg::{Moments, squared_length};
 use crate::numeric::matrix::{Line, Matrix};
+use crate::numeric::product::{Finish, multiply};
 use crate::numeric::view::Target;
 use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::optimize::hotelling::{Hotelling, centre};
@@ -102,30 +103,34 @@ impl<'a> FiniteSet<'a> {
         collected(k?.iter().zip(l?).map(|(k, l)| k * l * per_place * per_place))
     }
 
-    /// For a series, the squared length of the means of Pⱼ, as observed and at each rotation. `finish`
-    /// may change each chunk's products, into features that have the null `variances`.
-    pub fn rotated(
-        &self,
-        variances: &[f64],
-        mut finish: impl FnMut(&mut Matrix, usize),
-    ) -> Result<Vec<f64>> {
+    /// For a series, the squared length of the means of some features, as observed and at each rotation.
+    /// They are the products Pⱼ times `mixing`, and have the null `variances`.
+    pub fn rotated(&self, mixing: &Matrix, variances: &[f64]) -> Result<Vec<f64>> {
         let (paired, [k, l], tested) = (self.paired, &self.features, self.tested());
         let mut places = filled(paired.rows[0].rows, 0u32)?;
         for (place, row) in (0..).zip(&self.order).filter_map(|(place, row)| Some((place, (*row)?)))
         {
             places[row as usize] = place;
         }
+        let mut products = Matrix::zeros(CHUNK_ROWS, self.count)?;
         let mut copies =
             Copies::under_null(&paired.run, &Stretches::new(tested)?, self.count, |rows, out| {
                 for (at, place) in rows.iter().map(|&row| places[row as usize] as usize).enumerate()
                 {
                     let terms = k.row(place).iter().zip(l.row(place));
-                    out.row_mut(at)
+                    products
+                        .row_mut(at)
                         .iter_mut()
                         .zip(terms)
                         .for_each(|(product, (k, l))| *product = k * l);
                 }
-                finish(out, rows.len());
+                multiply(
+                    paired.run.isa,
+                    products.top(rows.len()),
+                    mixing.view(),
+                    Finish::Store,
+                    out.target(),
+                );
             })?;
         copies.expect(paired.run.isa, tested.rows.len(), variances)?;
         copies.resample(&paired.run, paired.options.resamples, &mut squared_length)

@@ -5,7 +5,7 @@
 
 use super::{finite_set::FiniteSet, paired::Paired};
 use crate::calibrate::verdict::Verdict;
-use crate::numeric::buffer::collected;
+use crate::numeric::{buffer::collected, matrix::Matrix};
 use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The FSIC test, at the locations that [`nfsic`](super::nfsic) would choose.
@@ -21,7 +21,9 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let statistic = |at| covariances(at).map(|u| u * u).sum::<f64>() / count as f64;
     let values = if set.tested().series.is_some() {
         let variances = collected(set.null_covariance()?.into_iter().step_by(count + 1))?;
-        collected(set.rotated(&variances, |_, _| {})?.into_iter().map(|sum| sum / count as f64))?
+        let mut unchanged = Matrix::zeros(count, count)?;
+        (0..count).for_each(|j| unchanged.row_mut(j)[j] = 1.0);
+        collected(set.rotated(&unchanged, &variances)?.into_iter().map(|sum| sum / count as f64))?
     } else {
         collected((0..set.pairing.count()).map(statistic))?
     };

@@ -10,13 +10,9 @@ use super::{finite_set::FiniteSet, paired::Paired};
 use crate::calibrate::verdict::Verdict;
 use crate::numeric::buffer::{filled, reserved};
 use crate::numeric::linalg::{Factor, dot, mean_diagonal};
-use crate::numeric::{matrix::Matrix, workers::Stage};
+use crate::numeric::workers::Stage;
 use crate::{Method, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
-
-/// A series' default γ, as a share of the mean variance. Directions of less variance rest on a row or
-/// two, and would only widen the null.
-const SERIES_RIDGE: f64 = 0.03;
 
 /// The NFSIC test. It takes time linear in the rows, and returns where the dependence is strongest.
 pub fn nfsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
@@ -67,10 +63,16 @@ fn permuted(paired: &Paired, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
 /// The same under each rotation of a series.
 fn rotated(options: &Options, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
     let (count, covariance) = (set.count, set.null_covariance()?);
-    let ridge = options.ridge.unwrap_or(SERIES_RIDGE * mean_diagonal(&covariance, count));
+    let ridge = options.ridge(mean_diagonal(&covariance, count));
     let (factor, mut u) = (Factor::regularised(&covariance, count, ridge)?, filled(count, 0.0)?);
-    let whiten = |products: &mut Matrix, rows| factor.whiten_rows(products, rows, &mut u);
-    let mut values = set.rotated(&filled(count, 1.0)?, whiten)?;
+    // Whitening leaves each feature a variance of 1, less the ridge's part in it.
+    let (whitener, mut variances) = (factor.whitener()?, filled(count, 1.0f64)?);
+    for row in 0..count {
+        for (variance, &entry) in variances.iter_mut().zip(whitener.row(row)) {
+            *variance = (*variance - ridge * f64::from(entry) * f64::from(entry)).max(0.0);
+        }
+    }
+    let mut values = set.rotated(&whitener, &variances)?;
     values.iter_mut().for_each(|value| *value *= set.pairing.rows.len() as f64);
     let products = set.products(count)?;
     u.iter_mut().enumerate().for_each(|(j, u)| *u = products.mean(0, count, j));

@@ -127,14 +127,16 @@ impl Factor {
         dot(vector, vector)
     }
 
-    /// Replaces each of the top `rows` of `features` with L⁻¹ times it.
-    pub fn whiten_rows(&self, features: &mut Matrix, rows: usize, scratch: &mut [f64]) {
-        for row in 0..rows {
-            let row = features.row_mut(row);
-            scratch.iter_mut().zip(row.iter()).for_each(|(to, &from)| *to = from.into());
-            self.whiten(scratch);
-            row.iter_mut().zip(scratch.iter()).for_each(|(to, &from)| *to = from as f32);
+    /// L⁻ᵀ, by which a row is multiplied to whiten it.
+    pub fn whitener(&self) -> Result<Matrix> {
+        let size = self.lower.nrows();
+        let (mut whitener, mut unit) = (Matrix::zeros(size, size)?, filled(size, 0.0)?);
+        for row in 0..size {
+            unit.iter_mut().enumerate().for_each(|(at, entry)| *entry = f64::from(at == row));
+            self.whiten(&mut unit);
+            whitener.row_mut(row).iter_mut().zip(&unit).for_each(|(to, &from)| *to = from as f32);
         }
+        Ok(whitener)
     }
 
     /// Replaces v with (LLᵀ)⁻¹v, and returns vᵀ(LLᵀ)⁻¹v.

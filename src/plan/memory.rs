@@ -2,7 +2,7 @@
 
 use super::method::Method;
 use super::options::Options;
-use crate::design::Dependence;
+use crate::design::{Dependence, band::MOST_FREQUENCIES};
 use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
 
 /// The most bytes that a test allocates, its result included.
@@ -14,6 +14,7 @@ pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Optio
     // In f64, where nothing overflows.
     let [n, d, threads] = [rows, columns, options.threads].map(|count| count as f64);
     let (wide, resamples) = (d + 16.0, options.most_resamples() as f64 + 1.0);
+    let stretches = n.min(MOST_FREQUENCIES as f64 + 16.0);
     let batch = resamples.min(1024.0);
     let locations = options.location_count(method) as f64;
     let level_count = |column: &crate::data::sample::Column| {
@@ -21,7 +22,12 @@ pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Optio
             + column.name.len()
     };
     let text = 8.0 * options.columns.iter().map(level_count).sum::<usize>() as f64;
-    let grouping = if options.dependence == Dependence::Independent { 0.0 } else { 48.0 * n };
+    // The probes of the rows' memory and their transform, and a series' directions and kernel sums.
+    let reading = 48.0 * n
+        + 8.0 * wide * (2.0 * n.min(2048.0) + 5.0 * stretches + 140.0)
+        + 100.0 * stretches * stretches
+        + 8.0 * stretches * batch;
+    let grouping = if options.dependence == Dependence::Independent { 0.0 } else { reading };
     let common = 262_144.0 + n * (4.0 * d + 48.0) + 512.0 * d + 64.0 * resamples + text + grouping;
 
     let bins = n.min(4100.0) + n / 1000.0;

@@ -7,9 +7,10 @@
 
 use super::embedding::Embedding;
 use super::pooled::{Pooled, contrast_weights};
-use crate::calibrate::verdict::Verdict;
+use crate::calibrate::{linear::CHUNK_ROWS, verdict::Verdict};
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::linalg::{Factor, Moments, mean_diagonal, squared_length};
+use crate::numeric::product::{Finish, multiply};
 use crate::numeric::{isa::Isa, matrix::Matrix};
 use crate::optimize::{Criterion, hotelling::Hotelling, side::Side};
 use crate::{Method, Options, Outcome, Result, Sample};
@@ -27,13 +28,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let sums = embedding.sum(0, |features, rows| moments.add(features.top(rows)))?;
     let mut statistic = Statistic::new(&moments.covariance(), count, options)?;
     let values = if embedding.tested().series.is_some() {
-        // A series corrects each feature's variance apart, which only uncorrelated features can bear.
-        let whitened = embedding.sum(0, |features, rows| {
-            statistic.factor.whiten_rows(features, rows, &mut statistic.z)
-        })?;
-        whitened.resample(&pooled.run, |z, n| {
-            squared_length(z) * n as f64 * (total - n) as f64 / total as f64
-        })?
+        rotated(pooled, &embedding, &statistic.factor)?
     } else {
         sums.resample(&pooled.run, |contrast, n| {
             statistic.at(contrast.iter().map(|&z| z.into()), [n as f64, (total - n) as f64])
@@ -52,6 +47,28 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let mut discriminant = collected(witness.iter().copied())?;
     statistic.factor.solve(&mut discriminant);
     embedding.outcome(verdict, &sums, &witness, &discriminant)
+}
+
+/// ME under each rotation of a series. That corrects each feature's variance apart, which only
+/// uncorrelated features can bear, so they are whitened first.
+fn rotated(
+    pooled: &Pooled,
+    embedding: &Embedding,
+    factor: &Factor,
+) -> Result<alloc::vec::Vec<f64>> {
+    let (whitener, total) = (factor.whitener()?, embedding.tested().rows.len() as f64);
+    let mut plain = Matrix::zeros(CHUNK_ROWS, embedding.count())?;
+    let whitened = embedding.sum(0, |features, rows| {
+        core::mem::swap(features, &mut plain);
+        multiply(
+            pooled.run.isa,
+            plain.top(rows),
+            whitener.view(),
+            Finish::Store,
+            features.target(),
+        );
+    })?;
+    whitened.resample(&pooled.run, |z, n| squared_length(z) * n as f64 * (total - n as f64) / total)
 }
 
 /// ME, for one covariance and any labeling.

@@ -84,10 +84,7 @@ impl Copies {
             within + y_share * (1.0 - y_share) * contrast[at] * contrast[at]
         }))?;
         let unseen = filled(x.slow.cols, 0.0)?;
-        let mut parts = collected(samples.into_iter().map(|sample| sample.slow))?;
-        if let Some(y) = parts.pop_if(|_| stretches.share_time()) {
-            parts[0].data_mut().iter_mut().zip(y.data()).for_each(|(x, y)| *x -= y);
-        }
+        let parts = stretches.to_parts(samples)?;
         Ok(Self { series: stretches.series, contrast, means, variances, parts, unseen })
     }
 
