@@ -3,17 +3,17 @@
 //!
 //! `cargo run --release --example real_rows -- --methods auto,mmd --draws 500`
 
-#[path = "../tests/support/rows.rs"]
-mod rows;
 #[allow(dead_code)]
 #[path = "../tests/support/tables.rs"]
-mod tables;
+mod common;
+#[path = "../tests/support/rows.rs"]
+mod rows;
 
 use clap::Parser;
+use common::{bound_about, rate, run};
 use rows::{COMMON, FURTHER, Kind};
 use samedist::Method;
 use std::process::ExitCode;
-use tables::{bound_about, rate, run};
 
 #[derive(Parser)]
 struct Arguments {

@@ -65,7 +65,9 @@ static void bad_options(void) {
   REFUSED(SAMEDIST_MMD, "instruction_set", o.instruction_set = SAMEDIST_INSTRUCTIONS_AVX512 + 1);
   REFUSED(SAMEDIST_MMD, "alpha", o.alpha = NAN);
   REFUSED(SAMEDIST_MMD, "resamples", o.resamples = 0);
-  REFUSED(SAMEDIST_MMD, "resamples", o.resamples = SIZE_MAX);
+  REFUSED(SAMEDIST_MMD, "resamples", o.resamples = SIZE_MAX / 2);
+  REFUSED(SAMEDIST_MMD, "resamples", o.resamples = 18);
+  REFUSED(SAMEDIST_MMD, "interleaving", o.interleaving_count = 3);
   REFUSED(SAMEDIST_MMD, "threads", o.threads = 0);
   REFUSED(SAMEDIST_MMD, "threads", o.threads = SIZE_MAX);
   REFUSED(SAMEDIST_MMD, "memory_limit", o.memory_limit = 0);

@@ -18,6 +18,8 @@ fn the_bound_holds() {
         (600, 30, Options { threads: 3, ..base }),
         (300, 120, Options { resamples: 5000, ..base }),
         (2500, 3, Options { dependence: Dependence::Blocks(Some(2)), ..base }),
+        (400, 3, Options { dependence: Dependence::Blocks(None), resamples: 20_000, ..base }),
+        (500, 200, Options { dependence: Dependence::Blocks(None), threads: 2, ..base }),
         (300, 3, Options { locations: Locations::Optimised(Some(70)), resamples: 200, ..base }),
         (12_000, 40, Options { threads: 5, resamples: 99, ..base }),
         (60_000, 2, Options { dependence: Dependence::Blocks(Some(5000)), ..base }),

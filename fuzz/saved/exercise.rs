@@ -77,7 +77,7 @@ fn plan(bytes: &[u8]) -> Result<()> {
     for share in shares {
         plan.add(&mut summary, share, 0, &mut scratch)?;
     }
-    let outcome = plan.test(&summary, &Options { resamples: 9, ..Options::default() })?;
+    let outcome = plan.test(&summary, &Options { resamples: 19, ..Options::default() })?;
     assert!(outcome.statistic.is_finite() && outcome.p_value > 0.0 && outcome.p_value <= 1.0);
     assert!(outcome.locations.iter().all(|at| at.witness.is_finite() && !at.score.is_nan()));
     Ok(())

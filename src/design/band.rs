@@ -21,6 +21,8 @@ const STRONGER: f32 = 1.5;
 const WEAKER: f32 = -3.0;
 /// The z-score at which one feature among hundreds is slower than the rows as a whole.
 const PLAINLY_STRONGER: f32 = 3.0;
+/// The z-score at which a family of features has memory of its own, and cannot be faster than the rows.
+const CLEARLY_STRONGER: f32 = 2.0;
 /// Power within this ratio counts as flat, however many features agree: the bias is then about 1%.
 const NEARLY_FLAT: f32 = 1.15;
 /// Features must be flat over this many times the rows' band to count as faster than they are.
@@ -90,8 +92,8 @@ impl Spectrum {
         Self { totals, frequencies: power.len(), degrees }
     }
 
-    /// The widest flat band, up to `width`, where a slower part is stronger at the z-score `bar`.
-    fn flat_band(&self, mut width: usize, bar: f32) -> Band {
+    /// The widest flat band, up to `width`, where a slower part differs at a z-score outside `bars`.
+    fn flat_band(&self, mut width: usize, [weaker, stronger]: [f32; 2]) -> Band {
         let (degrees, narrowest) = (self.degrees, MARGIN * FEWEST_USED);
         let ratio = |slow: usize, width: usize| {
             let slower = self.totals[slow] / slow as f64;
@@ -106,8 +108,8 @@ impl Spectrum {
                     [slow, width - slow].map(|count| degrees * count as f32),
                 )
             };
-            (ratio > NEARLY_FLAT && score() > bar)
-                || (ratio < 1.0 / NEARLY_FLAT && score() < WEAKER)
+            (ratio > NEARLY_FLAT && score() > stronger)
+                || (ratio < 1.0 / NEARLY_FLAT && score() < weaker)
         };
         while width > narrowest {
             let halves = core::iter::successors(Some(width / MARGIN), |slow| Some(slow / 2));
@@ -124,18 +126,18 @@ impl Spectrum {
 
     /// The band that this spectrum shows by itself.
     pub fn own_band(&self) -> Band {
-        self.flat_band(self.frequencies, STRONGER)
+        self.flat_band(self.frequencies, [WEAKER, STRONGER])
     }
 
     /// The band of a family of functions of rows that have the band `usual`. One spectrum is noisy, so it
     /// decides only where it plainly differs.
     pub fn band(&self, usual: Band) -> Band {
         let (whole, own) = (self.frequencies, self.own_band());
-        if own.width / PLAINLY_FASTER >= usual.width.max(MARGIN * FEWEST_USED) {
-            return Band {
-                width: if own.width < whole { own.width / 2 } else { whole },
-                tilt: 1.0,
-            };
+        let free_of_memory = self.flat_band(whole, [f32::NEG_INFINITY, CLEARLY_STRONGER]).width;
+        let narrowest = usual.width.max(MARGIN * FEWEST_USED);
+        if free_of_memory / PLAINLY_FASTER >= narrowest {
+            let width = if own.width < whole { own.width / 2 } else { whole };
+            return Band { width: width.max(narrowest), tilt: own.tilt };
         }
         self.band_within(usual)
     }
@@ -146,8 +148,8 @@ impl Spectrum {
         let width = usual.width.min(self.frequencies);
         if usual.is_whole() {
             usual
-        } else if self.flat_band(width, PLAINLY_STRONGER).width < width {
-            let own = self.flat_band(width, STRONGER);
+        } else if self.flat_band(width, [WEAKER, PLAINLY_STRONGER]).width < width {
+            let own = self.flat_band(width, [WEAKER, STRONGER]);
             Band { tilt: own.tilt.max(usual.tilt), ..own }
         } else {
             Band { width, ..usual }

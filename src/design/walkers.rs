@@ -23,6 +23,8 @@ const FIRST_PEAK: f64 = 0.6;
 const PROMINENCE: f64 = 4.0;
 /// Those lags add up to less than this many peaks. More is memory that the walkers share.
 const MOST_SHARED: f64 = 2.0;
+/// Nor do the columns, each taken alone, have this share of the peak at lag 1.
+const MOST_AT_LAG_ONE: f64 = 0.5;
 /// The z-score of a peak that the best of all lags reaches by chance once in 3,000 times.
 const CLEAR: f32 = 5.0;
 
@@ -62,7 +64,14 @@ pub(super) fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
     let pairs = levels[..compared].chunks(width).zip(levels[(before + 1) * width..].chunks(width));
     let terms = pairs.map(|(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>());
     let is_clear = peak as f32 > CLEAR * libm::sqrtf(terms.map(|term| term * term).sum());
-    Ok(if stands_alone && is_clear { before + 1 } else { 1 })
+
+    // A column that lingers and one that alternates would cancel at lag 1, and both peak at lag 2.
+    let at_lag_one = |column: usize| {
+        let pairs = levels[column..compared].iter().zip(&levels[column + width..]).step_by(width);
+        f64::from(pairs.map(|(a, b)| a * b).sum::<f32>().abs())
+    };
+    let neighbours_are_strangers = (0..width).map(at_lag_one).sum::<f64>() < MOST_AT_LAG_ONE * peak;
+    Ok(if stands_alone && is_clear && neighbours_are_strangers { before + 1 } else { 1 })
 }
 
 /// The same rows, one walker after another.

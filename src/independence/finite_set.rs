@@ -3,15 +3,13 @@
 
 use super::paired::Paired;
 use crate::calibrate::linear::CHUNK_ROWS;
-use crate::calibrate::{pairing::Pairing, rotation::copies::Copies, verdict::Verdict};
-use crate::design::{stretches::Stretches, units::Units};
+use crate::calibrate::{pairing::Pairing, verdict::Verdict};
+use crate::design::units::Units;
 use crate::kernel::Kernel;
 use crate::numeric::buffer::{collected, filled, reserved, try_collected};
 use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::LANES;
-use crate::numeric::linalg::{Moments, squared_length};
 use crate::numeric::matrix::{Line, Matrix};
-use crate::numeric::product::{Finish, multiply};
 use crate::numeric::view::Target;
 use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::optimize::hotelling::{Hotelling, centre};
@@ -91,49 +89,20 @@ impl<'a> FiniteSet<'a> {
         self.held_out.as_ref().unwrap_or(&self.paired.units)
     }
 
-    /// The covariance that the products Pⱼ would have if the variables were independent.
-    pub fn null_covariance(&self) -> Result<Vec<f64>> {
-        let [k, l] = self.features.each_ref().map(|features| {
-            // Empty places hold zeros, which add nothing to the centred features' products.
-            let mut moments = Moments::new(self.count)?;
-            moments.add(features.top(self.pairing.places.len()).col_range(0, self.count));
-            Ok(moments.covariance())
-        });
-        let per_place = self.pairing.places.len() as f64 / self.pairing.rows.len() as f64;
-        collected(k?.iter().zip(l?).map(|(k, l)| k * l * per_place * per_place))
-    }
-
-    /// For a series, the squared length of the means of some features, as observed and at each rotation.
-    /// They are the products Pⱼ times `mixing`, and have the null `variances`.
-    pub fn rotated(&self, mixing: &Matrix, variances: &[f64]) -> Result<Vec<f64>> {
-        let (paired, [k, l], tested) = (self.paired, &self.features, self.tested());
-        let mut places = filled(paired.rows[0].rows, 0u32)?;
+    /// The centred features of X and of Y at the tested rows, in the order of the units.
+    pub fn in_order(&self) -> Result<[Matrix; 2]> {
+        let mut places = filled(self.paired.rows[0].rows, 0u32)?;
         for (place, row) in (0..).zip(&self.order).filter_map(|(place, row)| Some((place, (*row)?)))
         {
             places[row as usize] = place;
         }
-        let mut products = Matrix::zeros(CHUNK_ROWS, self.count)?;
-        let mut copies =
-            Copies::under_null(&paired.run, &Stretches::new(tested)?, self.count, |rows, out| {
-                for (at, place) in rows.iter().map(|&row| places[row as usize] as usize).enumerate()
-                {
-                    let terms = k.row(place).iter().zip(l.row(place));
-                    products
-                        .row_mut(at)
-                        .iter_mut()
-                        .zip(terms)
-                        .for_each(|(product, (k, l))| *product = k * l);
-                }
-                multiply(
-                    paired.run.isa,
-                    products.top(rows.len()),
-                    mixing.view(),
-                    Finish::Store,
-                    out.target(),
-                );
-            })?;
-        copies.expect(paired.run.isa, tested.rows.len(), variances)?;
-        copies.resample(&paired.run, paired.options.resamples, &mut squared_length)
+        let order = collected(self.tested().rows.iter().map(|&row| places[row as usize]))?;
+        let [k, l] = self.features.each_ref().map(|features| {
+            let mut ordered = Matrix::packed(order.len(), self.count)?;
+            ordered.gather(features.view().col_range(0, self.count), &order);
+            Ok(ordered)
+        });
+        Ok([k?, l?])
     }
 
     /// The products for j from `first` to J.

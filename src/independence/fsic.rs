@@ -3,7 +3,7 @@
 //!
 //! FSIC² = (1/J) Σ uⱼ².
 
-use super::{finite_set::FiniteSet, paired::Paired};
+use super::{finite_set::FiniteSet, paired::Paired, series_products::SeriesProducts};
 use crate::calibrate::verdict::Verdict;
 use crate::numeric::{buffer::collected, matrix::Matrix};
 use crate::{Method, Options, Outcome, Result, Sample};
@@ -20,10 +20,13 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let covariances = |at: usize| (0..count).map(move |j| products.mean(at, count, j));
     let statistic = |at| covariances(at).map(|u| u * u).sum::<f64>() / count as f64;
     let values = if set.tested().series.is_some() {
-        let variances = collected(set.null_covariance()?.into_iter().step_by(count + 1))?;
+        let series = SeriesProducts::new(paired, &set)?;
+        let variances = collected(series.null_covariance()?.into_iter().step_by(count + 1))?;
         let mut unchanged = Matrix::zeros(count, count)?;
         (0..count).for_each(|j| unchanged.row_mut(j)[j] = 1.0);
-        collected(set.rotated(&unchanged, &variances)?.into_iter().map(|sum| sum / count as f64))?
+        collected(
+            series.rotated(&unchanged, &variances)?.into_iter().map(|sum| sum / count as f64),
+        )?
     } else {
         collected((0..set.pairing.count()).map(statistic))?
     };

@@ -9,6 +9,7 @@ mod hsic;
 mod nfsic;
 mod paired;
 mod product_kernel;
+mod series_products;
 
 pub use {fsic::fsic, hsic::hsic, nfsic::nfsic};
 

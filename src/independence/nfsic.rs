@@ -6,7 +6,7 @@
 //! A permutation computes S again, and a rotation cannot. So a series takes for S the covariance that
 //! independence implies, which is not small wherever the rows happen to have left a gap.
 
-use super::{finite_set::FiniteSet, paired::Paired};
+use super::{finite_set::FiniteSet, paired::Paired, series_products::SeriesProducts};
 use crate::calibrate::verdict::Verdict;
 use crate::numeric::buffer::{filled, reserved};
 use crate::numeric::linalg::{Factor, dot, mean_diagonal};
@@ -22,7 +22,7 @@ pub fn nfsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 fn test(paired: &Paired) -> Result<Outcome> {
     let (options, set) = (paired.options, FiniteSet::new(paired)?);
     let (values, discriminant) = match set.tested().series {
-        Some(_) => rotated(options, &set)?,
+        Some(_) => rotated(paired, &set)?,
         None => permuted(paired, &set)?,
     };
     let verdict = if options.is_asymptotic(set.tested()) {
@@ -61,9 +61,10 @@ fn permuted(paired: &Paired, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
 }
 
 /// The same under each rotation of a series.
-fn rotated(options: &Options, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
-    let (count, covariance) = (set.count, set.null_covariance()?);
-    let ridge = options.ridge(mean_diagonal(&covariance, count));
+fn rotated(paired: &Paired, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
+    let series = SeriesProducts::new(paired, set)?;
+    let (count, covariance) = (set.count, series.null_covariance()?);
+    let ridge = paired.options.ridge(mean_diagonal(&covariance, count));
     let (factor, mut u) = (Factor::regularised(&covariance, count, ridge)?, filled(count, 0.0)?);
     // Whitening leaves each feature a variance of 1, less the ridge's part in it.
     let (whitener, mut variances) = (factor.whitener()?, filled(count, 1.0f64)?);
@@ -72,7 +73,7 @@ fn rotated(options: &Options, set: &FiniteSet) -> Result<(Vec<f64>, Vec<f64>)> {
             *variance = (*variance - ridge * f64::from(entry) * f64::from(entry)).max(0.0);
         }
     }
-    let mut values = set.rotated(&whitener, &variances)?;
+    let mut values = series.rotated(&whitener, &variances)?;
     values.iter_mut().for_each(|value| *value *= set.pairing.rows.len() as f64);
     let products = set.products(count)?;
     u.iter_mut().enumerate().for_each(|(j, u)| *u = products.mean(0, count, j));

@@ -55,9 +55,13 @@ pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Optio
 
     let own = match method {
         Method::Auto => {
-            let per_thread = 6_000_000.0 + linear(640.0) + 16.0 * n + network(&[32, 32], 100);
+            let per_thread = 6_000_000.0
+                + 1200.0 * resamples
+                + linear(640.0)
+                + 16.0 * n
+                + network(&[32, 32], 100);
             // Threads share out the columns, or at most 17 jobs.
-            let reports = resamples * (bins / 6.0 + 1024.0) + 8.0 * d * resamples;
+            let reports = resamples * (bins / 6.0 + 2200.0) + 8.0 * d * resamples;
             2.0 * n * d + 48.0 * n.min(4096.0) * wide + reports + threads.min(d + 17.0) * per_thread
         }
         Method::Logit | Method::Accuracy => {
@@ -82,7 +86,7 @@ pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Optio
         Method::Lks => median + 4.0 * n * d + linear(1.0),
         Method::Nfsic | Method::Fsic => {
             let moments = (locations + 1.0) * (locations / 2.0 + 16.0);
-            let features = 8.0 * n * (locations + 19.0)
+            let features = 16.0 * n * (locations + 10.0)
                 + 4.0 * moments * resamples
                 + 64.0 * locations * locations;
             optimiser + features + 64.0 * resamples + threads * 500_000.0

@@ -4,7 +4,7 @@
 
 mod auto;
 mod classifier;
-#[cfg(feature = "capi")]
+#[cfg(any(feature = "capi", test))]
 pub(crate) mod compact;
 mod embedding;
 mod energy;

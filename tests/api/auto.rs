@@ -121,15 +121,18 @@ fn parts_that_cannot_run_are_listed_as_left_out() {
 
 #[test]
 fn the_classifier_keeps_the_level_and_finds_what_nothing_else_can() {
-    assert_level("with the classifier", 150, |draws, options| {
+    let mut joined = 0;
+    assert_level("with the classifier", 400, |draws, options| {
         let outcome = auto(
             &draws.normals(1000, 3),
             &draws.normals(1000, 3),
             &Options { resamples: 399, ..options },
         );
-        assert!(outcome.parts.iter().all(|part| part.p_value.is_some()));
+        joined += usize::from(outcome.parts.iter().all(|part| part.p_value.is_some()));
         outcome.rejected()
     });
+    // It stays out of the one draw in fifty that looks like a series by chance.
+    assert!(joined > 380, "{joined}");
     let mut draws = Draws::new(2);
     let (x, mut y) = (draws.normals(6000, 10), draws.normals(6000, 10));
     y.cells

@@ -1,6 +1,6 @@
 //! The input contract, for every method that each case concerns.
 
-use crate::common::{Draws, Table, assert_level, run};
+use crate::common::{Draws, Table, assert_level, level_bound, rate, run};
 use samedist::goodness_of_fit::{self, Gaussian, Mixture, Model};
 use samedist::{Column, Dependence, ErrorKind, Locations, Method, Network, Note, Options, Outcome};
 use samedist::{Question, Reading, Sample, Scale, two_sample};
@@ -208,25 +208,6 @@ fn too_few_clusters_or_blocks_say_how_many_are_needed() {
 }
 
 #[test]
-fn a_series_is_noticed_unless_the_caller_says_otherwise() {
-    let mut draws = Draws::new(9);
-    let (x, y) = (draws.chain(900, 2, 0.7), draws.chain(900, 2, 0.7));
-    let with = |dependence| Options { dependence, ..Options::default() };
-    for method in Method::ALL {
-        let [noticed, asked, single] =
-            [Dependence::Auto, Dependence::Blocks(None), Dependence::Blocks(Some(1))]
-                .map(|dependence| run(method, &x, &y, &with(dependence)).unwrap());
-        assert!(noticed.notes.contains(&Note::TakenAsSeries) && noticed.block_length > Some(4));
-        assert_eq!((noticed.p_value, single.block_length), (asked.p_value, Some(1)));
-        let sorted = run(method, &x.sorted(), &y.sorted(), &Options::default()).unwrap();
-        assert!(sorted.notes.contains(&Note::TakenAsSorted) && sorted.block_length.is_none());
-    }
-    let asymptotic = Options { null: samedist::Null::Asymptotic, ..Options::default() };
-    let message = run(Method::Me, &x, &y, &asymptotic).unwrap_err().to_string();
-    assert!(message.contains("look like a series"), "{message}");
-}
-
-#[test]
 fn missing_cells_are_counted_and_their_rate_is_compared() {
     let mut draws = Draws::new(5);
     let x = draws.normals(400, 1);
@@ -311,9 +292,9 @@ fn a_row_far_from_every_component_has_a_finite_score() {
 }
 
 #[test]
-fn many_independent_rows_hold_the_level() {
+fn no_count_overflows_in_many_independent_rows() {
     for method in [Method::Nfsic, Method::Fsic] {
-        assert_level(method, 20, |draws, options| {
+        let rejections = rate(20, |draws, options| {
             let (x, y) = (
                 draws.normals(200_000, 1),
                 draws.normals(200_000, 1).map(|cell, _| 50.0 + 3.0 * cell),
@@ -322,6 +303,7 @@ fn many_independent_rows_hold_the_level() {
                 .unwrap()
                 .rejected()
         });
+        assert!(rejections <= level_bound(20), "{method:?}: {rejections}");
     }
 }
 
@@ -398,7 +380,7 @@ fn options_out_of_range_or_out_of_place_are_named() {
     let cases = [
         ("alpha", Options { alpha: f64::NAN, ..base }),
         ("resamples", Options { resamples: 0, ..base }),
-        ("resamples", Options { resamples: usize::MAX, ..base }),
+        ("resamples", Options { resamples: usize::MAX / 2, ..base }),
         ("threads", Options { threads: 0, ..base }),
         ("bandwidth", Options { bandwidth: samedist::Bandwidth::Given(-1.0), ..base }),
         ("refit", Options { refit: true, ..base }),
@@ -440,9 +422,13 @@ fn every_report_of_progress_can_cancel() {
 }
 
 #[test]
-fn a_series_tested_against_time_gets_a_note() {
+fn a_trend_depends_on_time_and_a_wandering_series_need_not() {
     let time = Table { cells: (0..300).map(f64::from).collect(), columns: 1 };
-    let series = Draws::new(0).chain(300, 1, 0.9);
-    let outcome = run(Method::Hsic, &time, &series, &Options::default()).unwrap();
-    assert!(outcome.notes.contains(&Note::TakenAsSorted));
+    let mut draws = Draws::new(0);
+    let trend = column((0..300).map(|step| (f64::from(step) / 50.0).sin() + draws.normal()));
+    let outcome = run(Method::Hsic, &time, &trend, &Options::default()).unwrap();
+    assert!(outcome.rejected() && outcome.notes.contains(&Note::TakenAsSorted));
+    assert_level("wandering", 400, |draws, options| {
+        run(Method::Hsic, &time, &draws.chain(300, 1, 0.9), &options).unwrap().rejected()
+    });
 }

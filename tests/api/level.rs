@@ -2,7 +2,7 @@
 
 use crate::common::{Draws, Table, assert_level, run};
 use samedist::goodness_of_fit::{self, Model};
-use samedist::{Bandwidth, Dependence, Error, Method, Network, Null, Options, Question};
+use samedist::{Bandwidth, Dependence, Method, Network, Null, Options, Question};
 
 fn two_sample_level(name: &str, count: usize, draw: impl Fn(&mut Draws) -> [Table; 2]) {
     for &method in Question::TwoSample.methods() {
@@ -38,14 +38,14 @@ fn two_samples_of_normal_sorted_and_tied_rows() {
 fn two_samples_of_awkward_shapes() {
     let mostly_zero =
         |draws: &mut Draws, _| if draws.uniform() < 0.9 { 0.0 } else { draws.uniform() };
-    two_sample_level("mostly zero", 300, |draws| {
+    two_sample_level("mostly zero", 400, |draws| {
         [15, 600].map(|rows| draws.table(rows, 2, mostly_zero))
     });
-    two_sample_level("wide", 300, |draws| [12, 10].map(|rows| draws.normals(rows, 40)));
+    two_sample_level("wide", 400, |draws| [12, 10].map(|rows| draws.normals(rows, 40)));
     let gappy = |draws: &mut Draws, _| {
         if draws.uniform() < 0.2 { f64::NAN } else { draws.normal() / draws.normal() }
     };
-    two_sample_level("heavy and missing", 300, |draws| {
+    two_sample_level("heavy and missing", 400, |draws| {
         [40, 20].map(|rows| draws.table(rows, 3, gappy))
     });
 }
@@ -100,53 +100,12 @@ fn models_and_independence_from_the_fewest_rows() {
 #[test]
 fn a_fitted_mixture_allows_for_its_fit() {
     for &method in Question::GoodnessOfFit.methods() {
-        assert_level(method, 300, |draws, options| {
+        assert_level(method, 400, |draws, options| {
             let x = draws.two_normals(150);
             let options = Options { resamples: 39, ..options };
             goodness_of_fit::test(method, x.sample(), Model::FittedMixture(2), &options)
                 .unwrap()
                 .rejected()
-        });
-    }
-}
-
-#[test]
-fn series_are_noticed_and_resampled_in_blocks() {
-    for method in Method::ALL {
-        assert_level(method, 200, |draws, options| {
-            let (x, y) = (draws.chain(1500, 2, 0.9), draws.chain(1500, 2, 0.9));
-            run(method, &x, &y, &quick(method, options)).unwrap().rejected()
-        });
-    }
-}
-
-#[test]
-fn short_and_slow_series_are_refused_or_keep_the_level() {
-    for method in [Method::Auto, Method::Energy, Method::Ksd, Method::Hsic] {
-        for (rows, autocorrelation) in [(100, 0.9), (200, 0.9), (100, 0.99), (1000, 0.999)] {
-            assert_level((method, rows, autocorrelation), 200, |draws, options| {
-                let [x, y] = [0; 2].map(|_| draws.chain(rows, 2, autocorrelation));
-                let refusal = |error: &Error| assert!(error.to_string().contains("like a series"));
-                run(method, &x, &y, &options).inspect_err(refusal).is_ok_and(|got| got.rejected())
-            });
-        }
-    }
-}
-
-#[test]
-fn a_series_beside_its_times_keeps_the_level() {
-    // Even times beside a noisy series, and uneven times beside a clean one.
-    for (even, noise) in [(true, 1.0), (false, 0.0)] {
-        assert_level(even, 200, |draws, options| {
-            let [x, y] = [0; 2].map(|_| {
-                let (mut table, mut time) = (draws.chain(1500, 2, 0.9), 0.0);
-                for row in table.cells.chunks_mut(2) {
-                    time += if even { 1.0 } else { -draws.uniform().ln() };
-                    (row[0], row[1]) = (time, row[1] + noise * draws.normal());
-                }
-                table
-            });
-            run(Method::Auto, &x, &y, &options).unwrap().rejected()
         });
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the public API, in one binary so that they link once.
 
+mod alpha;
 mod auto;
 #[path = "../support/tables.rs"]
 mod common;
@@ -8,4 +9,8 @@ mod inputs;
 mod level;
 mod power;
 mod properties;
+mod real_rows;
 mod reference;
+#[allow(dead_code)]
+#[path = "../support/rows.rs"]
+mod rows;

@@ -106,7 +106,9 @@ fn a_fitted_normal_is_rejected_for_two_clusters() {
     for &method in &[Method::Fssd, Method::Ksd] {
         assert_power(0.95, 20, |draws, options| {
             let mut x = draws.normals(270, 2);
-            x.cells[..200].iter_mut().for_each(|cell| *cell += 5.0);
+            for row in x.cells.chunks_mut(2).filter(|_| draws.uniform() < 0.37) {
+                row.iter_mut().for_each(|cell| *cell += 5.0);
+            }
             let options = Options { resamples: 39, ..options };
             samedist::goodness_of_fit::test(method, x.sample(), Model::FittedMixture(1), &options)
                 .unwrap()

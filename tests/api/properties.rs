@@ -33,7 +33,7 @@ fn any_table_gets_a_sound_result_or_a_plain_error() {
         let (scale, bandwidth) =
             ([Scale::Pooled, Scale::None][pick(2)], [1e-200, 1e200, 1.0][pick(3)]);
         let base =
-            Options { seed, resamples: 1 + pick(60), dependence, scale, ..Options::default() };
+            Options { seed, resamples: 19 + pick(60), dependence, scale, ..Options::default() };
         let (plain, count) = (pick(4) == 0, Some(1 + pick(20)));
         for method in Method::ALL {
             let other_rows =

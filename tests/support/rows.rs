@@ -1,6 +1,6 @@
 //! Rows as users bring them: chains, sensors, groups, copies and rounded readings.
 
-use super::tables::{Draws, Table};
+use crate::common::{Draws, Table};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::{Gamma, Geometric};

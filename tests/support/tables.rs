@@ -132,6 +132,7 @@ pub fn assert_level(
     trial: impl FnMut(&mut Draws, Options<'static>) -> bool,
 ) {
     let (found, bound) = (rate(count, trial), level_bound(count));
+    assert!(bound < 0.095, "{count} draws could not tell a level of twice alpha");
     println!("{label:?}: {found}");
     assert!(found <= bound, "{label:?}: {found} is above {bound:.3}");
 }
