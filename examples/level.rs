@@ -18,8 +18,8 @@ struct Arguments {
     /// Null draws in each cell
     #[arg(long, default_value_t = 2000)]
     draws: usize,
-    /// Tables to print: methods, variants, auto
-    #[arg(long, value_delimiter = ',', default_value = "methods,variants,auto")]
+    /// Tables to print: methods, variants, mixtures, auto
+    #[arg(long, value_delimiter = ',', default_value = "methods,variants,mixtures,auto")]
     tables: Vec<String>,
 }
 
@@ -48,13 +48,6 @@ impl Tally {
         })
     }
 
-    fn chain(&mut self, method: Method) -> String {
-        self.cell(|draws, options| {
-            let (x, y) = (draws.chain(1500, 2, 0.9), draws.chain(1500, 2, 0.9));
-            run(method, &x, &y, &options).unwrap().rejected()
-        })
-    }
-
     fn clustered(&mut self, method: Method) -> String {
         self.cell(|draws, options| {
             let ((x, ids), (y, _)) = (draws.clustered(), draws.clustered());
@@ -68,17 +61,17 @@ impl Tally {
 
 fn methods(tally: &mut Tally) {
     println!(
-        "\n| Method | Fewest rows | At those, d = 1 | At those, d = 5 | 30 rows, d = 2 | 200 rows, d = 5 | Series | Clusters |"
+        "\n| Method | Fewest rows | At those, d = 1 | At those, d = 5 | 30 rows, d = 2 | 200 rows, d = 5 | Clusters |"
     );
-    println!("|{}", " --- |".repeat(8));
+    println!("|{}", " --- |".repeat(7));
     for method in Method::ALL {
         let fewest = method.fewest_rows();
         let sizes = [(fewest, 1), (fewest, 5), (30, 2), (200, 5)];
         let cells = sizes
             .map(|(rows, columns)| tally.normal(method, rows, columns, |options| options))
             .join(" | ");
-        let (series, clusters) = (tally.chain(method), tally.clustered(method));
-        println!("| `{}` | {fewest} | {cells} | {series} | {clusters} |", method.name());
+        let clusters = tally.clustered(method);
+        println!("| `{}` | {fewest} | {cells} | {clusters} |", method.name());
     }
 }
 
@@ -114,6 +107,40 @@ fn variants(tally: &mut Tally) {
             method.name(),
             cells.join(" | ")
         );
+    }
+}
+
+fn mixtures(tally: &mut Tally) {
+    type Draw = fn(&mut Draws) -> Table;
+    let kinds: [(&str, usize, Draw); 4] = [
+        ("1,000 heights in whole inches", 1, |draws| {
+            draws.normals(1000, 1).map(|cell, _| (67.0 + 2.5 * cell).round())
+        }),
+        ("Two normals in 300 rows, in steps of half a deviation", 2, |draws| {
+            draws.two_normals(300).map(|cell, _| (2.0 * cell).round())
+        }),
+        ("A chain of 600 rows at autocorrelation 0.8", 1, |draws| draws.chain(600, 2, 0.8)),
+        ("200 rows, each written twice", 1, |draws| Table {
+            cells: draws.normals(200, 2).cells.repeat(2),
+            columns: 2,
+        }),
+    ];
+    println!("\n| Rows for a fitted mixture | `fssd` | `ksd` | `lks` |\n|{}", " --- |".repeat(4));
+    for (name, components, draw) in kinds {
+        let cells = [Method::Fssd, Method::Ksd, Method::Lks].map(|method| {
+            tally.cell(|draws, options| {
+                let (x, options) = (draw(draws), Options { resamples: 39, ..options });
+                goodness_of_fit::test(
+                    method,
+                    x.sample(),
+                    Model::FittedMixture(components),
+                    &options,
+                )
+                .unwrap()
+                .rejected()
+            })
+        });
+        println!("| {name} | {} |", cells.join(" | "));
     }
 }
 
@@ -156,7 +183,12 @@ fn auto(tally: &mut Tally) {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let mut tally = Tally { draws: arguments.draws, worst: 0.0 };
-    let tables = [("methods", methods as fn(&mut Tally)), ("variants", variants), ("auto", auto)];
+    let tables = [
+        ("methods", methods as fn(&mut Tally)),
+        ("variants", variants),
+        ("mixtures", mixtures),
+        ("auto", auto),
+    ];
     for (_, print) in
         tables.iter().filter(|table| arguments.tables.iter().any(|name| name == table.0))
     {

@@ -1,5 +1,5 @@
 //! Prints the level and power of the tests on rows that are not clean and independent, as Markdown
-//! tables, and fails if a level is plainly above what is accepted for its kind.
+//! tables, and fails if a level is above both what is accepted for its kind and its binomial bound.
 //!
 //! `cargo run --release --example real_rows -- --methods auto,mmd --draws 500`
 
@@ -10,7 +10,7 @@ mod common;
 mod rows;
 
 use clap::Parser;
-use common::{bound_about, rate, run};
+use common::{level_bound, rate, run};
 use rows::{COMMON, FURTHER, Kind};
 use samedist::Method;
 use std::process::ExitCode;
@@ -57,7 +57,7 @@ fn main() -> ExitCode {
                 })
             };
             let level = rejections(arguments.draws, false);
-            holds &= level <= bound_about(kind.level, arguments.draws);
+            holds &= level <= kind.level.max(level_bound(arguments.draws));
             match arguments.power_draws {
                 0 => format!("{level:.3}"),
                 count => format!("{level:.3} ({:.2})", rejections(count, true)),

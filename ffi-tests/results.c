@@ -76,6 +76,16 @@ static void the_default_test_names_the_column(void) {
   CHECK(result.part_count > 1 && result.parts[0].p_value <= 0.05 && *result.parts[0].description);
 }
 
+static void copies_are_observed_and_count_once(void) {
+  draw(0);
+  memcpy(x_cells + 3 * (ROWS / 2), x_cells, 3 * (ROWS / 2) * sizeof *x_cells);
+  SUCCEEDS(samedist_energy(x, y, NULL, &result, &error));
+  CHECK(result.observation_count == 1 && !strcmp(result.observations[0].kind, "repeats"));
+  CHECK(result.observations[0].column == SAMEDIST_NONE && strstr(result.observations[0].text, "of X"));
+  CHECK(result.effective_rows[0] < 0.7 * ROWS && result.effective_rows[1] == ROWS);
+  CHECK(result.note_count == 1 && result.notes[0].kind == SAMEDIST_NOTE_APPROXIMATE);
+}
+
 static void the_classifier_reports_its_training(void) {
   size_t rows[5], count, tested = 0;
   draw(2);
@@ -186,6 +196,7 @@ int main(void) {
     bad_cells_are_placed(method);
   }
   *context = 0;
+  copies_are_observed_and_count_once();
   the_classifier_reports_its_training();
   a_witness_outlives_its_result();
   a_location_can_feed_the_next_test();

@@ -187,10 +187,16 @@ enum samedist_note_kind
   SAMEDIST_NOTE_STOPPED_EARLY = 3,
   // The model came from the caller, and may have been fitted to these rows.
   SAMEDIST_NOTE_MODEL_TAKEN_AS_FIXED = 4,
-  // The rows look like a series, so blocks of them were resampled.
+  // The order of the rows shows memory, which was allowed for. The level is approximate.
   SAMEDIST_NOTE_TAKEN_AS_SERIES = 5,
-  // The rows look sorted or grouped, and were taken to be independent.
+  // The rows look sorted, and were taken to be independent.
   SAMEDIST_NOTE_TAKEN_AS_SORTED = 6,
+  // The rows depend on each other as the caller said, or repeat. The level is approximate.
+  SAMEDIST_NOTE_APPROXIMATE = 7,
+  // Nothing was found in a series, and the same rows taken as independent might reject.
+  SAMEDIST_NOTE_SAFE_READING = 8,
+  // Dependent rows cannot be relabelled, so `refit` gave way to held-out rows.
+  SAMEDIST_NOTE_NOT_REFITTED = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -353,7 +359,7 @@ typedef struct samedist_options {
   double alpha;
   // Bytes that the call may allocate; see `samedist_memory_bound`.
   uint64_t memory_limit;
-  // Permutations or bootstrap draws.
+  // Permutations or other draws from the null, or `SAMEDIST_NONE` for as many as alpha needs.
   size_t resamples;
   // Each column's name and kind, or NULL for unnamed numbers. In an independence test, the
   // columns of X and then those of Y.
@@ -365,10 +371,10 @@ typedef struct samedist_options {
   const uint64_t *clusters;
   // The length of `clusters`.
   size_t cluster_count;
-  // For a time series or an MCMC chain, the length of the runs to resample; 1 for independent
-  // rows; or `SAMEDIST_NONE`, for blocks only if the rows plainly are a series.
+  // For a time series or an MCMC chain, the rows that it remembers at least; 1 for independent
+  // rows; or `SAMEDIST_NONE`, to go by what the rows show.
   size_t block_length;
-  // Not 0 for a time series or chain whose block length is to be taken from the data.
+  // Not 0 for a time series or chain, even if the rows do not look like one.
   uint32_t automatic_blocks;
   // A `samedist_scale`.
   uint32_t scale;
@@ -415,6 +421,11 @@ typedef struct samedist_options {
   void *progress_context;
   // Hears of progress and can cancel, or NULL.
   samedist_progress progress;
+  // NULL or, if two samples were taken from one table, whether each of their rows went to Y, in the
+  // table's order. Where those labels lie at random, permutations are exact whatever the rows are.
+  const bool *interleaving;
+  // The length of `interleaving`.
+  size_t interleaving_count;
 } samedist_options;
 
 // A test location.
@@ -472,6 +483,16 @@ typedef struct samedist_note {
   samedist_note_kind kind;
 } samedist_note;
 
+// Something that was noticed in the data, and allowed for.
+typedef struct samedist_observation {
+  // "repeats" or "precision".
+  const char *kind;
+  // The column that it is about, from 0, or `SAMEDIST_NONE`.
+  size_t column;
+  // The observation as a sentence.
+  const char *text;
+} samedist_observation;
+
 // What a test found. Start it with `samedist_result_init`, or as `{.size = sizeof result}`.
 //
 // It owns all that it points to, until `samedist_result_free` or the next test that is given it.
@@ -522,7 +543,7 @@ typedef struct samedist_result {
   const char *instruction_set;
   // The rows of X and of Y. The second is 0 unless there are two samples.
   size_t rows[2];
-  // The length of the blocks that were resampled, or `SAMEDIST_NONE`.
+  // The block length that the caller gave, or `SAMEDIST_NONE`.
   size_t block_length;
   // The statistic of each resample. Empty for a normal or chi-square null.
   const double *null_distribution;
@@ -531,7 +552,7 @@ typedef struct samedist_result {
   // The witness at each row. With two samples, it is high where X is more common and low where
   // Y is. Otherwise it is the row's share in the evidence.
   const double *row_witness;
-  // Whether each row was tested, not trained on or left between blocks.
+  // Whether each row was tested, not trained on or left in a gap.
   const bool *row_tested;
   // The two-sample witness, to evaluate at new points or to save.
   const struct samedist_witness *witness;
@@ -557,6 +578,12 @@ typedef struct samedist_result {
   const struct samedist_note *notes;
   // The length of `notes`.
   size_t note_count;
+  // The independent rows that X and Y are worth, for the mean of their slowest column.
+  double effective_rows[2];
+  // What was noticed in the data, and allowed for.
+  const struct samedist_observation *observations;
+  // The length of `observations`.
+  size_t observation_count;
 } samedist_result;
 
 // A column's name, or the label of one of its categories.
@@ -1049,7 +1076,8 @@ samedist_status samedist_calibrate(struct samedist_matrix reference,
                                    struct samedist_error *error);
 
 // The statistic and p-value that `samedist_logit` gives with this seed and otherwise its defaults,
-// in far less flash. Rows that look like a series are refused. Both are NaN after a failure.
+// in far less flash, for independent rows that were stored alike. Rows that look like a series are
+// refused, and repeated rows are not noticed. Both are NaN after a failure.
 samedist_status samedist_logit_compact(struct samedist_matrix x,
                                        struct samedist_matrix y,
                                        uint64_t seed,

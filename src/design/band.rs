@@ -53,6 +53,9 @@ impl Band {
     /// The band of independent units, every coefficient of which can be used.
     pub const WHOLE: Self = Self { width: usize::MAX, tilt: 1.0 };
 
+    /// That of a series of which nothing is known.
+    pub const NARROWEST: Self = Self { width: MARGIN * FEWEST_USED, tilt: 1.0 };
+
     pub fn is_whole(self) -> bool {
         self.width == usize::MAX
     }
@@ -94,7 +97,7 @@ impl Spectrum {
 
     /// The widest flat band, up to `width`, where a slower part differs at a z-score outside `bars`.
     fn flat_band(&self, mut width: usize, [weaker, stronger]: [f32; 2]) -> Band {
-        let (degrees, narrowest) = (self.degrees, MARGIN * FEWEST_USED);
+        let (degrees, narrowest) = (self.degrees, Band::NARROWEST.width);
         let ratio = |slow: usize, width: usize| {
             let slower = self.totals[slow] / slow as f64;
             let rest = (self.totals[width] - self.totals[slow]) / (width - slow) as f64;
@@ -134,7 +137,7 @@ impl Spectrum {
     pub fn band(&self, usual: Band) -> Band {
         let (whole, own) = (self.frequencies, self.own_band());
         let free_of_memory = self.flat_band(whole, [f32::NEG_INFINITY, CLEARLY_STRONGER]).width;
-        let narrowest = usual.width.max(MARGIN * FEWEST_USED);
+        let narrowest = usual.width.max(Band::NARROWEST.width);
         if free_of_memory / PLAINLY_FASTER >= narrowest {
             let width = if own.width < whole { own.width / 2 } else { whole };
             return Band { width: width.max(narrowest), tilt: own.tilt };

@@ -148,7 +148,8 @@ impl Design<'_> {
             units.times = order::shared_times(self.interleaving)?;
         }
 
-        let band = if has_memory { Band { width: 0, tilt: 1.0 } } else { Band::WHOLE };
+        // The profile measures the band and the inflation, once it knows whether the order matters.
+        let band = if has_memory { Band::NARROWEST } else { Band::WHOLE };
         let widest = declared.map_or(usize::MAX, |_| MARGIN * blocks);
         units.series = Some(Series { band, widest, inflation: [1.0; 2] });
         let Profile { band, mut inflation } = self.profile(run, &units)?;

@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 const FEWEST_PAIRS: f64 = 0.06;
 /// Resampling repeats many rows. Fewer than this may all be point masses.
 const FEWEST_REPEATED: usize = 5;
-/// A point mass recurs this many times as often as the row in that place by frequency.
+/// A point mass recurs at least this many times as often as the row in that place by frequency.
 const POINT_MASS: usize = 8;
 /// A typical repeated row has at most this many copies. More are the values of a discrete variable.
 const MOST_COPIES: usize = 32;
@@ -108,7 +108,11 @@ pub(super) fn join(
     if sizes.len() < FEWEST_REPEATED || sizes[sizes.len() / 2] > MOST_COPIES {
         return Ok(0);
     }
-    let largest = POINT_MASS * sizes[FEWEST_REPEATED - 1];
+    // Weights with a heavy tail leave their top rows far above the rest too, so a point mass must
+    // stand out the more, the more the common rows do.
+    let (common, typical) = (sizes[FEWEST_REPEATED - 1], sizes[sizes.len() / 2]);
+    let largest = common
+        .saturating_mul(POINT_MASS.max((common / typical).saturating_pow(2).saturating_mul(2)));
     let ordinary = || hashed.groups().filter(|group| group.len() <= largest);
     let found: f64 = ordinary().map(|group| pairs(group.len())).sum();
     let explained =

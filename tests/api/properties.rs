@@ -174,3 +174,24 @@ fn witnesses_and_surfaces_survive_saving() {
         }
     }
 }
+
+#[test]
+fn the_smallest_and_dullest_series_get_an_answer() {
+    for method in Method::ALL {
+        for (extra, flat) in (0..8).flat_map(|extra| [(extra, false), (extra, true)]) {
+            let (mut draws, rows) = (Draws::new(extra as u64), method.fewest_rows() + extra);
+            let other_rows = if method.question() == Question::TwoSample { 300 } else { rows };
+            let x = draws.chain(rows, 2, 0.9).map(|cell, _| if flat { 1.0 } else { cell });
+            let y = draws.chain(other_rows, 2, 0.9).map(|cell, column| cell * column as f64);
+            let options = Options { dependence: Dependence::Blocks(None), ..Options::default() };
+            let outcome = run(method, &x, &y, &options).unwrap();
+            assert!((outcome.p_floor..=1.0).contains(&outcome.p_value), "{method:?}, {rows}");
+            assert!((1.0..=rows as f64).contains(&outcome.effective_rows[0]), "{method:?}, {rows}");
+            assert!(
+                outcome
+                    .effect
+                    .is_none_or(|effect| effect.auc_interval[0] <= effect.auc_interval[1])
+            );
+        }
+    }
+}

@@ -38,7 +38,7 @@ impl Kind {
         Self { normal: None, unrelated: false, ..self }
     }
 
-    /// For a series that is worth only a few independent rows.
+    /// For a series whose memory is nearly as long as it is.
     const fn scant(self) -> Self {
         Self { level: 0.15, ..self }
     }
@@ -145,20 +145,30 @@ fn shuffled_repeats(draws: &mut Draws, shift: f64) -> Table {
     picked(&chain(draws, 200, 0.0, shift), rows)
 }
 
+/// A thousand of the rows, drawn with replacement in proportion to their `weights`.
+fn by_weights(draws: &mut Draws, table: &Table, mut weights: Vec<f64>) -> Table {
+    (1..weights.len()).for_each(|at| weights[at] += weights[at - 1]);
+    let pick = |_| {
+        let drawn = draws.uniform() * weights[weights.len() - 1];
+        weights.partition_point(|&sum| sum < drawn)
+    };
+    picked(table, (0..1000).map(pick))
+}
+
 /// Draws of N(0, 1.5²), resampled by their weights for the standard normal.
 fn importance_resampled(draws: &mut Draws, shift: f64) -> Table {
     let proposals = draws.normals(1500, 2).map(|cell, _| 1.5 * cell);
-    let mut total = 0.0;
-    let weigh = |row: &[f64]| {
-        total += (-0.5 * (1.0 - 1.0 / 2.25) * (row[0] * row[0] + row[1] * row[1])).exp();
-        total
-    };
-    let totals: Vec<f64> = proposals.cells.chunks(2).map(weigh).collect();
-    let mut pick = |_| {
-        let drawn = draws.uniform() * total;
-        totals.partition_point(|&sum| sum < drawn)
-    };
-    moved(picked(&proposals, (0..1000).map(&mut pick)), shift)
+    let weigh =
+        |row: &[f64]| (-0.5 * (1.0 - 1.0 / 2.25) * (row[0] * row[0] + row[1] * row[1])).exp();
+    moved(by_weights(draws, &proposals, proposals.cells.chunks(2).map(weigh).collect()), shift)
+}
+
+/// Fractional noise with a Hurst exponent of about 0.75: chains whose memories are powers of 4.
+fn long_memory(draws: &mut Draws, shift: f64) -> Table {
+    (0..6).fold(chain(draws, 1000, 0.0, shift), |sum, octave| {
+        let part = draws.chain(1000, 2, (-0.25f64.powi(octave)).exp());
+        plus(sum, |row, column| 0.5f64.powi(octave).sqrt() * part.cells[2 * row + column])
+    })
 }
 
 /// Random-walk Metropolis on the standard normal, for walkers that take turns.
@@ -239,7 +249,7 @@ pub const COMMON: [Kind; 17] = [
     Kind::new("sorted_table", 0.22, |draws, _, shift| chain(draws, 200, 0.0, shift).sorted()),
 ];
 
-pub const FURTHER: [Kind; 18] = [
+pub const FURTHER: [Kind; 20] = [
     Kind::new("weekly_pattern", 0.3, |draws, _, shift| {
         cycle(draws, 365, 7.0, |phase| 3.0 * f64::from(phase > 0.7), shift)
     })
@@ -278,6 +288,11 @@ pub const FURTHER: [Kind; 18] = [
         plus(noise, |row, column| [slow[row], shift, 0.0, 0.0][column])
     }),
     Kind::new("importance_resampled", 0.2, |draws, _, shift| importance_resampled(draws, shift)),
+    Kind::new("heavy_weights", 0.7, |draws, _, shift| {
+        let weights = draws.normals(1000, 1).map(|cell, _| (2.0 * cell).exp());
+        let table = chain(draws, 1000, 0.0, shift);
+        by_weights(draws, &table, weights.cells)
+    }),
     Kind::new("resampled_and_exact", 0.25, |draws, side, shift| match side {
         0 => resampled(draws, 200, shift),
         _ => chain(draws, 3000, 0.0, shift),
@@ -286,6 +301,7 @@ pub const FURTHER: [Kind; 18] = [
     Kind::new("beside_a_clock", 0.5, |draws, _, shift| timed(draws, true, shift)).spread(None),
     Kind::new("beside_uneven_times", 0.5, |draws, _, shift| timed(draws, false, shift))
         .spread(None),
+    Kind::new("long_memory", 1.2, |draws, _, shift| long_memory(draws, shift)).spread(None).scant(),
     Kind::new("sorted_relatives", 0.28, |draws, _, shift| {
         let mut table = chain(draws, 200, 0.0, shift);
         table.cells.chunks_mut(2).for_each(|row| row[1] = row[0] + 0.5 * row[1]);

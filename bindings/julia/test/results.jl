@@ -61,3 +61,17 @@ end
     @test_throws InterruptException two_sample_test(x, x; long...)
     Base.exit_on_sigint(true)
 end
+
+@testset "series, copies and precision are allowed for, and reported" begin
+    walk = accumulate((last, step) -> 0.95 * last + step, randn(Xoshiro(1), 600))
+    halves = energy(walk[1:300], walk[301:600])
+    @test all(<(60), halves.effective_rows) && occursin("worth about", repr("text/plain", halves))
+
+    in_y = rand(Xoshiro(2), Bool, 600)
+    dealt(; options...) = two_sample_test(walk[.!in_y], walk[in_y]; method=:energy, seed=1, options...)
+    @test dealt(interleaving=in_y).p_value == dealt(block_length=1).p_value
+
+    seen = energy(repeat(randn(Xoshiro(3), 100), 2), round.(randn(Xoshiro(4), 200); digits=4))
+    @test [(one.kind, one.column) for one in seen.observations] == [(:repeats, nothing), (:precision, 1)]
+    @test occursin("to 4 decimals", repr("text/plain", seen))
+end

@@ -49,13 +49,9 @@ pub fn text(study: &Study) -> String {
     page.0
 }
 
-/// The library's sentence, with the flag that it speaks of.
+/// The library's sentence, with its option as a flag.
 pub fn note(note: Note) -> String {
-    match note {
-        Note::SafeReading => format!("{} (--block-length 1)", note.text()),
-        Note::TakenAsSorted => format!("{} (--block-length auto)", note.text()),
-        _ => note.text().into(),
-    }
+    note.text().replace("set the block length to", "give --block-length")
 }
 
 /// Each sentence once, after the columns that it is true of.

@@ -5,6 +5,7 @@ mod layouts;
 mod manual;
 mod monitor;
 mod output;
+mod real_rows;
 mod refusals;
 mod values;
 mod vectors;

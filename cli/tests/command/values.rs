@@ -173,9 +173,10 @@ fn the_penguins_answer_all_three_questions() {
     for arguments in [
         "demo",
         "test penguins.csv --by species --groups Adelie,Chinstrap",
-        "gof penguins.csv --columns bill_length_mm,bill_depth_mm --mixture 1 --complete-rows",
-        "indep penguins.csv --x-columns flipper_length_mm --y-columns body_mass_g",
-        "indep penguins.csv --x-columns species",
+        // The file is grouped by species, which these columns alone cannot tell from a series.
+        "gof penguins.csv --columns bill_length_mm,bill_depth_mm --mixture 1 --complete-rows --block-length 1",
+        "indep penguins.csv --x-columns flipper_length_mm --y-columns body_mass_g --block-length 1",
+        "indep penguins.csv --x-columns species --block-length 1",
     ] {
         assert!(folder.p_value(arguments) < 0.01, "{arguments}");
     }

@@ -32,7 +32,7 @@ impl Directions {
             let (mut normals, mut squares) =
                 (Matrix::zeros(depth, count)?, Matrix::zeros(depth, count)?);
             for row in 0..depth {
-                let mut stream = run.stream(Purpose::Labels, first * 256 + row);
+                let mut stream = run.stream(Purpose::Labels, first * depth + row);
                 stream.fill_normal(run.isa, normals.padded_row_mut(row));
                 if first == 0 {
                     normals.row_mut(row)[0] = f32::from(row == 0);

@@ -72,3 +72,22 @@ test_that("every kind of result prints, summarises and plots", {
   expect_true(all(results[[3]]$locations$point$Species %in% iris$Species))
   expect_lt(memory_bound("mmd", 100, 2), memory_bound("mmd", 100, 2, resamples = 1e5))
 })
+
+test_that("series, copies and precision are allowed for, and reported", {
+  set.seed(1)
+  walk <- as.numeric(stats::filter(rnorm(600), 0.95, "recursive"))
+  halves <- two_sample_test(walk[1:300], walk[301:600], "energy")
+  expect_true(all(halves$effective_rows < 60))
+  expect_output(print(halves), "Worth about")
+
+  table <- data.frame(walk, group = runif(600) < 0.5)
+  scattered <- two_sample_test(walk ~ group, table, method = "energy", seed = 1)
+  plain <- two_sample_test(walk ~ group, table, method = "energy", seed = 1, block_length = 1)
+  expect_identical(scattered$p.value, plain$p.value)
+
+  x <- data.frame(a = rep(rnorm(100), 2))
+  seen <- two_sample_test(x, data.frame(a = round(rnorm(200), 4)), "energy")
+  expect_identical(seen$observations$kind, c("repeats", "precision"))
+  expect_identical(seen$observations$column, c(NA, "a"))
+  expect_output(print(seen), "Columns: a")
+})
