@@ -78,7 +78,7 @@ static void the_default_test_names_the_column(void) {
 
 static void copies_are_observed_and_count_once(void) {
   draw(0);
-  memcpy(x_cells + 3 * (ROWS / 2), x_cells, 3 * (ROWS / 2) * sizeof *x_cells);
+  memcpy(x_cells + CELLS / 2, x_cells, sizeof x_cells / 2);
   SUCCEEDS(samedist_energy(x, y, NULL, &result, &error));
   CHECK(result.observation_count == 1 && !strcmp(result.observations[0].kind, "repeats"));
   CHECK(result.observations[0].column == SAMEDIST_NONE && strstr(result.observations[0].text, "of X"));

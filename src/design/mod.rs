@@ -16,9 +16,8 @@ pub(crate) mod units;
 mod walkers;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::buffer::{collected, filled};
+use crate::numeric::buffer::collected;
 use crate::numeric::workers::Run;
-use alloc::vec::Vec;
 use band::{Band, MARGIN};
 use order::Order;
 use profile::Profile;
@@ -118,49 +117,39 @@ impl Design<'_> {
             let error = Error::new(ErrorKind::TooFewRows, template);
             return Err(error.with([units.fewest(), declared.unwrap_or(1)]).about("block_length"));
         }
-        let (mut facts, mut leaders) = (RowFacts::default(), Vec::new());
-        let (x, y) = units.sides();
-        for (repeats, sides) in
-            facts.repeats.iter_mut().zip([[x, y], [y, x]]).filter(|s| !s.1[0].is_empty())
-        {
-            *repeats = repeats::join(run, self.table, sides, &mut leaders)?;
-        }
+        let (repeats, leaders) = repeats::find(run, self.table, &units)?;
         let scattered = declared.is_none() && order::is_scattered(run, self.interleaving)?;
-        let tangled = !scattered && untangle(run, self.table, &mut units)?;
+        let tangled = !scattered && walkers::untangle(run, self.table, &mut units)?;
         if !leaders.is_empty() {
-            let mut places = filled(units.rows.len(), 0u32)?;
-            (0..).zip(&units.rows).for_each(|(place, &row)| places[row as usize] = place);
-            units.group_by(|row| u64::from(places[leaders[row as usize] as usize]))?;
+            units.group_with(&leaders)?;
         }
+        let (order, remembers) = match declared {
+            None if !scattered => Order::of(run, self.table, &units)?,
+            _ => (Order::Random, [declared.is_some(); 2]),
+        };
+        let facts = RowFacts { order, repeats, ..RowFacts::default() };
 
-        let mut remembers = [declared.is_some(); 2];
-        if !scattered && declared.is_none() {
-            (facts.order, remembers) = Order::of(run, self.table, &units)?;
-        }
         let has_memory = remembers.contains(&true);
-        if !has_memory && leaders.is_empty() {
-            let units =
-                if tangled { Units::independent(units.rows.len(), self.first)? } else { units };
-            return Ok((units, facts));
-        } else if !has_memory {
-            units.shuffle(run)?;
-        } else if leaders.is_empty() && !tangled {
-            units.times = order::shared_times(self.interleaving)?;
+        match (has_memory, units.grouped()) {
+            (false, false) if tangled => {
+                return Ok((Units::independent(units.rows.len(), self.first)?, facts));
+            }
+            (false, false) => return Ok((units, facts)),
+            (false, true) => units.shuffle(run)?,
+            (true, false) if !tangled => units.times = order::shared_times(self.interleaving)?,
+            (true, _) => {}
         }
 
         // The profile measures the band and the inflation, once it knows whether the order matters.
         let band = if has_memory { Band::NARROWEST } else { Band::WHOLE };
         let widest = declared.map_or(usize::MAX, |_| MARGIN * blocks);
         units.series = Some(Series { band, widest, inflation: [1.0; 2] });
-        let Profile { band, mut inflation } = self.profile(run, &units)?;
-        for side in (0..2).filter(|&side| !remembers[side] && facts.repeats[side] == 0) {
-            inflation[side] = 1.0;
-        }
+        let Profile { band, inflation } = self.profile(run, &units)?;
+        let is_dependent = |side: usize| remembers[side] || repeats[side] > 0;
+        let inflation = [0, 1].map(|side| if is_dependent(side) { inflation[side] } else { 1.0 });
         units.series = Some(Series { band, widest, inflation });
-        Ok((
-            units,
-            RowFacts { approximate: true, excess: inflation.map(|ratio| ratio - 1.0), ..facts },
-        ))
+        let excess = inflation.map(|ratio| ratio - 1.0);
+        Ok((units, RowFacts { approximate: true, excess, ..facts }))
     }
 
     /// A product of two independent variables forgets as soon as either does, so the faster counts.
@@ -175,18 +164,4 @@ impl Design<'_> {
         }
         Ok(fastest)
     }
-}
-
-/// Puts each sample's single rows one walker after another, and says whether any moved.
-fn untangle(run: &Run, table: Table, units: &mut Units) -> Result<bool> {
-    let mut moved = false;
-    for sample in units.samples() {
-        let rows = &mut units.rows[sample];
-        let count = walkers::count(run.isa, table, rows)?;
-        if count > 1 {
-            rows.copy_from_slice(&walkers::untangled(rows, count)?);
-            moved = true;
-        }
-    }
-    Ok(moved)
 }

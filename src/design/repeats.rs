@@ -4,6 +4,7 @@
 //! are evidence like any other, so copies are taken for repeats only where nature would give far fewer.
 
 use super::table::{Cells, Table};
+use super::units::Units;
 use crate::data::feature::Feature;
 use crate::data::lattice::{Lattice, pairs};
 use crate::error::Result;
@@ -85,9 +86,18 @@ fn cell_hash(column: usize, cell: f32) -> u32 {
     bits ^ bits >> 16
 }
 
+/// How many of each sample's single rows repeat another and, if any do, the leader of every row: the
+/// one of its copies that stands for them all.
+pub(super) fn find(run: &Run, table: Table, units: &Units) -> Result<([usize; 2], Vec<u32>)> {
+    let ((x, y), mut leaders) = (units.sides(), Vec::new());
+    let in_x = join(run, table, [x, y], &mut leaders)?;
+    let in_y = if y.is_empty() { 0 } else { join(run, table, [y, x], &mut leaders)? };
+    Ok(([in_x, in_y], leaders))
+}
+
 /// If `rows` hold repeats, points each at one of its copies in `leaders`, and returns how many point
 /// at another. `others` are the rows of the other sample, if there is one.
-pub(super) fn join(
+fn join(
     run: &Run,
     table: Table,
     [rows, others]: [&[u32]; 2],

@@ -2,7 +2,7 @@
 
 use super::band::Band;
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::buffer::{collected, push, reserve, reserved};
+use crate::numeric::buffer::{collected, filled, push, reserve, reserved};
 use crate::numeric::random::Purpose;
 use crate::numeric::workers::Run;
 use alloc::vec::Vec;
@@ -86,6 +86,13 @@ impl Units {
         self.ends = Some(ends);
         self.clusters = self.fewest();
         Ok(())
+    }
+
+    /// Moves each single row to where its leader is, and makes them a unit.
+    pub(super) fn group_with(&mut self, leaders: &[u32]) -> Result<()> {
+        let mut places = filled(self.rows.len(), 0u32)?;
+        (0..).zip(&self.rows).for_each(|(place, &row)| places[row as usize] = place);
+        self.group_by(|row| places[leaders[row as usize] as usize].into())
     }
 
     /// Puts each sample's units in a random order.

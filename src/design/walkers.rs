@@ -6,11 +6,12 @@
 use super::probes::{level, scale};
 use super::sorting::is_in_order;
 use super::table::Table;
+use super::units::Units;
 use crate::error::Result;
 use crate::numeric::buffer::{collected, filled};
 use crate::numeric::isa::Isa;
 use crate::numeric::lanes::{LANES, dot};
-use alloc::vec::Vec;
+use crate::numeric::workers::Run;
 
 const MOST_WALKERS: usize = 1024;
 /// Columns that are read. Walkers show in all alike.
@@ -29,7 +30,7 @@ const MOST_AT_LAG_ONE: f64 = 0.5;
 const CLEAR: f32 = 5.0;
 
 /// How many series take turns in `rows`: 1, unless there are plainly more.
-pub(super) fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
+fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
     let spread_out = table.columns().step_by(table.width().div_ceil(MOST_COLUMNS));
     let columns = collected(spread_out.filter(|&column| !is_in_order(column, rows)))?;
     let (width, lags) = (columns.len().max(1), MOST_WALKERS.min(rows.len() / 2));
@@ -74,7 +75,18 @@ pub(super) fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
     Ok(if stands_alone && is_clear && neighbours_are_strangers { before + 1 } else { 1 })
 }
 
-/// The same rows, one walker after another.
-pub(super) fn untangled(rows: &[u32], walkers: usize) -> Result<Vec<u32>> {
-    collected((0..walkers).flat_map(|first| rows[first..].iter().copied().step_by(walkers)))
+/// Puts each sample's single rows one walker after another, and says whether any moved.
+pub(super) fn untangle(run: &Run, table: Table, units: &mut Units) -> Result<bool> {
+    let mut moved = false;
+    for sample in units.samples() {
+        let rows = &mut units.rows[sample];
+        let walkers = count(run.isa, table, rows)?;
+        if walkers > 1 {
+            let walker = |first: usize| rows[first..].iter().copied().step_by(walkers);
+            let untangled = collected((0..walkers).flat_map(walker))?;
+            rows.copy_from_slice(&untangled);
+            moved = true;
+        }
+    }
+    Ok(moved)
 }
