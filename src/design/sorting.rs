@@ -23,9 +23,9 @@ const FEWEST_BROKEN_TIES: usize = 8;
 /// The share of a clock's ticks that are even. The rest may be gaps.
 const EVEN_TICKS: f32 = 0.9;
 
-/// Whether a column never falls or never rises, or is a label whose rows are all together.
+/// Whether a column never falls or never rises, or marks a label or a gap whose rows lie together.
 pub(super) fn is_in_order(column: Cells, rows: &[u32]) -> bool {
-    let (mut rises, mut falls, is_label) = (0, 0, column.role >= Feature::FIRST_LEVEL);
+    let (mut rises, mut falls, is_label) = (0, 0, column.role != Feature::VALUE);
     for pair in rows.windows(2) {
         rises += usize::from(column.at(pair[1]) > column.at(pair[0]));
         falls += usize::from(column.at(pair[1]) < column.at(pair[0]));
@@ -33,7 +33,7 @@ pub(super) fn is_in_order(column: Cells, rows: &[u32]) -> bool {
             return false;
         }
     }
-    rises + falls > 0 && column.role != Feature::MISSING
+    rises + falls > 0
 }
 
 /// Whether a column is a second key: it is in order wherever the first is tied.

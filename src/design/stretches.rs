@@ -98,6 +98,18 @@ impl<'a> Stretches<'a> {
         start as usize..self.ends[stretches.end - 1] as usize
     }
 
+    /// What a stretch's centred sums are multiplied by. A unit that is much of its sample draws the
+    /// mean towards itself, which would hide its own error; this is the jackknife's remedy.
+    pub fn leverage(&self, stretch: usize) -> f64 {
+        if !self.units.grouped() || self.count < 2 {
+            return 1.0;
+        }
+        let first = stretch - stretch % self.count;
+        let share = self.places(stretch..stretch + 1).len() as f64
+            / self.places(first..first + self.count).len() as f64;
+        (1.0 - 1.0 / self.count as f64) / (1.0 - share)
+    }
+
     /// Each sample's `width` features, which `fill` writes for a chunk of that sample's rows at a time.
     pub fn transform(
         &self,
@@ -163,8 +175,9 @@ impl<'a> Stretches<'a> {
             means.iter_mut().for_each(|mean| *mean *= per_row);
             for stretch in 0..self.count {
                 let size = self.places(first + stretch..first + stretch + 1).len() as f64;
+                let factor = per_row * self.leverage(first + stretch);
                 for (sum, mean) in sums.padded_row_mut(stretch).iter_mut().zip(&means) {
-                    *sum = ((f64::from(*sum) - size * mean) * per_row) as f32;
+                    *sum = ((f64::from(*sum) - size * mean) * factor) as f32;
                 }
             }
         });

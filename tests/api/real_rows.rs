@@ -260,6 +260,17 @@ fn copies_are_mentioned_and_natural_ties_are_evidence() {
 }
 
 #[test]
+fn missing_cells_that_lie_together_are_still_a_difference() {
+    let mut draws = Draws::new(3);
+    let (x, mut y) = (draws.normals(100, 1), draws.normals(100, 1));
+    y.cells[20..50].fill(f64::NAN);
+    assert_eq!(
+        auto(&x, &y, &Options::default()).columns[0].change,
+        Some(samedist::Change::MoreMissing)
+    );
+}
+
+#[test]
 fn storage_is_no_difference() {
     type Store = fn(f64) -> f64;
     // Sevenths tie within each sample, and between them only once they are stored alike.

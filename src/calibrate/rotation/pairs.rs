@@ -8,7 +8,7 @@ use super::directions::Directions;
 use crate::design::band::Spectrum;
 use crate::design::stretches::{Stretches, joint_power};
 use crate::error::Result;
-use crate::numeric::buffer::{filled, reserved, try_collected};
+use crate::numeric::buffer::{collected, filled, reserved, try_collected};
 use crate::numeric::isa::vectorized;
 use crate::numeric::lanes::dot;
 use crate::numeric::matrix::Matrix;
@@ -84,17 +84,19 @@ fn weights(stretches: &Stretches) -> Result<(Vec<f32>, Vec<Matrix>)> {
         for (share, stretch) in shares.row_mut(0).iter_mut().zip(first..) {
             *share = per_row * stretches.places(stretch..stretch + 1).len() as f32;
         }
+        let leverages = collected((first..first + count).map(|at| stretches.leverage(at) as f32))?;
         contrast[first..first + count].fill([per_row, -per_row][side]);
         let factor = if side < part_count { per_row } else { -per_row };
         for frequency in 0..count - 1 {
-            // Taking out the cosine's mean centres the features.
-            let cosines = stretches.cosines.row(frequency);
-            let mean: f32 =
-                cosines.iter().zip(shares.row(0)).map(|(cosine, share)| cosine * share).sum();
-            let own = &mut parts[side.min(part_count - 1)].row_mut(frequency)[first..];
+            let own = &mut parts[side.min(part_count - 1)].row_mut(frequency)[first..][..count];
+            let cosines = stretches.cosines.row(frequency).iter().zip(&leverages);
             own.iter_mut()
                 .zip(cosines)
-                .for_each(|(weight, cosine)| *weight = factor * (cosine - mean));
+                .for_each(|(weight, (cosine, leverage))| *weight = cosine * leverage);
+            // Taking out the weights' mean centres the features.
+            let mean: f32 =
+                own.iter().zip(shares.row(0)).map(|(weight, share)| weight * share).sum();
+            own.iter_mut().for_each(|weight| *weight = factor * (*weight - mean));
         }
     }
     Ok((contrast, parts))
