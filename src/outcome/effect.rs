@@ -33,10 +33,7 @@ impl Effect {
     ) -> Result<Self> {
         let (x_rows, y_rows) = tested.sides();
         let sizes = [x_rows.len() as f64, y_rows.len() as f64];
-        // The independent draws behind a share that shows no variance.
-        let fewest_draws = tested.series.map_or(tested.fewest() as f64, |series| {
-            (sizes[0] / series.inflation[0]).min(sizes[1] / series.inflation[1]).max(1.0)
-        });
+        let fewest_draws = fewest_draws(tested);
 
         // DeLong's placements: the share of the other sample that each row ranks rightly against.
         // Y's are negated, so that the AUC's error is that of a difference of means.
@@ -110,6 +107,14 @@ fn placements(scores: &[f64], tested: &Units) -> Result<alloc::vec::Vec<f32>> {
     Ok(placements)
 }
 
+/// The independent draws behind a share that shows no variance.
+fn fewest_draws(tested: &Units) -> f64 {
+    let (x, y) = tested.sides();
+    tested.series.map_or(tested.fewest() as f64, |series| {
+        (x.len() as f64 / series.inflation[0]).min(y.len() as f64 / series.inflation[1]).max(1.0)
+    })
+}
+
 /// Each sample's mean of a value, and that mean's variance.
 struct SideMeans {
     means: [f64; 2],
@@ -130,7 +135,9 @@ impl SideMeans {
             let means = [0, 1].map(|side| samples[side].means[0]);
             let (variances, degrees) =
                 Copies::new(&stretches, samples)?.contrast_variances(run.isa)?[0];
-            return Ok(Self { means, variances, degrees: degrees.max(1) as f64 });
+            let degrees =
+                if variances == [0.0; 2] { fewest_draws(tested) } else { degrees.max(1) as f64 };
+            return Ok(Self { means, variances, degrees });
         }
         let value = |at| f64::from(value(at));
         let [x, y] = [0..tested.first, tested.first..tested.count()].map(|units| {
