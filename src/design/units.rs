@@ -3,7 +3,7 @@
 use super::band::Band;
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::buffer::{collected, filled, push, reserve, reserved};
-use crate::numeric::random::Purpose;
+use crate::numeric::random::{Purpose, Stream};
 use crate::numeric::workers::Run;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -207,28 +207,42 @@ impl Units {
     }
 
     /// Pairs the units of a whole sample at random, and their rows in order. Returns the pairs of
-    /// rows, and units whose "rows" are indexes of those pairs. The first half of a series stays in
-    /// order, and is paired with the second.
+    /// rows, and units whose "rows" are indexes of those pairs.
     pub fn pair_up(&self, run: &Run) -> Result<(Vec<[u32; 2]>, Self)> {
         // One unit of each pair is met in order, which halves the reads that miss the cache.
         let (mut stream, count) = (run.stream(Purpose::Pairing, 0), self.count());
-        let pool = self.ordered().map_or(count, |_| count / 2);
-        let (leading, mut partners) = (stream.subset(pool, count / 2)?, reserved(count)?);
+        if self.series.is_some() {
+            return self.pair_halves(&mut stream);
+        }
+        let (leading, mut partners) = (stream.subset(count, count / 2)?, reserved(count)?);
         let mut taken = leading.iter().peekable();
         partners.extend((0..count as u32).filter(|unit| taken.next_if_eq(&unit).is_none()));
         stream.shuffle(&mut partners);
         let (mut pairs, mut paired) = (reserved(self.rows.len() / 2)?, self.emptied()?);
         for (&a, b) in leading.iter().zip(partners) {
-            // Plain rows are not yet split, so each is its own unit's number.
-            if self.are_plain() {
+            // Single rows are not yet split, so each is its own unit's number.
+            let Some(ends) = &mut paired.ends else {
                 pairs.push([a, b]);
                 continue;
-            }
+            };
             let places = self.span(a as usize).zip(self.span(b as usize));
             pairs.extend(places.map(|(a, b)| [self.rows[a], self.rows[b]]));
-            paired.ends.iter_mut().for_each(|ends| ends.push(pairs.len() as u32));
+            ends.push(pairs.len() as u32);
         }
         (paired.rows, paired.first) = (collected(0..pairs.len() as u32)?, count / 2);
+        Ok((pairs, paired.shrunk(0.5)))
+    }
+
+    /// The same for a series. Every row of its first half stays in its unit, so that copies keep their
+    /// weight, and meets a random row of the second half.
+    fn pair_halves(&self, stream: &mut Stream) -> Result<(Vec<[u32; 2]>, Self)> {
+        let (count, mut paired) = (self.count() / 2, self.emptied()?);
+        let (leading, rest) = self.rows.split_at(self.start(count));
+        let mut partners = collected(rest.iter().copied())?;
+        stream.shuffle(&mut partners);
+        let pairs = collected(leading.iter().zip(partners.iter().cycle()).map(|(&a, &b)| [a, b]))?;
+        paired.ends.iter_mut().zip(&self.ends).for_each(|(ends, all)| ends.extend(&all[..count]));
+        (paired.rows, paired.first) = (collected(0..pairs.len() as u32)?, count);
         Ok((pairs, paired.shrunk(0.5)))
     }
 
