@@ -22,6 +22,11 @@ const STIFFNESS: usize = 4;
 const FEWEST_BROKEN_TIES: usize = 8;
 /// The share of a clock's ticks that are even. The rest may be gaps.
 const EVEN_TICKS: f32 = 0.9;
+/// The share of their range by which uneven times may stray from a steady pace. A few hundred random
+/// arrivals stay within it, and sorted draws of a bell curve stray about twice as far.
+const STEADY_PACE: f32 = 0.125;
+/// A pause breaks that pace, and lasts this many mean steps, which the tails of a bell curve seldom do.
+const SHORTEST_PAUSE: f32 = 32.0;
 
 /// Whether a column never falls or never rises, or marks a label or a gap whose rows lie together.
 pub(super) fn is_in_order(column: Cells, rows: &[u32]) -> bool {
@@ -49,8 +54,31 @@ fn breaks_ties(column: Cells, rows: &[u32], key: &[f32]) -> bool {
     rises.min(falls) == 0 && rises.max(falls) >= FEWEST_BROKEN_TIES && column.role == Feature::VALUE
 }
 
-/// Whether a column that is in order moves by even steps at even intervals, as sorted draws do not.
+/// Whether a column that is in order could be the time. Sorted uniform draws could, and the safe
+/// reading is that they are.
 fn is_clock(column: Cells, rows: &[u32]) -> bool {
+    keeps_pace(column, rows) || ticks_evenly(column, rows)
+}
+
+/// Whether a column stays near a straight line, once its pauses are cut out.
+fn keeps_pace(column: Cells, rows: &[u32]) -> bool {
+    let count = (rows.len() - 1) as f32;
+    let range = (column.at(rows[rows.len() - 1]) - column.at(rows[0])).abs();
+    let pause = range * STEADY_PACE.max(SHORTEST_PAUSE / count);
+    let step = |pair: &[u32]| {
+        let step = (column.at(pair[1]) - column.at(pair[0])).abs();
+        if step > pause { 0.0 } else { step }
+    };
+    let running: f32 = rows.windows(2).map(step).sum();
+    let mut stray = 0.0;
+    rows.windows(2).all(|pair| {
+        stray += step(pair) - running / count;
+        stray.abs() < STEADY_PACE * running
+    })
+}
+
+/// Whether a column moves by even steps at even intervals, however coarse its ticks are.
+fn ticks_evenly(column: Cells, rows: &[u32]) -> bool {
     let (mut ticks, mut even, mut last_place, mut last) = (0.0, 0.0, 0, (0, 0.0));
     for place in changes(column, rows) {
         let (interval, step) =

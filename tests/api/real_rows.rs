@@ -50,6 +50,16 @@ fn the_default_keeps_its_level_and_power_where_permutations_do_not() {
 }
 
 #[test]
+fn uneven_times_do_not_explain_a_slow_series_away() {
+    let kind = Kind::named("slow_beside_times");
+    assert_level(kind.name, 500, |draws, options| {
+        rejects(Method::Auto, kind, false, draws, options)
+    });
+    let power = rate(100, |draws, options| rejects(Method::Auto, kind, true, draws, options));
+    assert!(power > bound_about(0.05, 100), "{power}");
+}
+
+#[test]
 fn every_method_keeps_its_level_over_a_mix_of_kinds() {
     let names = [
         "antithetic",

@@ -205,14 +205,18 @@ fn sticky_states(draws: &mut Draws, shift: f64) -> Table {
     })
 }
 
-/// A series beside its times, which come evenly or at random.
-fn timed(draws: &mut Draws, even: bool, shift: f64) -> Table {
-    let (mut table, mut time) = (chain(draws, 1500, 0.9, shift), 0.0);
+/// Puts in the first column the times of the rows, which come evenly or at random.
+fn timed(mut table: Table, draws: &mut Draws, even: bool) -> Table {
+    let mut time = 0.0;
     for row in table.cells.chunks_mut(2) {
         time += if even { 1.0 } else { -draws.uniform().ln() };
         (row[0], row[1]) = (time, row[1] + f64::from(even) * draws.normal());
     }
     table
+}
+
+fn slow_and_noisy(draws: &mut Draws, shift: f64) -> Table {
+    plus(chain(draws, 300, 0.98, shift), |_, _| 1.5 * draws.normal())
 }
 
 pub const COMMON: [Kind; 17] = [
@@ -226,11 +230,9 @@ pub const COMMON: [Kind; 17] = [
     Kind::new("antithetic", 0.3, |draws, _, shift| chain(draws, 500, -0.98, shift)),
     Kind::new("faint_memory", 0.5, |draws, _, shift| chain(draws, 100, 0.3, shift)),
     Kind::new("short", 4.0, |draws, _, shift| chain(draws, 40, 0.9, shift)).scant(),
-    Kind::new("slow_and_noisy", 2.5, |draws, _, shift| {
-        plus(chain(draws, 300, 0.98, shift), |_, _| 1.5 * draws.normal())
-    })
-    .spread(Some(1.802_775_6))
-    .scant(),
+    Kind::new("slow_and_noisy", 2.5, |draws, _, shift| slow_and_noisy(draws, shift))
+        .spread(Some(1.802_775_6))
+        .scant(),
     Kind::new("far_apart", 10.0, |draws, _, shift| chain(draws, 1000, 0.99, shift)),
     Kind::new("subjects", 1.5, |draws, _, shift| grouped(draws, &[30; 10], 1.0, shift))
         .spread(Some(std::f64::consts::SQRT_2)),
@@ -249,7 +251,7 @@ pub const COMMON: [Kind; 17] = [
     Kind::new("sorted_table", 0.22, |draws, _, shift| chain(draws, 200, 0.0, shift).sorted()),
 ];
 
-pub const FURTHER: [Kind; 20] = [
+pub const FURTHER: [Kind; 21] = [
     Kind::new("weekly_pattern", 0.3, |draws, _, shift| {
         cycle(draws, 365, 7.0, |phase| 3.0 * f64::from(phase > 0.7), shift)
     })
@@ -298,9 +300,21 @@ pub const FURTHER: [Kind; 20] = [
         _ => chain(draws, 3000, 0.0, shift),
     })
     .only_two_samples(),
-    Kind::new("beside_a_clock", 0.5, |draws, _, shift| timed(draws, true, shift)).spread(None),
-    Kind::new("beside_uneven_times", 0.5, |draws, _, shift| timed(draws, false, shift))
-        .spread(None),
+    Kind::new("beside_a_clock", 0.5, |draws, _, shift| {
+        timed(chain(draws, 1500, 0.9, shift), draws, true)
+    })
+    .spread(None),
+    Kind::new("beside_uneven_times", 0.5, |draws, _, shift| {
+        timed(chain(draws, 1500, 0.9, shift), draws, false)
+    })
+    .spread(None),
+    Kind::new("slow_beside_times", 4.0, |draws, _, shift| {
+        let readings = timed(slow_and_noisy(draws, shift), draws, false);
+        // Both samples pause alike, or their times would truly differ.
+        let (resumed, pause) = (100, 300.0);
+        plus(readings, |row, column| if column == 0 && row >= resumed { pause } else { 0.0 })
+    })
+    .only_two_samples(),
     Kind::new("long_memory", 1.2, |draws, _, shift| long_memory(draws, shift)).spread(None).scant(),
     Kind::new("sorted_relatives", 0.28, |draws, _, shift| {
         let mut table = chain(draws, 200, 0.0, shift);
