@@ -25,10 +25,11 @@ mod error;
 pub mod limits;
 
 mod numeric;
+mod runtime;
 
-mod data;
 #[cfg(feature = "alloc")]
 mod design;
+mod table;
 
 mod kernel;
 mod net;
@@ -36,15 +37,15 @@ mod net;
 mod optimize;
 
 #[cfg(feature = "alloc")]
-mod calibrate;
+mod resample;
 
 mod witness;
 
 #[cfg(feature = "alloc")]
-mod plan;
+mod method;
 
 #[cfg(feature = "alloc")]
-mod outcome;
+mod report;
 
 #[cfg(feature = "alloc")]
 pub mod goodness_of_fit;
@@ -60,29 +61,29 @@ pub mod summary;
 #[allow(unsafe_code)]
 mod ffi;
 
-pub use data::sample::{Column, Real, Sample};
 pub use error::{Error, ErrorKind, Result};
-pub use numeric::isa::InstructionSet;
+pub use runtime::isa::InstructionSet;
+pub use table::sample::{Column, Real, Sample};
 pub use witness::function::Height;
 pub use witness::schema::{SavedColumn, SavedColumns, SavedLevels};
 pub use witness::view::WitnessView;
 
 #[cfg(feature = "alloc")]
 pub use {
-    data::encoding::{Reading, Scale},
     design::Dependence,
     kernel::bandwidth::Bandwidth,
     kernel::stein::SteinKernel,
+    method::description::{Method, Question},
+    method::memory::memory_bound,
+    method::options::{Null, Options},
     net::train::{Image, Network},
-    numeric::workers::{Progress, ProgressCallback, Stage},
     optimize::Locations,
-    outcome::Outcome,
-    outcome::effect::Effect,
-    outcome::findings::{Change, ColumnReport, Location, Meaning, Note, Part},
-    outcome::observation::Observation,
-    plan::memory::memory_bound,
-    plan::method::{Method, Question},
-    plan::options::{Null, Options},
+    report::effect::Effect,
+    report::findings::{Change, ColumnReport, Location, Meaning, Note, Part},
+    report::observation::Observation,
+    report::outcome::Outcome,
+    runtime::workers::{Progress, ProgressCallback, Stage},
+    table::encoding::{Reading, Scale},
     witness::owned::Witness,
 };
 

@@ -5,14 +5,14 @@
 //! together. Independent rows fail some test about one time in fifty, which costs them exactness and
 //! a little power. Memory that passes all of them is too faint to raise the level by much.
 
+use super::prepared::Table;
 use super::probes::Probes;
-use super::table::Table;
 use crate::error::Result;
-use crate::numeric::buffer::filled;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::tails::variance_ratio_score;
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 use core::f32::consts::LN_2;
 

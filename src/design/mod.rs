@@ -6,22 +6,22 @@
 pub(crate) mod band;
 mod memory;
 pub(crate) mod order;
+pub(crate) mod prepared;
 mod probes;
 mod profile;
 mod repeats;
 mod sorting;
 pub(crate) mod stretches;
-pub(crate) mod table;
 pub(crate) mod units;
 mod walkers;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::buffer::collected;
-use crate::numeric::workers::Run;
+use crate::runtime::buffer::collected;
+use crate::runtime::workers::Run;
 use band::{Band, MARGIN};
 use order::Order;
+use prepared::Table;
 use profile::Profile;
-use table::Table;
 use units::{Series, Units};
 
 /// Which rows belong together.

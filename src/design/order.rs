@@ -1,14 +1,14 @@
 //! What the order of the rows shows, and whether it bears on the question.
 
 use super::memory::{Evidence, Windows};
+use super::prepared::{Prepared, Table};
 use super::sorting::{is_in_order, unsorted};
-use super::table::{Prepared, Table};
 use super::units::Units;
-use crate::data::feature::Feature;
 use crate::error::Result;
-use crate::numeric::buffer::{collected, push, reserved};
 use crate::numeric::view::View;
-use crate::numeric::workers::Run;
+use crate::runtime::buffer::{collected, push, reserved};
+use crate::runtime::workers::Run;
+use crate::table::feature::Feature;
 use alloc::vec::Vec;
 use core::ops::Range;
 

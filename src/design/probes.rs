@@ -3,11 +3,11 @@
 //! Both are bounded, so that heavy tails neither hide memory nor imitate it. Sizes show what
 //! levels miss, such as calm and wild spells.
 
-use super::table::Table;
+use super::prepared::Table;
 use crate::error::Result;
-use crate::numeric::buffer::filled;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::matrix::Matrix;
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 
 /// Rows that set a column's centre and spread, which need only be rough.

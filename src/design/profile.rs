@@ -1,14 +1,15 @@
 //! How slow the rows are as a whole, and how many independent ones they are worth.
 
 use super::band::{Band, Spectrum};
+use super::prepared::Table;
 use super::probes::Probes;
 use super::sorting::is_in_order;
 use super::stretches::{Stretches, Transformed, joint_power};
-use super::table::Table;
 use super::units::Units;
 use crate::error::Result;
-use crate::numeric::buffer::{collected, try_collected};
-use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::numeric::matrix::Matrix;
+use crate::runtime::buffer::{collected, try_collected};
+use crate::runtime::workers::Run;
 
 pub(super) struct Profile {
     /// That of all the levels together or of all the sizes, whichever is narrower. The slowest weigh most.

@@ -3,15 +3,15 @@
 //! Rows also tie by nature, when their columns are coarse or one value is a point mass. Those ties
 //! are evidence like any other, so copies are taken for repeats only where nature would give far fewer.
 
-use super::table::{Cells, Table};
+use super::prepared::{Cells, Table};
 use super::units::Units;
-use crate::data::feature::Feature;
-use crate::data::lattice::{Lattice, pairs};
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::isa::vectorized;
 use crate::numeric::order::sort_by_high_half;
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::vectorized;
+use crate::runtime::workers::{Run, Stage};
+use crate::table::feature::Feature;
+use crate::table::lattice::{Lattice, pairs};
 use alloc::vec::Vec;
 
 /// Tied pairs for each row, below which they raise a level of 5% by about one point at most.

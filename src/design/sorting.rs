@@ -5,12 +5,12 @@
 //! is in order too, but nothing was sorted by it, and it explains only itself.
 
 use super::memory::Windows;
+use super::prepared::{Cells, Table};
 use super::probes::{level, scale};
-use super::table::{Cells, Table};
-use crate::data::feature::Feature;
 use crate::error::Result;
-use crate::numeric::buffer::{filled, push};
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::{filled, push};
+use crate::runtime::workers::{Run, Stage};
+use crate::table::feature::Feature;
 use alloc::vec::Vec;
 use core::ops::Range;
 

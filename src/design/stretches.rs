@@ -6,12 +6,12 @@
 use super::band::{ANGLES, MOST_FREQUENCIES, MOST_USED};
 use super::units::{Series, Units};
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled, push};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply};
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 use core::f64::consts::{PI, SQRT_2};
 use core::ops::Range;

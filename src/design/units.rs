@@ -2,9 +2,9 @@
 
 use super::band::Band;
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::buffer::{collected, filled, push, reserve, reserved};
-use crate::numeric::random::{Purpose, Stream};
-use crate::numeric::workers::Run;
+use crate::runtime::buffer::{collected, filled, push, reserve, reserved};
+use crate::runtime::random::{Purpose, Stream};
+use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 use core::ops::Range;
 

@@ -3,15 +3,15 @@
 //! Their memory lies at multiples of their number and nowhere between. Read one series after
 //! another, the same rows show it at every lag, and give a null many more degrees of freedom.
 
+use super::prepared::Table;
 use super::probes::{level, scale};
 use super::sorting::is_in_order;
-use super::table::Table;
 use super::units::Units;
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::isa::Isa;
 use crate::numeric::lanes::{LANES, dot};
-use crate::numeric::workers::Run;
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::Isa;
+use crate::runtime::workers::Run;
 
 const MOST_WALKERS: usize = 1024;
 /// Columns that are read. Walkers show in all alike.

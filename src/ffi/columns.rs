@@ -1,7 +1,7 @@
 //! The names and levels of the caller's columns.
 
 use super::pointer::{slice, text};
-use crate::numeric::buffer::reserved;
+use crate::runtime::buffer::reserved;
 use crate::{Column, Error, ErrorKind, Result, limits};
 use alloc::vec::Vec;
 use core::ffi::c_char;

@@ -1,7 +1,7 @@
 //! The parts of a result that say where the answer comes from.
 
 use super::SAMEDIST_NONE;
-use crate::numeric::buffer::{push, reserved};
+use crate::runtime::buffer::{push, reserved};
 use crate::{Change, ColumnReport, Location, Meaning, Note, Observation, Part, Reading, Result};
 use alloc::{string::String, vec::Vec};
 use core::{ffi::c_char, fmt::Write};

@@ -7,7 +7,7 @@ use super::pointer::slice_mut;
 use super::result::{deliver, samedist_result};
 use super::status::{guard, samedist_error, samedist_status};
 use crate::goodness_of_fit::{self, Gaussian, Mixture, Model, Rbm};
-use crate::numeric::buffer::filled;
+use crate::runtime::buffer::filled;
 use crate::{Error, ErrorKind, Result};
 use alloc::vec::Vec;
 

@@ -91,7 +91,7 @@ pub(super) unsafe fn text<'a>(name: &'static str, pointer: *const c_char) -> Res
 /// Moves `value` to the heap for C to hold, without aborting if there is no room.
 #[cfg(feature = "alloc")]
 pub(super) fn into_handle<T>(value: T) -> Result<*mut T> {
-    let mut home = crate::numeric::buffer::reserved(1)?;
+    let mut home = crate::runtime::buffer::reserved(1)?;
     home.push(value);
     Ok(alloc::boxed::Box::into_raw(home.into_boxed_slice()).cast())
 }

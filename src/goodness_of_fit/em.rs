@@ -1,10 +1,11 @@
 //! Fitting a Gaussian mixture by expectation-maximisation.
 
 use super::{Gaussian, Mixture};
-use crate::numeric::buffer::{collected, filled, reserved, try_collected};
 use crate::numeric::linalg::Factor;
-use crate::numeric::workers::{Run, Stage};
-use crate::numeric::{matrix::Matrix, random::Purpose, view::View};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::{collected, filled, reserved, try_collected};
+use crate::runtime::random::Purpose;
+use crate::runtime::workers::{Run, Stage};
 use crate::{Result, kernel::k_means::KMeans};
 use alloc::vec::Vec;
 

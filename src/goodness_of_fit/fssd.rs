@@ -5,19 +5,20 @@
 //! whose mean is 0 under the model, and FSSD² is the mean of τ(xᵢ)·τ(xₗ) over i ≠ l.
 
 use super::{Model, fssd_power::Power, modelled::Modelled};
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::calibrate::{linear::CHUNK_ROWS, means::Summed};
 use crate::design::units::Units;
 use crate::kernel::{Kernel, precision, stein::Scored};
-use crate::numeric::buffer::{collected, filled, reserved, try_collected};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, dot, load, padded, splat, store};
 use crate::numeric::linalg::{Moments, eigen};
-use crate::numeric::workers::{Run, Stage, Tasks};
-use crate::numeric::{matrix::Matrix, random::Purpose};
+use crate::numeric::matrix::Matrix;
 use crate::optimize::{Placed, Request, TRAINING_ROWS, Variable};
-use crate::outcome::findings::squared_score;
+use crate::report::findings::squared_score;
+use crate::resample::labels::Scheme;
+use crate::resample::significance::{Rules, Significance};
+use crate::resample::{linear::CHUNK_ROWS, means::Summed};
+use crate::runtime::buffer::{collected, filled, reserved, try_collected};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::random::Purpose;
+use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{
     Error, ErrorKind, Location, Meaning, Method, Options, Outcome, Result, Sample, SteinKernel,
@@ -58,12 +59,12 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     let (values, sums, statistic) = flipped(&run, placed, data, tested, modelled.flips())?;
     let (rows, biased) = (tested.rows.len(), statistic.biased(values[0]));
     let rules = rules.with_tolerance(statistic.tolerance(values[0]));
-    let verdict = if options.is_asymptotic(tested) {
+    let significance = if options.is_asymptotic(tested) {
         spectral(modelled, placed, tested, values[0], rules)?
     } else {
         let simulated =
             |run: &Run, data: Scored, units: &Units| Ok(flipped(run, placed, data, units, 0)?.0[0]);
-        modelled.verdict(values, rules, (tested, 1.0, statistic.noise()), simulated)?
+        modelled.significance(values, rules, (tested, 1.0, statistic.noise()), simulated)?
     };
 
     let unit = modelled.statistic_unit(SteinKernel::Gaussian);
@@ -79,7 +80,7 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
         biased_statistic: Some(unit * biased),
         row_witness: row_shares(&run, placed, data, &sums.means, unit)?,
         surface: Some(Witness::new(surface.function(), &[(&modelled.encoding, options.columns)])?),
-        ..modelled.outcome(tested, verdict.scaled(unit), placed.bandwidth)?
+        ..modelled.outcome(tested, significance.scaled(unit), placed.bandwidth)?
     };
     let point = |j| modelled.encoding.restore(placed.locations.row(j));
     Ok(outcome.with_locations(
@@ -246,7 +247,7 @@ fn spectral(
     tested: &Units,
     observed: f64,
     rules: Rules,
-) -> Result<Verdict> {
+) -> Result<Significance> {
     const MOST_FEATURES: usize = 512;
     let (run, mut features) = (&modelled.run, Features::new(placed, modelled.data())?);
     let width = features.width();
@@ -273,7 +274,7 @@ fn spectral(
             .map(|eigenvalue| eigenvalue * (libm::pow(stream.normal(), 2.0) - 1.0));
         values.push(terms.sum::<f64>() / (width as f64 * tested.rows.len() as f64));
     }
-    Verdict::from_values(values, rules)
+    Significance::from_values(values, rules)
 }
 
 /// Each row's τ times the mean τ.

@@ -5,12 +5,12 @@
 
 use crate::Result;
 use crate::kernel::{precision, stein::Scored};
-use crate::numeric::buffer::collected;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{dot, sum};
 use crate::numeric::product::{Finish, multiply, squared_distances};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::optimize::{Criterion, hotelling::centre, side::Side};
+use crate::runtime::buffer::collected;
+use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 
 pub(super) struct Power {
@@ -39,7 +39,7 @@ pub(super) struct Power {
 
 /// For some weights w: Σᵢ wᵢⱼ rᵢⱼ and Σᵢ wᵢⱼ xᵢ, location after location, and Σᵢ wᵢⱼ.
 struct Weighted {
-    slopes: Vec<f64>,
+    gradients: Vec<f64>,
     rows: Vec<f64>,
     totals: Vec<f64>,
 }
@@ -85,11 +85,11 @@ impl Power {
         )?;
         let cells = (0..weights.rows * columns).map(|at| (at / columns, at % columns));
         let rows = collected(cells.clone().map(|(j, k)| f64::from(products.row(j)[k])))?;
-        let slopes = collected(cells.zip(&rows).map(|((j, k), x)| {
+        let gradients = collected(cells.zip(&rows).map(|((j, k), x)| {
             f64::from(products.row(j)[columns + k])
                 - c * (x - totals[j] * f64::from(side.locations.row(j)[k]))
         }))?;
-        Ok(Weighted { slopes, rows, totals })
+        Ok(Weighted { gradients, rows, totals })
     }
 
     /// Writes vectorⱼ·rᵢⱼ.
@@ -123,7 +123,7 @@ impl Criterion for Power {
     // There are J·d coordinates to fit, on only a fifth of the rows.
     const CAUTION: f64 = 60.0;
 
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], slopes: bool) -> Result<f64> {
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
         let side = &mut sides[0];
         let (count, columns, n) = (side.count, side.rows.cols, side.rows.rows as f64);
         let (a, c, used) = (
@@ -142,7 +142,7 @@ impl Criterion for Power {
         // Row i's share is gᵢ = a Σⱼ τᵢⱼ·Mⱼ, for the mean features M.
         let plain =
             Self::weighted(isa, &self.joined, &mut self.products, side, side.kernel.top(count))?;
-        let means = collected(plain.slopes.iter().map(|sum| sum / n))?;
+        let means = collected(plain.gradients.iter().map(|sum| sum / n))?;
         Self::project(isa, (&self.shifted, &mut self.vectors), side, &means, &mut self.along_mean);
         let shares = self.shares.data_mut();
         shares.fill(0.0);
@@ -172,7 +172,7 @@ impl Criterion for Power {
         let unbiased = (n * biased - diagonal) * per_pair;
         let null_share = self.null_share / n;
         let sd = libm::sqrt(variance + null_share * diagonal * diagonal + self.floor);
-        if !slopes {
+        if !gradients {
             return Ok(unbiased / sd);
         }
 
@@ -196,7 +196,7 @@ impl Criterion for Power {
         let erring =
             Self::weighted(isa, &self.joined, &mut self.products, side, self.weights.view())?;
         let pulls = collected(
-            means.iter().zip(&erring.slopes).map(|(m, e)| 2.0 * a * per_pair / sd * m + e / n),
+            means.iter().zip(&erring.gradients).map(|(m, e)| 2.0 * a * per_pair / sd * m + e / n),
         )?;
 
         Self::project(isa, (&self.shifted, &mut self.vectors), side, &pulls, &mut self.weights);
@@ -207,7 +207,7 @@ impl Criterion for Power {
                 .zip(self.along_mean.padded_row(j))
                 .zip(self.weights.padded_row(j));
             let terms = first.zip(side.kernel.padded_row(j).iter().zip(self.norms.padded_row(j)));
-            let out = side.slopes.padded_row_mut(j).iter_mut();
+            let out = side.gradients.padded_row_mut(j).iter_mut();
             vectorized!(isa, _ => for (slope, (((e, along), pull), (k, norm))) in out.zip(terms) {
                 *slope = e * along + pull + beta as f32 * k * norm;
             });
@@ -217,7 +217,7 @@ impl Criterion for Power {
             let (j, v, c) = (at / columns, f64::from(side.locations.data()[at]), f64::from(c));
             let through = means[at] * erring.totals[j]
                 + pulls[at] * plain.totals[j]
-                + beta * squared.slopes[at];
+                + beta * squared.gradients[at];
             side.gradient[1 + at] += c * through;
             by_precision += v * (through - beta * c * squared.rows[at])
                 - means[at] * erring.rows[at]

@@ -5,13 +5,14 @@
 //! for the Stein kernel h. The wild bootstrap multiplies each term by random signs wᵢwⱼ.
 
 use super::{Model, modelled::Modelled};
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::quadratic::{PairSums, Request, Tiles, pair_sums};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
-use crate::numeric::buffer::{collected, filled, reserved};
 use crate::numeric::lanes::LANES;
-use crate::numeric::{isa::Isa, matrix::Matrix, workers::Run};
+use crate::numeric::matrix::Matrix;
+use crate::resample::labels::Scheme;
+use crate::resample::quadratic::{PairSums, Request, Tiles, pair_sums};
+use crate::runtime::buffer::{collected, filled, reserved};
+use crate::runtime::{isa::Isa, workers::Run};
 use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -37,7 +38,8 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     };
     let (unit, count) = (modelled.statistic_unit(stein.kind), units.rows.len() as f64);
     let noise = diagonal.into_iter().map(f64::from).sum::<f64>() / (count * count);
-    let verdict = modelled.verdict(values, rules, (units, 1.0, noise), simulated)?.scaled(unit);
+    let significance =
+        modelled.significance(values, rules, (units, 1.0, noise), simulated)?.scaled(unit);
 
     let biased = 2.0 * sums.total / (count * count) + noise;
     let mut row_witness = filled(data.rows.rows, 0.0)?;
@@ -49,7 +51,7 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     Ok(Outcome {
         biased_statistic: Some(unit * biased),
         row_witness,
-        ..modelled.outcome(units, verdict, stein.bandwidth)?
+        ..modelled.outcome(units, significance, stein.bandwidth)?
     })
 }
 

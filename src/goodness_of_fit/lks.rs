@@ -2,14 +2,14 @@
 //! disjoint random pairs of rows. The null distribution flips the pairs' signs.
 
 use super::{Model, modelled::Modelled};
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::means::Summed;
-use crate::calibrate::verdict::Verdict;
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
-use crate::numeric::buffer::{filled, reserved};
-use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::numeric::{lanes::LANES, tails::normal_tail};
+use crate::resample::labels::Scheme;
+use crate::resample::means::Summed;
+use crate::resample::significance::Significance;
+use crate::runtime::buffer::{filled, reserved};
+use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -35,18 +35,19 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
                 .for_each(|(at, &pair)| out.row_mut(at)[0] = terms[pair as usize]);
         })?;
     let values = sums.resample(run, |mean, _| mean[0].into())?;
-    let verdict = if options.is_asymptotic(&modelled.units) {
-        normal_verdict(&terms, options.alpha)?
+    let significance = if options.is_asymptotic(&modelled.units) {
+        normal_significance(&terms, options.alpha)?
     } else {
         let simulated = |run: &Run, data: Scored, units: &Units| {
             Ok(mean(&self::terms(run, stein, data, &units.pair_up(run)?.0)?, |term| term))
         };
         let rules = rules.with_tolerance(1e-6 * mean(&terms, f64::abs));
-        modelled.verdict(values, rules, (&modelled.units, 0.5, 0.0), simulated)?
+        modelled.significance(values, rules, (&modelled.units, 0.5, 0.0), simulated)?
     };
 
     let unit = modelled.statistic_unit(stein.kind);
-    let mut outcome = modelled.outcome(&modelled.units, verdict.scaled(unit), stein.bandwidth)?;
+    let mut outcome =
+        modelled.outcome(&modelled.units, significance.scaled(unit), stein.bandwidth)?;
     outcome.row_witness = filled(modelled.rows.rows, 0.0)?;
     outcome.row_tested.fill(false);
     for (pair, &term) in pairs.iter().zip(&terms) {
@@ -91,9 +92,9 @@ fn mean(terms: &[f32], of: impl Fn(f64) -> f64) -> f64 {
     terms.iter().map(|&term| of(term.into())).sum::<f64>() / terms.len() as f64
 }
 
-fn normal_verdict(terms: &[f32], alpha: f64) -> Result<Verdict> {
+fn normal_significance(terms: &[f32], alpha: f64) -> Result<Significance> {
     let error = libm::sqrt(mean(terms, |term| term * term) / terms.len() as f64).max(1e-300);
-    Verdict::asymptotic(
+    Significance::asymptotic(
         mean(terms, |term| term),
         alpha,
         |value| normal_tail(value / error),
@@ -113,9 +114,11 @@ fn matches_the_reference_on_its_pairs() {
         let stein = Stein { kind: SteinKernel::Gaussian, bandwidth: 1.7f64.sqrt() };
         let data = Scored { rows: rows.view(), scores: scores.view() };
         let terms = terms(&Options::default().run(), stein, data, &pairs).unwrap();
-        let (verdict, expected) =
-            (normal_verdict(&terms, 0.05).unwrap(), reference.case(&std::format!("lks_{model}")));
-        assert_close(verdict.statistic / expected["mean"].as_f64().unwrap(), 1.0, 1e-4);
-        assert_close(verdict.p_value / expected["p_value"].as_f64().unwrap(), 1.0, 1e-4);
+        let (significance, expected) = (
+            normal_significance(&terms, 0.05).unwrap(),
+            reference.case(&std::format!("lks_{model}")),
+        );
+        assert_close(significance.statistic / expected["mean"].as_f64().unwrap(), 1.0, 1e-4);
+        assert_close(significance.p_value / expected["p_value"].as_f64().unwrap(), 1.0, 1e-4);
     }
 }

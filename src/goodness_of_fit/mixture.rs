@@ -1,8 +1,9 @@
 //! Normal distributions and their mixtures.
 
 use super::model::parameter;
-use crate::numeric::buffer::reserved;
-use crate::numeric::{linalg::Factor, random::Stream};
+use crate::numeric::linalg::Factor;
+use crate::runtime::buffer::reserved;
+use crate::runtime::random::Stream;
 use crate::{Error, ErrorKind, Result};
 use alloc::vec::Vec;
 

@@ -1,9 +1,9 @@
 //! The ways to give a model.
 
 use super::{Gaussian, Mixture, Rbm};
-use crate::data::encoding::check_finite;
-use crate::numeric::buffer::filled;
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::filled;
+use crate::runtime::workers::{Run, Stage};
+use crate::table::encoding::check_finite;
 use crate::{Error, ErrorKind, Options, Result, Sample};
 use alloc::vec::Vec;
 
@@ -116,5 +116,5 @@ pub(super) fn parameter(name: &'static str, values: &[f64], expected: usize) -> 
     } else if values.iter().any(|value| !value.is_finite()) {
         return Err(Error::new(ErrorKind::Value, "a number is NaN or infinite").about(name));
     }
-    crate::numeric::buffer::collected(values.iter().copied())
+    crate::runtime::buffer::collected(values.iter().copied())
 }

@@ -3,15 +3,17 @@
 
 use super::rounding::{self, Steps};
 use super::{Mixture, Model, em};
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::sequential::sequential;
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::encoding::{Coding, Encoding, LINEAR_KNEE, Pool};
-use crate::design::{RowFacts, table::Prepared, units::Units};
+use crate::design::{RowFacts, prepared::Prepared, units::Units};
 use crate::kernel::bandwidth::median_distance;
 use crate::kernel::stein::{Scored, Stein};
-use crate::numeric::{buffer::filled, matrix::Matrix, random::Purpose, workers::Run};
-use crate::outcome::{Basis, observation::Fact, staged::staged};
+use crate::method::staged::staged;
+use crate::numeric::matrix::Matrix;
+use crate::report::{observation::Fact, outcome::Basis};
+use crate::resample::labels::Scheme;
+use crate::resample::sequential::sequential;
+use crate::resample::significance::{Rules, Significance};
+use crate::runtime::{buffer::filled, random::Purpose, workers::Run};
+use crate::table::encoding::{Coding, Encoding, LINEAR_KNEE, Pool};
 use crate::{Bandwidth, Error, ErrorKind, Method, Note, Null, Options, Outcome, Result};
 use crate::{Sample, SteinKernel, limits};
 use alloc::vec::Vec;
@@ -66,7 +68,7 @@ impl<'a> Modelled<'a> {
             score_rows(fitted.insert(em::fit(&run, rows.view(), components)?), &rows, &mut scores)?;
         } else {
             // Dividing a column by its spread multiplies the score by it.
-            let spreads = crate::numeric::buffer::collected(
+            let spreads = crate::runtime::buffer::collected(
                 encoding.features.iter().map(|f| 1.0 / f.factor),
             )?;
             model.each_score(&run, sample, |row, score| {
@@ -125,14 +127,14 @@ impl<'a> Modelled<'a> {
     /// `values` holds the observed statistic and one for each resample. For a fitted mixture,
     /// `statistic` is applied to simulated rows instead. Its null values shrink as rows^(−`rate`), and
     /// have had `noise` taken from them, which is what they would be for independent rows.
-    pub fn verdict(
+    pub fn significance(
         &self,
         values: Vec<f64>,
         rules: Rules,
         (tested, rate, noise): (&Units, f64, f64),
         statistic: impl Fn(&Run, Scored, &Units) -> Result<f64> + Sync,
-    ) -> Result<Verdict> {
-        let Some(mixture) = &self.fitted else { return Verdict::from_values(values, rules) };
+    ) -> Result<Significance> {
+        let Some(mixture) = &self.fitted else { return Significance::from_values(values, rules) };
         let (columns, tested_rows) = (self.rows.cols, tested.rows.len());
         let steepness = mean_square(&self.scores, &tested.rows);
         let parameters = mixture.components.len() * (columns + 1) * (columns + 2) / 2;
@@ -165,7 +167,12 @@ impl<'a> Modelled<'a> {
         })
     }
 
-    pub fn outcome(&self, tested: &Units, verdict: Verdict, bandwidth: f64) -> Result<Outcome> {
+    pub fn outcome(
+        &self,
+        tested: &Units,
+        significance: Significance,
+        bandwidth: f64,
+    ) -> Result<Outcome> {
         let Self { method, options, run, encoding, .. } = self;
         let basis = Basis {
             method: *method,
@@ -178,7 +185,7 @@ impl<'a> Modelled<'a> {
                 ..self.facts
             },
         };
-        let mut outcome = Outcome::new(basis, tested, verdict)?;
+        let mut outcome = Outcome::new(basis, tested, significance)?;
         outcome.bandwidths.push(bandwidth * encoding.unit);
         outcome.observe(self.steps.iter().map(|&Steps { column, step }| Fact::Rounded {
             column,

@@ -5,9 +5,10 @@
 //! rounded and spread alike, which allows for what still shows.
 
 use crate::Result;
-use crate::data::lattice::Lattice;
-use crate::numeric::buffer::{collected, push};
-use crate::numeric::{matrix::Matrix, random::Stream};
+use crate::numeric::matrix::Matrix;
+use crate::runtime::buffer::{collected, push};
+use crate::runtime::random::Stream;
+use crate::table::lattice::Lattice;
 use alloc::vec::Vec;
 
 /// Ties for each row, below which rounding is too fine for any statistic here to see.

@@ -2,19 +2,19 @@
 //! (vⱼ, wⱼ), and the means of their products under each permutation.
 
 use super::paired::Paired;
-use crate::calibrate::linear::CHUNK_ROWS;
-use crate::calibrate::{pairing::Pairing, verdict::Verdict};
 use crate::design::units::Units;
 use crate::kernel::Kernel;
-use crate::numeric::buffer::{collected, filled, reserved, try_collected};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::{Line, Matrix};
 use crate::numeric::view::Target;
-use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::optimize::hotelling::{Hotelling, centre};
 use crate::optimize::{Criterion, Placed, Request, TRAINING_ROWS, side::Side};
-use crate::outcome::findings::squared_score;
+use crate::report::findings::squared_score;
+use crate::resample::linear::CHUNK_ROWS;
+use crate::resample::{pairing::Pairing, significance::Significance};
+use crate::runtime::buffer::{collected, filled, reserved, try_collected};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{Location, Meaning, Outcome, Result, Witness};
 use alloc::vec::Vec;
@@ -130,11 +130,11 @@ impl<'a> FiniteSet<'a> {
     }
 
     /// A row's share in the evidence is Σ weights[j] Pⱼ.
-    pub fn outcome(&self, verdict: Verdict, weights: &[f64]) -> Result<Outcome> {
+    pub fn outcome(&self, significance: Significance, weights: &[f64]) -> Result<Outcome> {
         let (paired, [k, l]) = (self.paired, &self.features);
         let mut outcome = paired.outcome(
             &self.pairing,
-            verdict,
+            significance,
             [0, 1].map(|side| self.placed[side].bandwidth),
         )?;
         let (mut sums, mut squares) = (filled(self.count, 0.0)?, filled(self.count, 0.0)?);
@@ -240,21 +240,21 @@ impl Power {
 }
 
 impl Criterion for Power {
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], slopes: bool) -> Result<f64> {
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
         let (count, rows) = (sides[0].count, sides[0].rows.rows);
-        // The centred features wait in the slopes, where each is later needed for the other's.
+        // The centred features wait in the gradients, where each is later needed for the other's.
         for side in sides.iter_mut() {
             for j in 0..count {
-                side.slopes.padded_row_mut(j).copy_from_slice(side.kernel.padded_row(j));
-                centre(isa, side.slopes.padded_row_mut(j), rows);
+                side.gradients.padded_row_mut(j).copy_from_slice(side.kernel.padded_row(j));
+                centre(isa, side.gradients.padded_row_mut(j), rows);
             }
         }
         let (x, y) = sides.split_at_mut(1);
-        let (k, l, used) = (&mut x[0].slopes, &mut y[0].slopes, count * self.products.stride);
+        let (k, l, used) = (&mut x[0].gradients, &mut y[0].gradients, count * self.products.stride);
         let (terms, out) = (k.data().iter().zip(l.data()), &mut self.products.data_mut()[..used]);
         vectorized!(isa, _ => out.iter_mut().zip(terms).for_each(|(product, (k, l))| *product = k * l));
-        let value = self.hotelling.evaluate(isa, &mut self.products, count, slopes)?;
-        if slopes {
+        let value = self.hotelling.evaluate(isa, &mut self.products, count, gradients)?;
+        if gradients {
             let terms = k.data_mut().iter_mut().zip(l.data_mut()).zip(self.products.data());
             vectorized!(isa, _ => terms.for_each(|((k, l), slope)| (*k, *l) = (slope * *l, slope * *k)));
             for j in 0..count {

@@ -4,8 +4,9 @@
 //! FSIC² = (1/J) Σ uⱼ².
 
 use super::{finite_set::FiniteSet, paired::Paired, series_products::SeriesProducts};
-use crate::calibrate::verdict::Verdict;
-use crate::numeric::{buffer::collected, matrix::Matrix};
+use crate::numeric::matrix::Matrix;
+use crate::resample::significance::Significance;
+use crate::runtime::buffer::collected;
 use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The FSIC test, at the locations that [`nfsic`](super::nfsic) would choose.
@@ -33,5 +34,5 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let typical = values.iter().sum::<f64>() / values.len() as f64;
     let rules = set.pairing.rules.with_tolerance(1e-5 * (values[0] + typical));
     let weights = collected(covariances(0).map(|u| u / count as f64))?;
-    set.outcome(Verdict::from_values(values, rules)?, &weights)
+    set.outcome(Significance::from_values(values, rules)?, &weights)
 }

@@ -7,14 +7,14 @@
 
 use super::paired::Paired;
 use super::product_kernel::ProductKernel;
-use crate::calibrate::{pairing::Pairing, verdict::Verdict};
 use crate::kernel::{Kernel, bandwidth::median_distance};
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
-use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::optimize::Variable;
+use crate::resample::{pairing::Pairing, significance::Significance};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::fitted::Fitted;
 use crate::{Bandwidth, Method, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
@@ -29,20 +29,20 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let (run, pairing) = (&paired.run, paired.pairing(&paired.units)?);
     let [k, l] = paired.variables().map(|variable| Centring::new(run, variable, &pairing.rows));
     let centrings = [k?, l?];
-    let (verdict, row_witness) = match paired.units.series {
+    let (significance, row_witness) = match paired.units.series {
         Some(_) => ProductKernel::new(&centrings, &paired.units)?.test(paired, pairing.rules)?,
         None => permuted(run, &pairing, &centrings)?,
     };
     let bandwidths = centrings.map(|centring| centring.bandwidth);
-    Ok(Outcome { row_witness, ..paired.outcome(&pairing, verdict, bandwidths)? })
+    Ok(Outcome { row_witness, ..paired.outcome(&pairing, significance, bandwidths)? })
 }
 
-/// The verdict of permutations, and each row's share in the evidence.
+/// The significance of permutations, and each row's share in the evidence.
 fn permuted(
     run: &Run,
     pairing: &Pairing,
     centrings: &[Centring; 2],
-) -> Result<(Verdict, Vec<f64>)> {
+) -> Result<(Significance, Vec<f64>)> {
     let [k, l] = centrings.each_ref().map(|centring| Centred::new(centring, pairing));
     let (kernels, slots, rows) = ([k?, l?], pairing.slots, pairing.rows.len() as f64);
 
@@ -79,8 +79,9 @@ fn permuted(
         add_shares(pairing, blocks[task], [k, l], 0.5 / rows, &mut shares);
         ControlFlow::Continue(())
     })?;
-    let verdict = Verdict::from_values(values, pairing.rules.with_tolerance(3e-7 * size))?;
-    Ok((verdict, shares))
+    let significance =
+        Significance::from_values(values, pairing.rules.with_tolerance(3e-7 * size))?;
+    Ok((significance, shares))
 }
 
 /// Credits each product of a block to both of its rows.
@@ -157,7 +158,7 @@ impl Centred {
                     group.row_mut(line)[at % pairing.slots * LANES + at / pairing.slots] = value;
                 }
             }
-            crate::numeric::buffer::push(&mut groups, group)?;
+            crate::runtime::buffer::push(&mut groups, group)?;
         }
         let rows = Matrix::gathered(
             prepared,

@@ -7,10 +7,10 @@
 //! independence implies, which is not small wherever the rows happen to have left a gap.
 
 use super::{finite_set::FiniteSet, paired::Paired, series_products::SeriesProducts};
-use crate::calibrate::verdict::Verdict;
-use crate::numeric::buffer::{filled, reserved};
 use crate::numeric::linalg::{Factor, dot, mean_diagonal};
-use crate::numeric::workers::Stage;
+use crate::resample::significance::Significance;
+use crate::runtime::buffer::{filled, reserved};
+use crate::runtime::workers::Stage;
 use crate::{Method, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 
@@ -25,13 +25,13 @@ fn test(paired: &Paired) -> Result<Outcome> {
         Some(_) => rotated(paired, &set)?,
         None => permuted(paired, &set)?,
     };
-    let verdict = if options.is_asymptotic(set.tested()) {
-        Verdict::chi_square(values[0], set.count, options.alpha)?
+    let significance = if options.is_asymptotic(set.tested()) {
+        Significance::chi_square(values[0], set.count, options.alpha)?
     } else {
         let rules = set.pairing.rules.with_tolerance(1e-4 * (1.0 + values[0]));
-        Verdict::from_values(values, rules)?
+        Significance::from_values(values, rules)?
     };
-    set.outcome(verdict, &discriminant)
+    set.outcome(significance, &discriminant)
 }
 
 /// The statistic under each permutation, and (S + γI)⁻¹u as observed.

@@ -1,13 +1,15 @@
 //! The first steps of every independence test: check, code and scale each variable on its own.
 
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::pairing::Pairing;
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::design::{RowFacts, table::Prepared, units::Units};
-use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::design::{RowFacts, prepared::Prepared, units::Units};
+use crate::method::staged::staged;
+use crate::numeric::matrix::Matrix;
 use crate::optimize::Variable;
-use crate::outcome::{Basis, staged::staged};
+use crate::report::outcome::Basis;
+use crate::resample::labels::Scheme;
+use crate::resample::pairing::Pairing;
+use crate::resample::significance::{Rules, Significance};
+use crate::runtime::workers::Run;
+use crate::table::encoding::{Coding, Encoding, Pool};
 use crate::{Bandwidth, Column, Error, ErrorKind, Method, Options, Outcome, Result, Sample};
 
 pub(super) struct Paired<'a> {
@@ -92,7 +94,7 @@ impl<'a> Paired<'a> {
     pub fn outcome(
         &self,
         pairing: &Pairing,
-        verdict: Verdict,
+        significance: Significance,
         bandwidths: [f64; 2],
     ) -> Result<Outcome> {
         let Self { method, options, run, encodings, rows, .. } = self;
@@ -104,7 +106,7 @@ impl<'a> Paired<'a> {
             rows: [rows[0].rows, 0],
             facts: self.facts,
         };
-        let mut outcome = Outcome::new(basis, &self.units, verdict)?;
+        let mut outcome = Outcome::new(basis, &self.units, significance)?;
         outcome.bandwidths.extend([0, 1].map(|side| bandwidths[side] * encodings[side].unit));
         outcome.row_tested.fill(false);
         pairing.rows.iter().for_each(|&row| outcome.row_tested[row as usize] = true);

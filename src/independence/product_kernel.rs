@@ -3,17 +3,17 @@
 
 use super::{hsic::Centring, paired::Paired};
 use crate::Result;
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::quadratic::{Request, Tiles, pair_sums};
-use crate::calibrate::rotation::copies::corrected_variance;
-use crate::calibrate::verdict::{Rules, Verdict};
 use crate::design::units::Units;
 use crate::kernel::Kernel;
-use crate::numeric::buffer::filled;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, load, store};
 use crate::numeric::subset_sums::WORD_ROWS;
 use crate::numeric::{matrix::Matrix, view::Target};
+use crate::resample::labels::Scheme;
+use crate::resample::quadratic::{Request, Tiles, pair_sums};
+use crate::resample::rotation::copies::corrected_variance;
+use crate::resample::significance::{Rules, Significance};
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -73,8 +73,8 @@ impl ProductKernel {
         Ok(Self([Side::new(x, &units.rows)?, Side::new(y, &units.rows)?]))
     }
 
-    /// The verdict, and each row's share in the evidence.
-    pub fn test(&self, paired: &Paired, rules: Rules) -> Result<(Verdict, Vec<f64>)> {
+    /// The significance, and each row's share in the evidence.
+    pub fn test(&self, paired: &Paired, rules: Rules) -> Result<(Significance, Vec<f64>)> {
         let (units, count) = (&paired.units, paired.units.rows.len());
         let diagonal = |row: usize| self.0.iter().map(|side| side.diagonal(row)).product();
         let mut weights = Matrix::zeros(1, count)?;
@@ -104,6 +104,9 @@ impl ProductKernel {
             let factor = corrected_variance(own, expected) / own;
             values[1..].iter_mut().for_each(|value| *value *= factor);
         }
-        Ok((Verdict::from_values(values, rules.with_tolerance(3e-7 * sums.magnitude))?, shares))
+        Ok((
+            Significance::from_values(values, rules.with_tolerance(3e-7 * sums.magnitude))?,
+            shares,
+        ))
     }
 }

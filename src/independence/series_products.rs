@@ -5,12 +5,12 @@
 
 use super::{finite_set::FiniteSet, paired::Paired};
 use crate::Result;
-use crate::calibrate::{linear::CHUNK_ROWS, rotation::copies::Copies};
 use crate::design::{stretches::Stretches, units::Units};
-use crate::numeric::buffer::collected;
 use crate::numeric::linalg::{Moments, squared_length};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply};
+use crate::resample::{linear::CHUNK_ROWS, rotation::copies::Copies};
+use crate::runtime::buffer::collected;
 use alloc::vec::Vec;
 
 pub(super) struct SeriesProducts<'a> {

@@ -1,14 +1,14 @@
 //! Bandwidths from the distances between rows.
 
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled, reserved};
-use crate::numeric::isa::vectorized;
 use crate::numeric::lanes::{LANES, load, store};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, squared_distances};
-use crate::numeric::random::Purpose;
 use crate::numeric::view::View;
-use crate::numeric::workers::Run;
+use crate::runtime::buffer::{collected, filled, reserved};
+use crate::runtime::isa::vectorized;
+use crate::runtime::random::Purpose;
+use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 

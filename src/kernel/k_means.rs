@@ -2,11 +2,12 @@
 //! k-means++ (Arthur and Vassilvitskii 2007).
 
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, load, padded, store, sum};
 use crate::numeric::product::{Finish, squared_distances};
-use crate::numeric::{matrix::Matrix, random::Stream, view::View};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::random::Stream;
 use alloc::vec::Vec;
 
 const TRIES: usize = 8;
@@ -146,8 +147,8 @@ pub(crate) fn clusters_at_elbow(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numeric::random::Purpose;
     use crate::numeric::testing::{every_isa, noise_matrix};
+    use crate::runtime::random::Purpose;
 
     #[test]
     fn finds_well_parted_clusters() {

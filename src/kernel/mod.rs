@@ -7,9 +7,9 @@ pub(crate) mod k_means;
 #[cfg(feature = "alloc")]
 pub(crate) mod stein;
 
-use crate::numeric::isa::Isa;
 use crate::numeric::product::{Finish, squared_distances};
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::Isa;
 
 /// A similarity between two rows.
 #[derive(Clone, Copy, Debug)]

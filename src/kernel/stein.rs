@@ -6,9 +6,9 @@
 //! other rows at a time where there are registers for it.
 
 use super::precision;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, exp, load, splat, store};
 use crate::numeric::view::View;
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::{f32x16, prelude::*};
 
 /// The base kernel of a Stein test.

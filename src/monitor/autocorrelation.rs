@@ -1,10 +1,10 @@
 //! How far apart two rows of a series must be to count as independent.
 
 use crate::error::Result;
-use crate::numeric::buffer::filled;
-use crate::numeric::isa::Isa;
 use crate::numeric::lanes::{dot, padded};
 use crate::numeric::view::View;
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::Isa;
 
 /// The autocorrelation that may be left across a gap.
 const NEGLIGIBLE: f64 = 0.05;

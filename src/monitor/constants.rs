@@ -2,8 +2,8 @@
 //! notice when such a column starts to.
 
 use super::signals::BOUND;
-use crate::data::{encoding::Encoding, feature::Feature};
-use crate::numeric::buffer::{collected, push};
+use crate::runtime::buffer::{collected, push};
+use crate::table::{encoding::Encoding, feature::Feature};
 use crate::{Column, Error, ErrorKind, Reading, Result, Sample};
 
 /// Gives each constant column of `table` a feature that is 0 until the column holds anything else,

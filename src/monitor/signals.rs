@@ -4,7 +4,7 @@
 //! whether its category is a known one), and one for each landmark. None is larger than [`BOUND`],
 //! so one wild row cannot raise an alarm.
 
-use crate::data::feature::Feature;
+use crate::table::feature::Feature;
 use bytemuck::{Pod, Zeroable};
 
 pub(super) const LANDMARKS: usize = 16;

@@ -6,11 +6,11 @@
 
 use super::signals::{BOUND, LEAST_DEVIATION, Standard, WEIGHT, evidence};
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled, push};
-use crate::numeric::isa::vectorized;
-use crate::numeric::random::{Purpose, Stream};
 use crate::numeric::view::View;
-use crate::numeric::workers::{Run, Stage, Tasks};
+use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::isa::vectorized;
+use crate::runtime::random::{Purpose, Stream};
+use crate::runtime::workers::{Run, Stage, Tasks};
 use alloc::vec::Vec;
 
 const REPLICATES: usize = 32;

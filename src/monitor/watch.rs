@@ -8,9 +8,9 @@
 use super::findings::{Moved, Movement, Status};
 use super::model::ModelView;
 use super::signals::{BOUND, LEAST_DEVIATION, evidence};
-use crate::data::feature::Feature;
-use crate::data::sample::{INFINITE, Real, Sample};
 use crate::error::{Error, ErrorKind, Result};
+use crate::table::feature::Feature;
+use crate::table::sample::{INFINITE, Real, Sample};
 use crate::witness::container::{self, Content, MALFORMED, Sections, lent};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 

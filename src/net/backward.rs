@@ -2,11 +2,11 @@
 //! activations, so the backward pass needs no memory of its own.
 
 use super::dense::Dense;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::compact::{STEP, exp, load, splat, store};
 use crate::numeric::matrix::transpose_blocks;
 use crate::numeric::product::{Finish, multiply, multiply_transposed};
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
 
 /// Replaces each logit with the loss's slope there, and returns the loss Σ |w| ln(1 + e^(−t)),
@@ -33,24 +33,24 @@ pub(super) fn softmax_loss(isa: Isa, logits: &mut [f32], weights: &[f32]) -> f32
 }
 
 impl Dense<'_> {
-    /// Writes the gradient, from the `activations` of a forward pass and the loss's `slopes`.
+    /// Writes the gradient, from the `activations` of a forward pass and the loss's `gradients`.
     /// Dropout multiplied the last layer's surviving outputs by `gain`. `spare` has room for any
     /// later layer's weights, padded both ways.
     pub(super) fn backward(
         &self,
         isa: Isa,
         (parameters, gradient): (&[f32], &mut [f32]),
-        (rows, slopes): (View, &[f32]),
+        (rows, gradients): (View, &[f32]),
         (activations, gain): (&mut [f32], f32),
         spare: &mut [f32],
     ) {
         let (last, count) = (self.last(), rows.rows);
         let outputs = &mut activations[last.activations * count..][..count * last.stride];
-        gradient[last.end() + last.stride] = slopes[..count].iter().sum();
+        gradient[last.end() + last.stride] = gradients[..count].iter().sum();
         vectorized!(isa, simd => for at in (0..last.stride).step_by(STEP) {
             let (zero, weights) = (splat(simd, 0.0), load(simd, &parameters[last.end() + at..]) * gain);
             let (mut output_gradient, mut bias_gradient) = (zero, zero);
-            for (outputs, &slope) in outputs.chunks_exact_mut(last.stride).zip(slopes) {
+            for (outputs, &slope) in outputs.chunks_exact_mut(last.stride).zip(gradients) {
                 let output = load(simd, &outputs[at..]);
                 let error = output.simd_gt(zero).select(weights * slope, zero);
                 output_gradient += output * slope;

@@ -12,10 +12,10 @@
 
 use super::dense::{Dense, Layer};
 use crate::limits;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, load, padded, splat, store};
 use crate::numeric::product::{Finish, multiply};
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
 
 const SIDE: usize = 5;

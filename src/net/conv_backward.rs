@@ -6,14 +6,14 @@ use super::conv::{Activations, Conv, Convolution, HEAD_WIDTH};
 use super::dense::Layer;
 use super::train::Batch;
 use crate::error::Result;
-use crate::numeric::buffer::filled;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, load, splat, store};
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::numeric::product::{Finish, multiply, multiply_transposed};
-use crate::numeric::random::Stream;
 use crate::numeric::view::{Target, View};
-use crate::numeric::workers::{Run, Stage, Tasks};
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::random::Stream;
+use crate::runtime::workers::{Run, Stage, Tasks};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use fearless_simd::prelude::*;
@@ -184,8 +184,8 @@ impl Convolution {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numeric::random::Purpose;
     use crate::numeric::testing::{assert_close, every_isa, noise, noise_matrix};
+    use crate::runtime::random::Purpose;
 
     /// A picture as [line][pixel][channel].
     type Picture = Vec<Vec<Vec<f64>>>;

@@ -7,11 +7,11 @@
 //! Parameters lie in one array: for each hidden layer its weights (a row for each input) and its
 //! biases, then the output's weights and its bias. Each row is padded with zeros to whole vectors.
 
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::compact::{STEP, load, splat};
 use crate::numeric::lanes::{LANES, padded};
 use crate::numeric::product::{Finish, multiply};
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
 
 #[derive(Clone, Copy)]

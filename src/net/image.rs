@@ -60,7 +60,7 @@ impl Image {
             let shared = 6.0 * conv.parameter_count() as f64 + 6.0 * batch as f64;
             // Scaling reads a sample of the cells, twice over.
             4.0 * (shared + threads as f64 * per_thread)
-                + 24.0 * crate::data::encoding::SCALING_CELLS as f64
+                + 24.0 * crate::table::encoding::SCALING_CELLS as f64
         })
     }
 }

@@ -7,12 +7,12 @@ use super::dense::{Dense, Layer};
 pub use super::image::Image;
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::adam::Adam;
-use crate::numeric::buffer::{collected, filled, push};
 use crate::numeric::lanes::{LANES, padded};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::random::{Purpose, Stream};
 use crate::numeric::view::View;
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::random::{Purpose, Stream};
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 

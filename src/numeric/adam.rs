@@ -1,9 +1,9 @@
 //! Adam (Kingma and Ba 2015), fused into one pass over the parameters.
 
-use super::isa::{Isa, vectorized};
 use super::lanes::compact::{STEP, load, splat, store};
 use super::matrix::Matrix;
 use crate::error::Result;
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
 
 const MEAN_DECAY: f32 = 0.9;

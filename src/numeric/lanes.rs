@@ -1,6 +1,6 @@
 //! Sixteen f32 lanes: one AVX-512 register, two of AVX2 or four of NEON.
 
-use super::isa::{Isa, vectorized};
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 pub(crate) const LANES: usize = 16;

@@ -1,8 +1,8 @@
 //! Covariances and factorisations, in f64.
 
-use super::buffer::{collected, filled};
 use super::{matrix::Matrix, view::View};
 use crate::error::{Error, ErrorKind, Result};
+use crate::runtime::buffer::{collected, filled};
 use alloc::vec::Vec;
 use nalgebra::{Cholesky, DMatrix, SymmetricEigen};
 

@@ -1,10 +1,10 @@
 //! Owned f32 matrices, aligned to cache lines.
 
-use super::buffer::{filled, out_of_memory};
-use super::isa::{Isa, vectorized};
 use super::lanes::{LANES, padded};
 use super::view::{Target, View};
 use crate::error::Result;
+use crate::runtime::buffer::{filled, out_of_memory};
+use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x4, prelude::*};

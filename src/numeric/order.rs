@@ -1,7 +1,7 @@
 //! Order statistics, and sorting f32 values, each with an index, by their bits.
 
-use super::buffer::filled;
 use crate::error::Result;
+use crate::runtime::buffer::filled;
 
 /// Bits that sort as the number does, with both zeros equal.
 #[inline(always)]

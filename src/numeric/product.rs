@@ -9,10 +9,10 @@
 //! Distances add up squared differences instead of expanding the square. That costs one more
 //! instruction, and keeps duplicate rows at exactly 0 and near rows accurate.
 
-use super::isa::{Isa, vectorized};
 use super::lanes::compact::{STEP, Vector, exp, load, splat, store};
 use super::lanes::{LANES, padded};
 use super::view::{Target, View};
+use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
 
 /// What happens to each sum before it is stored.

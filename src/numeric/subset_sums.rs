@@ -4,13 +4,13 @@
 //! gets a table of its 64 subset sums; the 8 tables take 32 KB and stay in the first-level cache.
 //! A labeling then costs 8 loads and adds in place of 48 multiply-adds.
 
-use super::buffer::filled;
-use super::isa::{Isa, vectorized};
 use super::lanes::LANES;
 use super::lanes::compact::{STEP, load, splat, store};
 use super::matrix::Line;
 use super::view::View;
 use crate::error::Result;
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 
 /// Rows labelled by one word.
@@ -66,8 +66,8 @@ impl SubsetSums {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numeric::random::{Purpose, Stream};
     use crate::numeric::testing::{assert_close, every_isa, noise_matrix};
+    use crate::runtime::random::{Purpose, Stream};
 
     #[test]
     fn matches_plain_sums() {

@@ -1,8 +1,8 @@
 //! Shared by the unit tests.
 
-use super::isa::{InstructionSet, Isa};
 use super::matrix::Matrix;
-use super::random::{Purpose, Stream};
+use crate::runtime::isa::{InstructionSet, Isa};
+use crate::runtime::random::{Purpose, Stream};
 use alloc::vec::Vec;
 
 /// Every instruction set that this processor has.

@@ -2,12 +2,12 @@
 //! their covariance.
 
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{dot, sum};
 use crate::numeric::linalg::Factor;
 use crate::numeric::product::{Finish, multiply};
 use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::{Isa, vectorized};
 
 /// γ times the rows. It is the variance of a feature that one row half reaches, so locations that
 /// rest on a few rows gain little.
@@ -30,14 +30,14 @@ impl Hotelling {
         Ok(Self { projection: Matrix::zeros(1, weights.cols)?, weights })
     }
 
-    /// The criterion of the first `count` rows of `features`. With `slopes`, each feature is
+    /// The criterion of the first `count` rows of `features`. With `gradients`, each feature is
     /// replaced by the criterion's slope in it.
     pub fn evaluate(
         &mut self,
         isa: Isa,
         features: &mut Matrix,
         count: usize,
-        slopes: bool,
+        gradients: bool,
     ) -> Result<f64> {
         let (rows, weights) = (features.cols, self.weights.padded_row(0));
         let mut solution =
@@ -52,7 +52,7 @@ impl Hotelling {
         }
         let value = Factor::regularised(&covariance, count, TRAINING_RIDGE / rows as f64)?
             .solve(&mut solution);
-        if slopes {
+        if gradients {
             // With a = (S + γI)⁻¹z, the slope in fᵢⱼ is 2aⱼ (wᵢ − a·(fᵢ − mean)/n).
             let scaled = collected(solution.iter().map(|a| (a / rows as f64) as f32))?;
             multiply(

@@ -2,9 +2,9 @@
 //! stopping rule are relative, so neither depends on the scale of the objective.
 
 use crate::error::Result;
-use crate::numeric::buffer::{collected, filled, reserved};
 use crate::numeric::linalg::dot;
-use crate::numeric::workers::{Run, Stage};
+use crate::runtime::buffer::{collected, filled, reserved};
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
 const MEMORY: usize = 8;
@@ -93,7 +93,7 @@ fn direction(gradient: &[f64], history: &[[Vec<f64>; 2]]) -> Result<Vec<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numeric::isa::Isa;
+    use crate::runtime::isa::Isa;
 
     #[test]
     fn finds_a_peak_at_any_scale_and_admits_a_flat_start() {

@@ -8,13 +8,14 @@ mod lbfgs;
 pub(crate) mod side;
 mod start;
 
-use crate::data::{encoding::Encoding, sample::Sample};
 use crate::design::units::Units;
 use crate::error::Result;
 use crate::kernel::bandwidth::{Bandwidth, median_distance, quantile, sampled_squares};
-use crate::numeric::buffer::{collected, filled, reserved, try_collected};
-use crate::numeric::workers::Run;
-use crate::numeric::{isa::Isa, matrix::Matrix, view::View};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::{collected, filled, reserved, try_collected};
+use crate::runtime::isa::Isa;
+use crate::runtime::workers::Run;
+use crate::table::{encoding::Encoding, sample::Sample};
 use alloc::vec::Vec;
 use side::Side;
 use start::random_locations;
@@ -50,9 +51,9 @@ pub(crate) trait Criterion {
     /// It holds back criteria that overfit, and fades as the rows grow.
     const CAUTION: f64 = 0.0;
 
-    /// The value for the sides' current kernel values. With `slopes`, also fills each side's
-    /// slopes, and adds to its gradient whatever does not act through the kernel values.
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], slopes: bool) -> Result<f64>;
+    /// The value for the sides' current kernel values. With `gradients`, also fills each side's
+    /// gradients, and adds to its gradient whatever does not act through the kernel values.
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64>;
 }
 
 /// One variable of a test: the pooled sample, the modelled sample, or X or Y of a pair.

@@ -5,11 +5,11 @@
 
 use crate::error::Result;
 use crate::kernel::precision;
-use crate::numeric::buffer::filled;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, dot, exp_above, load, store, sum};
 use crate::numeric::product::{Finish, multiply, squared_distances};
 use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::filled;
+use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 
 pub(crate) struct Side {
@@ -22,7 +22,7 @@ pub(crate) struct Side {
     squares: Matrix,
     pub kernel: Matrix,
     /// The criterion's slope in each kernel value.
-    pub slopes: Matrix,
+    pub gradients: Matrix,
     /// The slope in ln σ, then in each coordinate of each location.
     pub gradient: Vec<f64>,
     weighted_rows: Matrix,
@@ -47,7 +47,7 @@ impl Side {
             bandwidth: 1.0,
             squares: values()?,
             kernel: values()?,
-            slopes: values()?,
+            gradients: values()?,
             gradient: filled(1 + count * rows.cols, 0.0)?,
             weighted_rows: Matrix::zeros(count, rows.cols)?,
             rows,
@@ -130,19 +130,19 @@ impl Side {
     /// Adds to the gradient what acts through the kernel values, using ∂k/∂v = k (x − v)/σ² and
     /// ∂k/∂ln σ = k ‖x − v‖²/σ².
     pub fn propagate(&mut self, isa: Isa) {
-        let (slopes, kernel) = (self.slopes.data_mut(), self.kernel.data());
-        vectorized!(isa, _ => slopes.iter_mut().zip(kernel).for_each(|(slope, k)| *slope *= k));
+        let (gradients, kernel) = (self.gradients.data_mut(), self.kernel.data());
+        vectorized!(isa, _ => gradients.iter_mut().zip(kernel).for_each(|(slope, k)| *slope *= k));
         multiply(
             isa,
-            self.slopes.view(),
+            self.gradients.view(),
             self.rows.view(),
             Finish::Store,
             self.weighted_rows.target(),
         );
         let precision = f64::from(precision(self.bandwidth));
-        self.gradient[0] += precision * dot(isa, self.slopes.data(), self.squares.data());
+        self.gradient[0] += precision * dot(isa, self.gradients.data(), self.squares.data());
         for (location, gradient) in self.gradient[1..].chunks_mut(self.rows.cols).enumerate() {
-            let weight = sum(isa, self.slopes.padded_row(location));
+            let weight = sum(isa, self.gradients.padded_row(location));
             let coordinates =
                 self.weighted_rows.row(location).iter().zip(self.locations.row(location));
             for (slope, (&x, &v)) in gradient.iter_mut().zip(coordinates) {

@@ -3,9 +3,10 @@
 use super::{Criterion, Placed, Request, SCANNING_THREADS, side::Side};
 use crate::error::Result;
 use crate::kernel::bandwidth::quantile;
-use crate::numeric::buffer::{collected, filled, try_collected};
-use crate::numeric::workers::{Run, Stage, Tasks};
-use crate::numeric::{matrix::Matrix, random::Purpose, view::View};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::{collected, filled, try_collected};
+use crate::runtime::random::Purpose;
+use crate::runtime::workers::{Run, Stage, Tasks};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 

@@ -1,12 +1,12 @@
 //! Adding rows to a summary.
 
 use super::view::{PlanView, STAMP};
-use crate::data::sample::{INFINITE, NOT_A_NUMBER, Sample};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::{Kernel, precision};
-use crate::numeric::isa::Isa;
 use crate::numeric::lanes::padded;
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::Isa;
+use crate::table::sample::{INFINITE, NOT_A_NUMBER, Sample};
 use crate::witness::container::lent;
 
 /// Some consecutive rows of a sample.

@@ -1,12 +1,13 @@
 //! Choosing the scaling, bandwidth and locations that all processes will share.
 
 use super::view::{MOST_ROWS, PlanView, Settings};
-use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::data::feature::Feature;
 use crate::monitor::constants::keep_constants;
-use crate::numeric::buffer::{push, reserved};
-use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::numeric::matrix::Matrix;
 use crate::optimize::{Request, Variable};
+use crate::runtime::buffer::{push, reserved};
+use crate::runtime::workers::Run;
+use crate::table::encoding::{Coding, Encoding, Pool};
+use crate::table::feature::Feature;
 use crate::witness::container::{Content, Owned};
 use crate::{
     Bandwidth, Error, ErrorKind, Locations, Method, Null, Options, Reading, Result, Sample,
@@ -83,7 +84,7 @@ impl Plan {
             columns: pilot.columns() as u32,
             locations: count as u32,
             rows,
-            seed: run.stream(crate::numeric::random::Purpose::Bins, 0).bits(),
+            seed: run.stream(crate::runtime::random::Purpose::Bins, 0).bits(),
             bandwidth: placed.bandwidth,
             unit: encoding.unit,
         };

@@ -2,15 +2,16 @@
 
 use super::plan::start;
 use super::view::{PlanView, STAMP};
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::linear::{BinSums, Bins};
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::encoding::Pool;
 use crate::design::{RowFacts, units::Units};
 use crate::goodness_of_fit::fssd;
-use crate::numeric::buffer::{collected, filled, try_collected};
-use crate::numeric::workers::Run;
-use crate::outcome::{Basis, findings::squared_score, staged::staged};
+use crate::method::staged::staged;
+use crate::report::{findings::squared_score, outcome::Basis};
+use crate::resample::labels::Scheme;
+use crate::resample::linear::{BinSums, Bins};
+use crate::resample::significance::{Rules, Significance};
+use crate::runtime::buffer::{collected, filled, try_collected};
+use crate::runtime::workers::Run;
+use crate::table::encoding::Pool;
 use crate::two_sample::me;
 use crate::{Error, ErrorKind, Location, Meaning, Method, Note, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
@@ -112,7 +113,7 @@ impl Total<'_> {
     fn outcome(
         &self,
         method: Method,
-        verdict: Verdict,
+        significance: Significance,
         locations: Vec<Location>,
     ) -> Result<Outcome> {
         let basis = Basis {
@@ -123,7 +124,7 @@ impl Total<'_> {
             rows: [0; 2],
             facts: RowFacts::default(),
         };
-        Ok(Outcome::new(basis, &Units::independent(0, 0)?, verdict)?
+        Ok(Outcome::new(basis, &Units::independent(0, 0)?, significance)?
             .with_locations(locations, true))
     }
 
@@ -162,7 +163,11 @@ impl Total<'_> {
             let meaning = if witness >= 0.0 { Meaning::MoreX } else { Meaning::MoreY };
             Ok(Location { point: self.point(at)?, witness, score, meaning })
         });
-        self.outcome(Method::Me, Verdict::from_values(values, rules)?, try_collected(locations)?)
+        self.outcome(
+            Method::Me,
+            Significance::from_values(values, rules)?,
+            try_collected(locations)?,
+        )
     }
 
     fn fssd(&self) -> Result<Outcome> {
@@ -177,10 +182,11 @@ impl Total<'_> {
         let (biased, tolerance) = (statistic.biased(values[0]), statistic.tolerance(values[0]));
 
         let unit = libm::pow(self.plan.settings.unit, -2.0).clamp(1e-200, 1e200);
-        let verdict = Verdict::from_values(values, rules.with_tolerance(tolerance))?.scaled(unit);
+        let significance =
+            Significance::from_values(values, rules.with_tolerance(tolerance))?.scaled(unit);
         let locations =
             fssd::explain(shape, |at| self.point(at), [&sums.means, &sums.variances], count)?;
-        let mut outcome = self.outcome(Method::Fssd, verdict, locations)?;
+        let mut outcome = self.outcome(Method::Fssd, significance, locations)?;
         outcome.notes.push(Note::ModelTakenAsFixed);
         Ok(Outcome { biased_statistic: Some(unit * biased), ..outcome })
     }

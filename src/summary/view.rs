@@ -1,10 +1,10 @@
 //! A plan's saved form, and the layout of its summaries.
 
 use super::bins::Layout;
-use crate::data::feature::Feature;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::numeric::lanes::padded;
+use crate::table::feature::Feature;
 use crate::witness::container::{self, Content, MALFORMED, Sections, within};
 use bytemuck::{Pod, Zeroable};
 

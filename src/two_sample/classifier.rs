@@ -1,13 +1,14 @@
 //! Testing a classifier's scores on rows that it was not trained on.
 
 use super::pooled::Pooled;
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::means::Summed;
-use crate::calibrate::verdict::Verdict;
 use crate::design::units::Units;
 use crate::net::train::{DIVERGED, Trainer};
 use crate::numeric::tails::normal_tail;
-use crate::numeric::{matrix::Matrix, view::View, workers::Run};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::resample::labels::Scheme;
+use crate::resample::means::Summed;
+use crate::resample::significance::Significance;
+use crate::runtime::workers::Run;
 use crate::witness::{fitted::Fitted, function::Function};
 use crate::{Network, Outcome, Result};
 use alloc::vec::Vec;
@@ -40,12 +41,17 @@ impl Classifier {
         Ok(Self { network, loss_by_epoch, logits })
     }
 
-    pub fn outcome(self, pooled: &Pooled, tested: &Units, verdict: Verdict) -> Result<Outcome> {
+    pub fn outcome(
+        self,
+        pooled: &Pooled,
+        tested: &Units,
+        significance: Significance,
+    ) -> Result<Outcome> {
         Ok(Outcome {
             witness: Some(pooled.witness(self.network.function())?),
             loss_by_epoch: self.loss_by_epoch,
             row_witness: self.logits,
-            ..pooled.outcome(tested, verdict)?
+            ..pooled.outcome(tested, significance)?
         })
     }
 }
@@ -69,7 +75,7 @@ pub(super) fn test_scores(
     tested: &Units,
     baseline: f64,
     score: impl Fn(usize) -> f32,
-) -> Result<Verdict> {
+) -> Result<Significance> {
     let (options, rules) = (pooled.options, pooled.rules(tested, false)?);
     let (run, scheme) = (&pooled.run, (Scheme::Permutation, options.drawn(tested)));
     let summed = Summed::new(run, tested, scheme, 1, as_feature(score))?;
@@ -77,12 +83,12 @@ pub(super) fn test_scores(
     let (spread, tolerance) =
         (libm::sqrt(summed.variances[0]), tolerance(summed.means[0], summed.variances[0]));
     if !options.is_asymptotic(tested) {
-        return Verdict::from_values(values, rules.with_tolerance(tolerance));
+        return Significance::from_values(values, rules.with_tolerance(tolerance));
     }
     // Corollary 4.2 of Cheng and Cloninger, with the variance of the pooled rows.
     let (x, y) = tested.sides();
     let error = spread * libm::sqrt(1.0 / x.len() as f64 + 1.0 / y.len() as f64);
     let tail =
         |value: f64| if spread > tolerance { normal_tail((value - baseline) / error) } else { 1.0 };
-    Verdict::asymptotic(values[0], options.alpha, tail, baseline + 40.0 * error)
+    Significance::asymptotic(values[0], options.alpha, tail, baseline + 40.0 * error)
 }

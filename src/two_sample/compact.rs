@@ -1,19 +1,19 @@
-//! The logit test for firmware: its default steps and its verdict, and so none of the code behind
+//! The logit test for firmware: its default steps and its significance, and so none of the code behind
 //! the other options and the rest of an outcome.
 
 use super::classifier::{Classifier, as_feature, tolerance};
-use crate::calibrate::labels::{Scheme, smallest_p};
-use crate::calibrate::linear::Bins;
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::encoding::{Coding, Encoding, Pool};
 use crate::design::order::Order;
-use crate::design::table::{Prepared, Table};
+use crate::design::prepared::{Prepared, Table};
 use crate::design::units::Units;
-use crate::plan::resamples::USUAL;
-use crate::plan::validate::check_shapes;
+use crate::method::resamples::USUAL;
+use crate::method::validate::check_shapes;
+use crate::resample::labels::{Scheme, smallest_p};
+use crate::resample::linear::Bins;
+use crate::resample::significance::{Rules, Significance};
+use crate::table::encoding::{Coding, Encoding, Pool};
 use crate::{Error, ErrorKind, Method, Options, Result, Sample};
 
-pub(crate) fn logit(x: Sample, y: Sample, seed: u64) -> Result<Verdict> {
+pub(crate) fn logit(x: Sample, y: Sample, seed: u64) -> Result<Significance> {
     let (options, pool) = (Options { seed, ..Options::default() }, Pool(&[("x", x), ("y", y)]));
     check_shapes(Method::Logit, pool.0)?;
     let run = &options.run();
@@ -37,7 +37,7 @@ pub(crate) fn logit(x: Sample, y: Sample, seed: u64) -> Result<Verdict> {
         smallest_p,
         tolerance: tolerance(sums.means[0], sums.variances[0]),
     };
-    Verdict::from_values(values, rules)
+    Significance::from_values(values, rules)
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! What `ume` and `me` share: kernel features at a few locations, and their explanation.
 
 use super::pooled::Pooled;
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::verdict::Verdict;
-use crate::calibrate::{linear::CHUNK_ROWS, means::Summed};
 use crate::design::units::Units;
 use crate::kernel::Kernel;
 use crate::numeric::{linalg::dot, matrix::Matrix};
 use crate::optimize::{Criterion, Placed, Request, TRAINING_ROWS, Variable};
-use crate::outcome::findings::squared_score;
+use crate::report::findings::squared_score;
+use crate::resample::labels::Scheme;
+use crate::resample::significance::Significance;
+use crate::resample::{linear::CHUNK_ROWS, means::Summed};
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{Location, Meaning, Outcome, Result};
 use alloc::vec::Vec;
@@ -87,14 +87,14 @@ impl<'a> Embedding<'a> {
     /// The witness function is Σ weights[j] k(·, vⱼ), centred on the tested rows.
     pub fn outcome(
         &self,
-        verdict: Verdict,
+        significance: Significance,
         sums: &Summed,
         values: &[f64],
         weights: &[f64],
     ) -> Result<Outcome> {
         let (pooled, Placed { locations, bandwidth }) = (self.pooled, &self.placed);
         let (x, y) = self.tested().sides();
-        let mut found = crate::numeric::buffer::reserved(values.len())?;
+        let mut found = crate::runtime::buffer::reserved(values.len())?;
         for (index, &witness) in values.iter().enumerate() {
             let variance = sums.variances[index] * (1.0 / x.len() as f64 + 1.0 / y.len() as f64);
             let meaning = if witness >= 0.0 { Meaning::MoreX } else { Meaning::MoreY };
@@ -117,7 +117,7 @@ impl<'a> Embedding<'a> {
             row_witness: fitted.function().at_rows(&pooled.run, pooled.rows.view())?,
             witness: Some(pooled.witness(fitted.function())?),
             surface: Some(pooled.witness(surface.function())?),
-            ..pooled.outcome(self.tested(), verdict)?
+            ..pooled.outcome(self.tested(), significance)?
         };
         Ok(outcome.with_locations(found, self.progressed))
     }

@@ -7,11 +7,11 @@
 
 use super::classifier::{Classifier, test_scores};
 use super::pooled::Pooled;
-use crate::calibrate::labels::{Labelings, Scheme};
-use crate::calibrate::sequential::sequential;
-use crate::data::encoding::check_finite;
 use crate::design::units::Units;
-use crate::numeric::{buffer::collected, workers::Run};
+use crate::resample::labels::{Labelings, Scheme};
+use crate::resample::sequential::sequential;
+use crate::runtime::{buffer::collected, workers::Run};
+use crate::table::encoding::check_finite;
 use crate::{
     Effect, Error, ErrorKind, Method, Network, Note, Options, Outcome, Result, Sample, Scale,
 };
@@ -52,13 +52,13 @@ pub fn logit_scores(x: Sample, y: Sample, options: &Options) -> Result<Outcome> 
 
 fn given_scores(pooled: &Pooled, x: Sample, y: Sample) -> Result<Outcome> {
     check_finite(&pooled.run, "x", x).and(check_finite(&pooled.run, "y", y))?;
-    let verdict = test_scores(pooled, &pooled.units, 0.0, |row| pooled.rows.row(row)[0])?;
+    let significance = test_scores(pooled, &pooled.units, 0.0, |row| pooled.rows.row(row)[0])?;
     let scores =
         [x, y].into_iter().flat_map(|side| (0..side.rows()).map(move |row| side.get(row, 0)));
     let row_witness = collected(scores)?;
     let effect =
         Some(Effect::new(&pooled.run, &row_witness, 0.0, &pooled.units, pooled.options.alpha)?);
-    let outcome = pooled.outcome(&pooled.units, verdict.scaled(pooled.encoding.unit))?;
+    let outcome = pooled.outcome(&pooled.units, significance.scaled(pooled.encoding.unit))?;
     Ok(Outcome { row_witness, effect, ..outcome })
 }
 
@@ -68,10 +68,10 @@ fn held_out(pooled: &Pooled, baseline: f64, score: fn(f64) -> f32) -> Result<Out
     let network = &pooled.options.network;
     let classifier =
         Classifier::fit(&pooled.run, network, pooled.rows.view(), training.sides(), 0)?;
-    let verdict = test_scores(pooled, &tested, baseline, |row| score(classifier.logits[row]))?;
+    let significance = test_scores(pooled, &tested, baseline, |row| score(classifier.logits[row]))?;
     let effect =
         Some(Effect::new(&pooled.run, &classifier.logits, 0.0, &tested, pooled.options.alpha)?);
-    Ok(Outcome { effect, ..classifier.outcome(pooled, &tested, verdict)? })
+    Ok(Outcome { effect, ..classifier.outcome(pooled, &tested, significance)? })
 }
 
 fn refitted(pooled: &Pooled) -> Result<Outcome> {
@@ -91,9 +91,9 @@ fn refitted(pooled: &Pooled) -> Result<Outcome> {
     let (observed, classifier) = fit(&pooled.run, 0)?;
     let size = classifier.logits.iter().map(|logit| logit.abs()).sum::<f64>() / rows.rows as f64;
     let rules = rules.with_tolerance(1e-6 * size);
-    let verdict =
+    let significance =
         sequential(&pooled.run, observed, options.resamples, rules, |run, at| Ok(fit(run, at)?.0))?;
-    classifier.outcome(pooled, units, verdict)
+    classifier.outcome(pooled, units, significance)
 }
 
 /// The rows that one labeling calls X, and those it calls Y.

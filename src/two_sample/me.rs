@@ -7,12 +7,13 @@
 
 use super::embedding::Embedding;
 use super::pooled::{Pooled, contrast_weights};
-use crate::calibrate::{linear::CHUNK_ROWS, verdict::Verdict};
-use crate::numeric::buffer::{collected, filled};
 use crate::numeric::linalg::{Factor, Moments, mean_diagonal, squared_length};
+use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply};
-use crate::numeric::{isa::Isa, matrix::Matrix};
 use crate::optimize::{Criterion, hotelling::Hotelling, side::Side};
+use crate::resample::{linear::CHUNK_ROWS, significance::Significance};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::Isa;
 use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The ME test. It takes time linear in the rows, and returns where the samples differ most.
@@ -34,11 +35,11 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
             statistic.at(contrast.iter().map(|&z| z.into()), [n as f64, (total - n) as f64])
         })?
     };
-    let verdict = if options.is_asymptotic(embedding.tested()) {
-        Verdict::chi_square(values[0], count, options.alpha)?
+    let significance = if options.is_asymptotic(embedding.tested()) {
+        Significance::chi_square(values[0], count, options.alpha)?
     } else {
         let tolerance = Statistic::tolerance(values[0]);
-        Verdict::from_values(
+        Significance::from_values(
             values,
             pooled.rules(embedding.tested(), true)?.with_tolerance(tolerance),
         )?
@@ -46,7 +47,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let witness = embedding.witness_values(&sums)?;
     let mut discriminant = collected(witness.iter().copied())?;
     statistic.factor.solve(&mut discriminant);
-    embedding.outcome(verdict, &sums, &witness, &discriminant)
+    embedding.outcome(significance, &sums, &witness, &discriminant)
 }
 
 /// ME under each rotation of a series. That corrects each feature's variance apart, which only
@@ -107,11 +108,11 @@ impl Power {
 impl Criterion for Power {
     const CAUTION: f64 = 20.0;
 
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], slopes: bool) -> Result<f64> {
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
         let side = &mut sides[0];
         let used = ..side.count * side.kernel.stride;
-        side.slopes.data_mut()[used].copy_from_slice(&side.kernel.data()[used]);
-        self.0.evaluate(isa, &mut side.slopes, side.count, slopes)
+        side.gradients.data_mut()[used].copy_from_slice(&side.kernel.data()[used]);
+        self.0.evaluate(isa, &mut side.gradients, side.count, gradients)
     }
 }
 

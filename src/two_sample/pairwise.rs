@@ -1,14 +1,15 @@
 //! What `mmd` and `energy` share: a kernel's means within and between the samples.
 
 use super::pooled::{Pooled, contrast_weights};
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::quadratic::{Labelled, PairSums, Request, Tiles, pair_sums};
-use crate::calibrate::verdict::Verdict;
 use crate::design::units::Units;
 use crate::kernel::Kernel;
-use crate::numeric::buffer::{collected, filled};
 use crate::numeric::lanes::{LANES, padded};
-use crate::numeric::{isa::Isa, matrix::Matrix, view::View, workers::Run};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::resample::labels::Scheme;
+use crate::resample::quadratic::{Labelled, PairSums, Request, Tiles, pair_sums};
+use crate::resample::significance::Significance;
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::{isa::Isa, workers::Run};
 use crate::witness::function::{Form, Function};
 use crate::{Outcome, Result};
 use core::ops::Range;
@@ -107,7 +108,8 @@ impl<'a> Pairwise<'a> {
         let found = self.discrepancy(run, pooled.options.resamples)?;
         let values = found.sums.values(|labelled| found.value(labelled, biased))?;
         let tolerance = 1e-6 * found.sums.magnitude + 1e-9 * found.offset.abs();
-        let verdict = Verdict::from_values(values, rules.with_tolerance(tolerance))?.scaled(factor);
+        let significance =
+            Significance::from_values(values, rules.with_tolerance(tolerance))?.scaled(factor);
 
         let (cols, count) = (self.rows.cols, self.rows.rows);
         let bandwidth = if let Kernel::Gaussian(bandwidth) = self.kernel { bandwidth } else { 0.0 };
@@ -133,7 +135,7 @@ impl<'a> Pairwise<'a> {
             biased_statistic: (!biased).then(|| found.observed(true)),
             witness: Some(pooled.witness(function)?),
             row_witness,
-            ..pooled.outcome(self.units, verdict)?
+            ..pooled.outcome(self.units, significance)?
         })
     }
 }

@@ -1,12 +1,14 @@
 //! The first steps of every two-sample test: check, code and scale the rows, and find their units.
 
-use crate::calibrate::labels::Scheme;
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::data::encoding::{Coding, Encoding, Pool};
-use crate::data::precision::{Storage, match_storage};
-use crate::design::{RowFacts, table::Prepared, units::Units};
-use crate::numeric::{matrix::Matrix, workers::Run};
-use crate::outcome::{Basis, observation::Fact, staged::staged};
+use crate::design::{RowFacts, prepared::Prepared, units::Units};
+use crate::method::staged::staged;
+use crate::numeric::matrix::Matrix;
+use crate::report::{observation::Fact, outcome::Basis};
+use crate::resample::labels::Scheme;
+use crate::resample::significance::{Rules, Significance};
+use crate::runtime::workers::Run;
+use crate::table::encoding::{Coding, Encoding, Pool};
+use crate::table::precision::{Storage, match_storage};
 use crate::witness::function::Function;
 use crate::{Method, Options, Outcome, Result, Sample, Witness};
 use alloc::vec::Vec;
@@ -73,7 +75,7 @@ impl<'a> Pooled<'a> {
         Witness::new(function, &[(&self.encoding, self.options.columns)])
     }
 
-    pub fn outcome(&self, tested: &Units, verdict: Verdict) -> Result<Outcome> {
+    pub fn outcome(&self, tested: &Units, significance: Significance) -> Result<Outcome> {
         let Self { method, options, run, encoding, sizes, .. } = self;
         let basis = Basis {
             method: *method,
@@ -83,7 +85,7 @@ impl<'a> Pooled<'a> {
             rows: *sizes,
             facts: self.facts,
         };
-        let mut outcome = Outcome::new(basis, tested, verdict)?;
+        let mut outcome = Outcome::new(basis, tested, significance)?;
         outcome.observe(
             self.storage.iter().map(|&(column, coarser)| Fact::Storage { column, coarser }),
         )?;

@@ -7,13 +7,13 @@
 
 use super::embedding::Embedding;
 use super::pooled::{Pooled, contrast_weights};
-use crate::calibrate::verdict::Verdict;
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::dot;
 use crate::numeric::product::{Finish, multiply};
 use crate::numeric::{linalg, matrix::Matrix, view::View};
 use crate::optimize::{Criterion, side::Side};
+use crate::resample::significance::Significance;
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::{Isa, vectorized};
 use crate::{Method, Options, Outcome, Result, Sample};
 
 /// The UME test. It takes time linear in the rows, and returns where the samples differ most.
@@ -54,13 +54,13 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let (x_rows, y_rows) = embedding.tested().sides();
     let tolerance =
         1e-5 * (biased + sums.means[count] / (count * x_rows.len().min(y_rows.len())) as f64);
-    let verdict = Verdict::from_values(
+    let significance = Significance::from_values(
         values,
         pooled.rules(embedding.tested(), true)?.with_tolerance(tolerance),
     )?;
     Ok(Outcome {
         biased_statistic: Some(biased),
-        ..embedding.outcome(verdict, &sums, &witness, &witness)?
+        ..embedding.outcome(significance, &sums, &witness, &witness)?
     })
 }
 
@@ -91,8 +91,8 @@ impl Power {
 }
 
 impl Criterion for Power {
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], slopes: bool) -> Result<f64> {
-        let Side { kernel, slopes: centred, count, .. } = &mut sides[0];
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
+        let Side { kernel, gradients: centred, count, .. } = &mut sides[0];
         let (count, total, per_location) = (*count, kernel.cols, 1.0 / *count as f64);
         let (weights, noise_weights) = (self.weights.data(), self.noise_weights.data());
         let (mut witness, mut unbiased) = (filled(count, 0.0f32)?, 0.0);
@@ -126,7 +126,7 @@ impl Criterion for Power {
         let sd = libm::sqrt(
             scale * dot(isa, pull, projection) + Self::FLOOR / (total as f64 * total as f64),
         );
-        if slopes {
+        if gradients {
             let (by_value, by_variance) =
                 (2.0 * per_location / sd, -unbiased * scale / (sd * sd * sd));
             let through = collected((0..count).map(|j| dot(isa, pull, centred.padded_row(j))))?;

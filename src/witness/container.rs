@@ -1,8 +1,8 @@
 //! The envelope of everything that samedist saves: a header, then sections of plain little-endian
 //! data, each at a multiple of 8 bytes so that it can be read in place.
 
-use crate::data::feature::Feature;
 use crate::error::{Error, ErrorKind, Result};
+use crate::table::feature::Feature;
 use bytemuck::{Pod, Zeroable};
 
 #[cfg(target_endian = "big")]
@@ -194,7 +194,7 @@ pub(crate) struct Owned {
 #[cfg(feature = "alloc")]
 impl Owned {
     fn zeroed(length: usize) -> Result<Self> {
-        Ok(Self { words: crate::numeric::buffer::filled(length.div_ceil(8), 0)?, length })
+        Ok(Self { words: crate::runtime::buffer::filled(length.div_ceil(8), 0)?, length })
     }
 
     pub fn unsealed(content: Content, sections: &[&[u8]]) -> Result<Self> {

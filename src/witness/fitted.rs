@@ -2,8 +2,9 @@
 
 use super::function::{Form, Function};
 use crate::error::Result;
-use crate::numeric::buffer::collected;
-use crate::numeric::{matrix::Matrix, random::Purpose, view::View, workers::Run};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::collected;
+use crate::runtime::{random::Purpose, workers::Run};
 use alloc::vec::Vec;
 
 /// Rows of each sample that a surface keeps, at most.

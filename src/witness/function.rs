@@ -6,9 +6,9 @@ use crate::limits;
 #[cfg(feature = "conv")]
 use crate::net::conv::Conv;
 use crate::net::dense::Dense;
-use crate::numeric::isa::Isa;
 use crate::numeric::lanes::{dot, padded};
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::Isa;
 
 /// The numbers are part of the saved format. Centres are stored one in each column of a matrix
 /// whose rows are padded to whole vectors.
@@ -211,7 +211,7 @@ impl<'a> Function<'a> {
     #[cfg(feature = "alloc")]
     pub fn at_rows(
         &self,
-        run: &crate::numeric::workers::Run,
+        run: &crate::runtime::workers::Run,
         rows: View,
     ) -> crate::error::Result<alloc::vec::Vec<f64>> {
         self.at_rows_by(run, rows, Self::apply)
@@ -221,13 +221,14 @@ impl<'a> Function<'a> {
     #[cfg(feature = "alloc")]
     pub fn at_rows_by(
         &self,
-        run: &crate::numeric::workers::Run,
+        run: &crate::runtime::workers::Run,
         rows: View,
         apply: impl Fn(&Self, Isa, View, &mut [f32], &mut dyn FnMut(Height)) + Sync,
     ) -> crate::error::Result<alloc::vec::Vec<f64>> {
-        use crate::calibrate::linear::CHUNK_ROWS;
-        use crate::numeric::workers::{Run, Stage, Tasks};
-        use crate::numeric::{buffer::reserved, matrix::Matrix};
+        use crate::numeric::matrix::Matrix;
+        use crate::resample::linear::CHUNK_ROWS;
+        use crate::runtime::buffer::reserved;
+        use crate::runtime::workers::{Run, Stage, Tasks};
         let chunk = CHUNK_ROWS.min(rows.rows).min((1 << 16) / self.scratch_per_row().max(1)).max(1);
         let (share, mut values) = ((16 * chunk).min(rows.rows).max(1), reserved(rows.rows)?);
         let cost = share.saturating_mul(self.numbers.len() + 200);

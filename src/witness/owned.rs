@@ -5,11 +5,11 @@ use super::export::CSource;
 use super::function::{Function, Height};
 use super::schema::SavedColumns;
 use super::view::WitnessView;
-use crate::data::encoding::Encoding;
-use crate::data::sample::{Column, Sample};
 use crate::error::Result;
-use crate::numeric::buffer::{collected, push, reserved};
 use crate::numeric::matrix::Matrix;
+use crate::runtime::buffer::{collected, push, reserved};
+use crate::table::encoding::Encoding;
+use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
 use bytemuck::cast_slice;
 

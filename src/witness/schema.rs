@@ -46,15 +46,15 @@ impl<'a> SavedColumns<'a> {
     /// Only labels that have a feature are kept: the others may be people's names or addresses.
     #[cfg(feature = "alloc")]
     pub(crate) fn write(
-        columns: &[crate::data::sample::Column],
+        columns: &[crate::table::sample::Column],
         count: usize,
-        mut features: &[crate::data::feature::Feature],
+        mut features: &[crate::table::feature::Feature],
         out: &mut alloc::vec::Vec<u8>,
     ) -> crate::error::Result<()> {
-        use crate::data::feature::Feature;
+        use crate::table::feature::Feature;
         let mut append = |number: usize, text: &str| {
             let size = 4 + text.len();
-            out.try_reserve(size).map_err(|_| crate::numeric::buffer::out_of_memory(size))?;
+            out.try_reserve(size).map_err(|_| crate::runtime::buffer::out_of_memory(size))?;
             out.extend((number as u32).to_le_bytes());
             out.extend(text.as_bytes());
             Ok(())

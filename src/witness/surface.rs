@@ -2,8 +2,8 @@
 
 use super::function::{Form, Function, Height};
 use crate::kernel::{Kernel, precision};
-use crate::numeric::isa::Isa;
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::Isa;
 
 /// A mean of `count` terms and that mean's variance.
 #[derive(Clone, Copy)]

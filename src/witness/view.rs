@@ -3,11 +3,11 @@
 use super::container::{Content, MALFORMED, Sections, lent, within};
 use super::function::{Form, Function, Height};
 use super::schema::SavedColumns;
-use crate::data::feature::{Feature, encode};
-use crate::data::sample::Sample;
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::isa::Isa;
 use crate::numeric::view::{Target, View};
+use crate::runtime::isa::Isa;
+use crate::table::feature::{Feature, encode};
+use crate::table::sample::Sample;
 
 /// The form that only some builds know.
 const CONVOLUTIONAL: u32 = 7;

@@ -22,8 +22,9 @@ pub unsafe extern "C" fn samedist_logit_compact(
             let (statistic, p_value) =
                 (reference_mut("statistic", statistic)?, reference_mut("p_value", p_value)?);
             (*statistic, *p_value) = (f64::NAN, f64::NAN);
-            let verdict = crate::two_sample::compact::logit(x.sample("x")?, y.sample("y")?, seed)?;
-            (*statistic, *p_value) = (verdict.statistic, verdict.p_value);
+            let significance =
+                crate::two_sample::compact::logit(x.sample("x")?, y.sample("y")?, seed)?;
+            (*statistic, *p_value) = (significance.statistic, significance.p_value);
             Ok(())
         })
     }

@@ -4,10 +4,11 @@
 use super::parts::{Kind, Statistic, local_emphasis};
 use super::shared::{Lens, Shared};
 use crate::Result;
-use crate::calibrate::linear::CHUNK_ROWS;
 use crate::kernel::k_means::{Assignment, clusters_at_elbow};
-use crate::numeric::buffer::filled;
-use crate::numeric::{matrix::Matrix, random::Purpose, view::View, workers::Run};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::resample::linear::CHUNK_ROWS;
+use crate::runtime::buffer::filled;
+use crate::runtime::{random::Purpose, workers::Run};
 use alloc::vec::Vec;
 
 const MOST_CLUSTERS: usize = 16;

@@ -3,9 +3,10 @@
 use super::parts::{Kind, Statistic};
 use super::ranks::{SCORE, SQUARED_SCORE, TAILS, VALUE, WAVES};
 use super::shared::{Scores, Shared};
-use crate::data::feature::Feature;
-use crate::numeric::buffer::{collected, push};
-use crate::numeric::{lanes::LANES, workers::Run};
+use crate::numeric::lanes::LANES;
+use crate::runtime::buffer::{collected, push};
+use crate::runtime::workers::Run;
+use crate::table::feature::Feature;
 use crate::{Change, Outcome, Result};
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -4,12 +4,13 @@
 use super::parts::{Kind, Statistic};
 use super::shared::{Lens, Shared};
 use crate::Result;
-use crate::calibrate::linear::CHUNK_ROWS;
-use crate::numeric::buffer::{collected, filled};
 use crate::numeric::linalg::{Factor, Moments, eigen};
 use crate::numeric::product::{Finish, multiply, multiply_transposed};
-use crate::numeric::workers::{Run, Stage};
-use crate::numeric::{isa::Isa, matrix::Matrix, random::Purpose, view::View};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::resample::linear::CHUNK_ROWS;
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::workers::{Run, Stage};
+use crate::runtime::{isa::Isa, random::Purpose};
 use alloc::vec::Vec;
 
 /// Up to this many columns, every component is found.

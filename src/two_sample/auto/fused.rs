@@ -2,10 +2,10 @@
 
 use super::parts::{Kind, Statistic};
 use crate::Result;
-use crate::calibrate::fusion::to_evidence;
-use crate::calibrate::verdict::{Rules, Verdict};
-use crate::numeric::buffer::{filled, reserved};
-use crate::numeric::workers::{Run, Stage};
+use crate::resample::fusion::to_evidence;
+use crate::resample::significance::{Rules, Significance};
+use crate::runtime::buffer::{filled, reserved};
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
 struct Evidence {
@@ -44,12 +44,16 @@ impl Fused {
         self.0.iter().map(|part| part.kind)
     }
 
-    pub fn verdict(&self, included: impl Fn(Kind) -> bool, rules: Rules) -> Result<Verdict> {
+    pub fn significance(
+        &self,
+        included: impl Fn(Kind) -> bool,
+        rules: Rules,
+    ) -> Result<Significance> {
         let mut values = filled(self.0[0].sums.len(), 0.0)?;
         for part in self.0.iter().filter(|part| included(part.kind)) {
             values.iter_mut().zip(&part.sums).for_each(|(value, sum)| *value += sum);
         }
         values.iter_mut().for_each(|value| *value = libm::log(*value));
-        Verdict::from_values(values, rules)
+        Significance::from_values(values, rules)
     }
 }

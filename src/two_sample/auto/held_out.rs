@@ -3,8 +3,9 @@
 use crate::design::units::Units;
 use crate::kernel::bandwidth::{quantile, sampled_squares};
 use crate::net::train::Trainer;
-use crate::numeric::buffer::{collected, filled};
-use crate::numeric::{matrix::Matrix, random::Purpose, view::View, workers::Run};
+use crate::numeric::{matrix::Matrix, view::View};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::{random::Purpose, workers::Run};
 use crate::witness::fitted::Fitted;
 use crate::witness::function::{Form, Function};
 use crate::{Network, Result};

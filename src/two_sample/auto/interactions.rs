@@ -6,11 +6,12 @@
 use super::parts::{Kind, Statistic};
 use super::shared::Shared;
 use crate::Result;
-use crate::calibrate::linear::CHUNK_ROWS;
-use crate::numeric::buffer::collected;
-use crate::numeric::isa::vectorized;
 use crate::numeric::lanes::{LANES, load, store};
-use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::numeric::matrix::Matrix;
+use crate::resample::linear::CHUNK_ROWS;
+use crate::runtime::buffer::collected;
+use crate::runtime::isa::vectorized;
+use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 
 const PAIR_COLUMNS: usize = 128;

@@ -7,15 +7,16 @@
 use super::parts::{Kind, Statistic, local_emphasis};
 use super::shared::{Lens, Scores, Shared};
 use crate::Result;
-use crate::calibrate::linear::CHUNK_ROWS;
 use crate::kernel::bandwidth::{quantile, sampled_squares};
-use crate::numeric::buffer::collected;
-use crate::numeric::isa::{Isa, vectorized};
 use crate::numeric::lanes::{LANES, exp, load, padded, store};
 use crate::numeric::linalg::{Factor, mean_diagonal};
+use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply, multiply_transposed, squared_distances};
 use crate::numeric::view::{Target, View};
-use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::resample::linear::CHUNK_ROWS;
+use crate::runtime::buffer::collected;
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::prelude::*;
@@ -172,7 +173,7 @@ fn whiten(isa: Isa, centred: View, scores: &mut Scores, features: Range<usize>) 
         let some = centred.row_range(top, 64.min(centred.rows - top));
         multiply_transposed(isa, some, some, Finish::Add, gram.target());
     }
-    let mut covariance = crate::numeric::buffer::reserved(count * count)?;
+    let mut covariance = crate::runtime::buffer::reserved(count * count)?;
     (0..count)
         .for_each(|row| covariance.extend(gram.row(row).iter().map(|&entry| f64::from(entry))));
     let factor =

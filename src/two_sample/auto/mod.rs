@@ -21,10 +21,10 @@ mod shared;
 
 use super::classifier::test_scores;
 use super::pooled::Pooled;
-use crate::calibrate::verdict::Rules;
-use crate::numeric::buffer::collected;
-use crate::numeric::workers::{Run, Stage, Tasks};
-use crate::outcome::effect::best_cut;
+use crate::report::effect::best_cut;
+use crate::resample::significance::Rules;
+use crate::runtime::buffer::collected;
+use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::fitted::Fitted;
 use crate::{Effect, Method, Options, Outcome, Part, Result, Sample};
 use alloc::vec::Vec;
@@ -60,7 +60,8 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
         && pooled.rows.cols >= CLASSIFIER_NEEDS.1
         && pooled.units.are_plain();
     let test_classifier = || test_scores(pooled, &tested, 0.0, |row| row_witness[row] as f32);
-    let classifier_p = joins.then(test_classifier).transpose()?.map(|verdict| verdict.p_value);
+    let classifier_p =
+        joins.then(test_classifier).transpose()?.map(|significance| significance.p_value);
     // The classifier cannot give a p-value below this, and so takes no share of a level below it.
     let reach = classifier_p
         .map_or(f64::INFINITY, |_| 1.0 / (CLASSIFIER_SHARE * (options.resamples + 1) as f64));
@@ -68,25 +69,27 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let joined =
         |p: f64| (p / share(p)).min(classifier_p.map_or(1.0, |p| p / CLASSIFIER_SHARE)).min(1.0);
 
-    let mut verdict =
-        fused.verdict(|_| true, Rules { alpha: share(rules.alpha) * rules.alpha, ..rules })?;
-    let mut parts = crate::numeric::buffer::reserved(Kind::ALL.len())?;
+    let mut significance =
+        fused.significance(|_| true, Rules { alpha: share(rules.alpha) * rules.alpha, ..rules })?;
+    let mut parts = crate::runtime::buffer::reserved(Kind::ALL.len())?;
     for kind in fused.kinds() {
-        let part = kind.part(Some(fused.verdict(|other| other == kind, rules)?.p_value));
+        let part = kind.part(Some(fused.significance(|other| other == kind, rules)?.p_value));
         parts.push(Part {
-            p_value_without: joined(fused.verdict(|other| other != kind, rules)?.p_value),
+            p_value_without: joined(fused.significance(|other| other != kind, rules)?.p_value),
             ..part
         });
     }
     if classifier_p.is_some() {
-        parts
-            .push(Part { p_value_without: verdict.p_value, ..Kind::Classifier.part(classifier_p) });
+        parts.push(Part {
+            p_value_without: significance.p_value,
+            ..Kind::Classifier.part(classifier_p)
+        });
     }
     // The sort is stable, so of parts that are all at the floor, the plainest comes first.
     parts.sort_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(core::cmp::Ordering::Equal));
-    verdict.p_value = joined(verdict.p_value);
+    significance.p_value = joined(significance.p_value);
     let left_out =
-        Kind::ALL.map(|kind| Part { p_value_without: verdict.p_value, ..kind.part(None) });
+        Kind::ALL.map(|kind| Part { p_value_without: significance.p_value, ..kind.part(None) });
     let left_out = collected(
         left_out.into_iter().filter(|part| parts.iter().all(|ran| ran.name != part.name)),
     )?;
@@ -103,7 +106,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
         witness: Some(pooled.witness(classifier.function())?),
         row_witness,
         parts,
-        ..pooled.outcome(&pooled.units, verdict)?
+        ..pooled.outcome(&pooled.units, significance)?
     };
     columns.report(&pooled.encoding.features, &mut outcome)?;
     Ok(outcome)

@@ -4,11 +4,12 @@
 use super::parts::{Kind, Statistic};
 use super::shared::{Lens, Shared};
 use crate::Result;
-use crate::calibrate::linear::CHUNK_ROWS;
-use crate::numeric::buffer::{collected, reserved};
-use crate::numeric::isa::vectorized;
+use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, squared_distances};
-use crate::numeric::{matrix::Matrix, workers::Run};
+use crate::resample::linear::CHUNK_ROWS;
+use crate::runtime::buffer::{collected, reserved};
+use crate::runtime::isa::vectorized;
+use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 
 const CANDIDATES: usize = 256;

@@ -1,12 +1,12 @@
 //! Pooled ranks of each feature, and the functions of rank that the statistics use.
 
 use crate::Result;
-use crate::numeric::buffer::{collected, filled};
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::{Line, Matrix};
 use crate::numeric::order::{ordered_bits, sort_by_high_half};
-use crate::numeric::workers::{Run, Stage, Tasks};
 use crate::numeric::{tails::normal_quantile, view::View};
+use crate::runtime::buffer::{collected, filled};
+use crate::runtime::workers::{Run, Stage, Tasks};
 use alloc::vec::Vec;
 use core::ops::Range;
 

@@ -3,16 +3,17 @@
 use super::components::Components;
 use super::ranks::Ranks;
 use crate::Result;
-use crate::calibrate::labels::{Batch, Scheme};
-use crate::calibrate::linear::{BinSums, Bins};
-use crate::calibrate::rotation::{copies::Copies, directions::Directions};
 use crate::design::{band::MOST_USED, stretches::Stretches, units::Units};
-use crate::numeric::buffer::{collected, filled, push};
-use crate::numeric::isa::{Isa, vectorized};
+use crate::numeric::lanes::padded;
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::numeric::view::{Target, View};
-use crate::numeric::workers::{Run, Stage};
-use crate::numeric::{lanes::padded, random::Purpose};
+use crate::resample::labels::{Batch, Scheme};
+use crate::resample::linear::{BinSums, Bins};
+use crate::resample::rotation::{copies::Copies, directions::Directions};
+use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::random::Purpose;
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
 /// Pooled rows from which components, landmarks and clusters are found.

@@ -1,0 +1,8 @@
+//! What a call is asked to do, and whether it may: methods, options and the memory they need.
+
+pub(crate) mod description;
+pub(crate) mod memory;
+pub(crate) mod options;
+pub(crate) mod resamples;
+pub(crate) mod staged;
+pub(crate) mod validate;

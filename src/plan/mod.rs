@@ -1,7 +1,0 @@
-//! What a call is asked to do, and whether it may: methods, options and the memory they need.
-
-pub(crate) mod memory;
-pub(crate) mod method;
-pub(crate) mod options;
-pub(crate) mod resamples;
-pub(crate) mod validate;

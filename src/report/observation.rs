@@ -1,0 +1,65 @@
+//! Plain facts about the rows, which are shown whatever the verdict.
+
+use crate::table::precision::{Format, Storage};
+use core::fmt;
+
+/// Something that was noticed in the data, and allowed for. `Display` gives it as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Observation(pub(crate) Fact);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fact {
+    /// `copies` of a sample's `rows` repeat another. The sample has a name if there are two.
+    Repeats { sample: Option<&'static str>, copies: usize, rows: usize },
+    /// Two samples of a column were stored differently.
+    Storage { column: usize, coarser: Storage },
+    /// A fitted model's column is rounded to a step.
+    Rounded { column: usize, step: f64 },
+}
+
+impl Observation {
+    /// `repeats` or `precision`.
+    pub fn kind(&self) -> &'static str {
+        match self.0 {
+            Fact::Repeats { .. } => "repeats",
+            Fact::Storage { .. } | Fact::Rounded { .. } => "precision",
+        }
+    }
+
+    /// The column that it is about, if it is about one.
+    pub fn column(&self) -> Option<usize> {
+        match self.0 {
+            Fact::Repeats { .. } => None,
+            Fact::Storage { column, .. } | Fact::Rounded { column, .. } => Some(column),
+        }
+    }
+}
+
+impl fmt::Display for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Fact::Repeats { sample, copies, rows } => {
+                write!(f, "{copies} of the {rows} rows")?;
+                sample.map_or(Ok(()), |name| write!(f, " of {name}"))?;
+                f.write_str(" repeat another, as resampled rows do. A row and its copies count as one draw.")
+            }
+            Fact::Storage { coarser, .. } => {
+                f.write_str(
+                    "The samples were stored with different precision, so both were compared ",
+                )?;
+                match coarser.format {
+                    None => f.write_str("as 32-bit floats."),
+                    Some(Format::Decimals(0)) => f.write_str("as whole numbers."),
+                    Some(Format::Decimals(1)) => f.write_str("to 1 decimal."),
+                    Some(Format::Decimals(decimals)) => write!(f, "to {decimals} decimals."),
+                    Some(Format::Digits(digits)) => write!(f, "to {digits} significant digits."),
+                }
+            }
+            Fact::Rounded { step, .. } => {
+                // The step was measured in f32, so only its first digits are right.
+                let step = Format::Digits(4).round(step);
+                write!(f, "The values are rounded to steps of {step}, and so were the model's.")
+            }
+        }
+    }
+}

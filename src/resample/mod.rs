@@ -1,0 +1,17 @@
+//! Null distributions and p-values: the one resampling engine.
+//!
+//! [`labels`] draws permutations and sign flips as bits, and [`rotation`] stands in for them where
+//! rows depend on each other. A statistic that is a function of feature means gets either from
+//! [`means`], one that sums a kernel over pairs from [`quadratic`], and one that must be refitted
+//! from [`sequential`]. [`pairing`] permutes Y against X for the independence tests. [`significance`]
+//! turns the values into a p-value.
+
+pub(crate) mod fusion;
+pub(crate) mod labels;
+pub(crate) mod linear;
+pub(crate) mod means;
+pub(crate) mod pairing;
+pub(crate) mod quadratic;
+pub(crate) mod rotation;
+pub(crate) mod sequential;
+pub(crate) mod significance;
