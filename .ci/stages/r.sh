@@ -1,11 +1,18 @@
 # shellcheck shell=bash
 # The R package: its tarball checked with no network, lint, gctorture, the guide, and a git install.
 source .ci/c-library.sh
-need_debian r-base-core r-base-dev xz-utils qpdf r-cran-{testthat,energy,knitr,lintr,remotes}
+need_debian r-base-core r-base-dev xz-utils qpdf jq \
+  r-cran-{testthat,energy,knitr,lintr,remotes,bit64,broom,haven,hms,units}
 root=$PWD
 export R_MAKEVARS_USER=$OUTSIDE/Makevars R_PROFILE_USER=$OUTSIDE/profile
 echo 'CFLAGS += -Wall -Wextra -Wpedantic -Werror' >"$OUTSIDE/strict"
 touch "$OUTSIDE/Makevars"
+
+tools/r-authors.sh "$OUTSIDE/AUTHORS"
+diff -u bindings/r/inst/AUTHORS "$OUTSIDE/AUTHORS" || {
+  echo "bindings/r/inst/AUTHORS is out of date: run tools/r-authors.sh" >&2
+  exit 1
+}
 
 # R CMD check looks packages up in a repository, and an empty one needs no network.
 mkdir -p "$OUTSIDE/repository/src/contrib" "$OUTSIDE/from-git"
