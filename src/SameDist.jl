@@ -31,4 +31,11 @@ include("../bindings/julia/src/models.jl")
 include("../bindings/julia/src/tests.jl")
 include("../bindings/julia/src/monitor.jl")
 
+# HypothesisTests and Distributions export these names too. Where two `using`s clash, Julia passes over
+# a binding that is marked as moved, and it never warns of one. The extensions then make the other
+# package's name serve here as well.
+const MOVED = 2
+Base.deprecate(@__MODULE__, :pvalue, MOVED)
+Base.deprecate(@__MODULE__, :MixtureModel, MOVED)
+
 end

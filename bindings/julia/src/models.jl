@@ -16,6 +16,9 @@ GaussianModel(mean::Real, variance::Real) = GaussianModel([mean], [variance;;])
     MixtureModel(weights, means, covariances)
 
 A mixture of normal distributions, from vectors of weights, mean vectors and matrices.
+
+After `using Distributions` the bare name is that package's, whose mixtures of normals
+[`gof_test`](@ref) also takes. This one is then `SameDist.MixtureModel`.
 """
 struct MixtureModel
     weights::Vector{Float64}
@@ -46,6 +49,9 @@ struct FittedMixture
 end
 
 const BuiltInModel = Union{GaussianModel,MixtureModel,RBMModel}
+
+"The built-in model that another package's stands for. An extension adds the methods."
+built_in(model) = model
 
 function write_scores(scores::Matrix{Float64}, x::CMatrix, model::GaussianModel, error::CError)
     return GC.@preserve model @ccall LIBRARY.samedist_gaussian_scores(

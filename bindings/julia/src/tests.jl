@@ -84,7 +84,7 @@ function gof_test(x::Data, model; method::Symbol=:fssd, observations::Symbol=:ro
         inputs = Any[cells, whole(:components, model.components)]
         return run_test(:fitted_mixture, method, [sample], inputs, schema, observations, options)
     end
-    scores = scores_at(cells, model, sample, observations)
+    scores = scores_at(cells, built_in(model), sample, observations)
     numbers = Schema([], fill(:numbers, length(scores.positions)), [[] for _ in scores.positions])
     inputs = Any[cells, encoded(scores, numbers)]
     tables = [sample, scores]

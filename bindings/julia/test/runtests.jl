@@ -15,7 +15,7 @@ end
 const VECTORS = pkgdir(SameDist, "tests", "vectors", "vectors.txt")
 
 @testset "SameDist" begin
-    @testset "$name" for name in ("vectors", "input", "results", "monitor")
+    @testset "$name" for name in ("vectors", "input", "results", "monitor", "neighbours")
         Random.seed!(1)
         include("$name.jl")
     end

@@ -1,0 +1,36 @@
+push!(LOAD_PATH, joinpath(@__DIR__, "neighbours"))
+
+# Modules of their own, since this one has already used SameDist's names.
+module Before
+using SameDist, Distributions, HypothesisTests
+end
+module After
+using HypothesisTests, Distributions, SameDist
+end
+module Alone
+using SameDist
+end
+
+@testset "shared names are the neighbour's, in any order of `using`" begin
+    result = energy(randn(30), randn(30))
+    for user in (Before, After)
+        @test Core.eval(user, :(pvalue($result))) == result.p_value
+        @test Core.eval(user, :(pvalue(KnownTest(0.25)))) == 0.25
+        @test Core.eval(user, :MixtureModel) === Before.Distributions.MixtureModel
+    end
+    @test Core.eval(Alone, :(pvalue($result))) == result.p_value
+    @test Core.eval(Alone, :MixtureModel) === SameDist.MixtureModel
+end
+
+@testset "normal distributions and their mixtures are models" begin
+    (; Exponential, MvNormal, Normal) = Distributions = Before.Distributions
+    agree(x, theirs, ours) = same(gof_test(x, theirs; seed=1), gof_test(x, ours; seed=1))
+    one, two = randn(100), randn(100, 2)
+    weights, means, covariances = [0.3, 0.7], [[0, 1], [1, 0]], [[1 0; 0 2], [2 1; 1 2]]
+    normals = map(MvNormal, means, covariances)
+    @test agree(one, Normal(1, 2), GaussianModel(1, 4))
+    @test agree(two, normals[2], GaussianModel(means[2], covariances[2]))
+    mixture = Distributions.MixtureModel(normals, weights)
+    @test agree(two, mixture, MixtureModel(weights, means, covariances))
+    @test refuses(() -> gof_test(one, Exponential()), "Exponential is not normal")
+end

@@ -1,0 +1,5 @@
+module StatsAPI
+
+function pvalue end
+
+end
