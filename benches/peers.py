@@ -13,19 +13,20 @@ import numpy as np
 import yardstick
 
 Job = Callable[[], object]
+# The rows and columns of each workload that benches/speed/workloads.rs names.
 SHAPES = {
-    "W1": (200, 1),
-    "W2": (10_000, 32),
-    "W3": (1000, 16),
-    "W4": (5000, 16),
-    "W5": (500, 16),
-    "W6": (5000, 16),
-    "W7": (5000, 16),
-    "W8": (2000, 16),
-    "W9": (5000, 8),
-    "small": (50, 4),
+    "logit-small": (200, 1),
+    "logit-large": (10_000, 32),
+    "mmd-medium": (1000, 16),
+    "mmd-large": (5000, 16),
+    "auto": (500, 16),
+    "me": (5000, 16),
+    "fssd": (5000, 16),
+    "ksd": (2000, 16),
+    "nfsic": (5000, 8),
+    "mmd-small": (50, 4),
 }
-EPOCHS = {"W1": 100, "W2": 20}
+EPOCHS = {"logit-small": 100, "logit-large": 20}
 
 
 def numpy_job(name: str, x: np.ndarray, y: np.ndarray) -> Job:
@@ -33,11 +34,11 @@ def numpy_job(name: str, x: np.ndarray, y: np.ndarray) -> Job:
         return lambda: yardstick.logit(x, y, EPOCHS[name])
     scores, related = -y, y + 0.2 * x
     jobs: dict[str, Job] = {
-        "W5": lambda: yardstick.fuse(x, y),
-        "W6": lambda: yardstick.me(x, y),
-        "W7": lambda: yardstick.fssd(y, scores),
-        "W8": lambda: yardstick.ksd(y, scores),
-        "W9": lambda: yardstick.nfsic(x, related),
+        "auto": lambda: yardstick.fuse(x, y),
+        "me": lambda: yardstick.me(x, y),
+        "fssd": lambda: yardstick.fssd(y, scores),
+        "ksd": lambda: yardstick.ksd(y, scores),
+        "nfsic": lambda: yardstick.nfsic(x, related),
     }
     return jobs.get(name, lambda: yardstick.mmd(x, y))
 
@@ -133,7 +134,7 @@ def main(tool: str, name: str) -> None:
     y[:, 0] += 0.1
     if tool == "numpy":
         print(best_seconds(numpy_job(name, x, y)))
-    elif tool in R_CALLS and name == "W3":
+    elif tool in R_CALLS and name == "mmd-medium":
         print(r_seconds(tool))
     elif tool not in R_CALLS and name in EPOCHS:
         print(

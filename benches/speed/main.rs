@@ -8,14 +8,14 @@ mod workloads;
 use clap::Parser;
 use samedist::{InstructionSet, Method, Options};
 use std::{cell::Cell, process::Command};
-use workloads::{WORKLOADS, Workload, workload};
+use workloads::{KSD, LOGIT_LARGE, LOGIT_SMALL, MMD_LARGE, WORKLOADS, Workload, workload};
 
 #[derive(Parser)]
 struct Arguments {
     /// Tables to print: ratios, shapes, threads, scaling, series
     #[arg(long, value_delimiter = ',', default_value = "ratios")]
     tables: Vec<String>,
-    /// Only these workloads, such as W1,W3
+    /// Only these methods or named workloads, such as fssd,mmd-large
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
     /// Hold both samedist and the yardstick to AVX2
@@ -40,7 +40,8 @@ impl Arguments {
     }
 
     fn wants(&self, workload: &Workload) -> bool {
-        self.only.is_empty() || self.only.iter().any(|name| name == workload.name)
+        let names = [workload.name, workload.method.name()];
+        self.only.is_empty() || self.only.iter().any(|name| names.contains(&name.as_str()))
     }
 
     /// A peer's seconds on one thread, if it has this job.
@@ -98,7 +99,7 @@ fn ratios(arguments: &Arguments) {
     let peak = peak::flops(options.instruction_set);
     println!("The core's peak: {:.0} GFLOP/s", peak / 1e9);
     header(&[
-        "",
+        "Name",
         "Workload",
         "samedist, ms",
         "Yardstick, ms",
@@ -135,7 +136,7 @@ fn ratios(arguments: &Arguments) {
 
 /// Sizes that do not fill whole vectors or tiles, against the round ones.
 fn shapes(arguments: &Arguments) {
-    header(&["", "Awkward shape", "Time for each unit of work, against the round shape"]);
+    header(&["Name", "Awkward shape", "Time for each unit of work, against the round shape"]);
     for round in WORKLOADS.iter().filter(|workload| arguments.wants(workload)) {
         let awkward = Workload { rows: round.rows + 3, columns: round.columns + 1, ..*round };
         let [a, b] = in_turn(4, |job| {
@@ -147,21 +148,21 @@ fn shapes(arguments: &Arguments) {
 }
 
 fn threads(arguments: &Arguments) {
-    header(&["", "Workload", "One thread, ms", "Two, ms", "Ratio"]);
-    let refit = Workload { name: "refit", epochs: 20, refit: true, shift: 1.0, ..WORKLOADS[0] };
-    let large = |name, method| Workload { name, method, rows: 100_000, ..WORKLOADS[4] };
-    let others = [
+    header(&["Name", "Workload", "One thread, ms", "Two, ms", "Ratio"]);
+    let refit =
+        Workload { name: "logit-refit", epochs: 20, refit: true, shift: 1.0, ..LOGIT_SMALL };
+    let large = |name, method| workload(name, method, 100_000, 16);
+    let workloads = [
+        LOGIT_LARGE,
+        MMD_LARGE,
+        KSD,
         refit,
-        large("auto", Method::Auto),
-        large("me", Method::Me),
-        large("fssd", Method::Fssd),
-        large("nfsic", Method::Nfsic),
+        large("auto-large", Method::Auto),
+        large("me-large", Method::Me),
+        large("fssd-large", Method::Fssd),
+        large("nfsic-large", Method::Nfsic),
     ];
-    for workload in [WORKLOADS[1], WORKLOADS[3], WORKLOADS[7]]
-        .iter()
-        .chain(&others)
-        .filter(|w| arguments.wants(w))
-    {
+    for workload in workloads.iter().filter(|workload| arguments.wants(workload)) {
         let [one, two] = in_turn(4, |job| {
             workload.measure(Options { threads: job + 1, ..arguments.options() }).0
         });
@@ -188,14 +189,8 @@ fn scaling(arguments: &Arguments) {
     for method in [Auto, Logit, Ume, Me, Fssd, Lks, Nfsic, Fsic, Mmd, Ksd] {
         let (columns, epochs) =
             (if method == Auto { 16 } else { 4 }, if method == Logit { 5 } else { 100 });
-        let largest = Workload {
-            name: method.name(),
-            method,
-            columns,
-            epochs,
-            rows: if matches!(method, Mmd | Ksd) { 20_000 } else { 1_000_000 },
-            ..WORKLOADS[2]
-        };
+        let rows = if matches!(method, Mmd | Ksd) { 20_000 } else { 1_000_000 };
+        let largest = Workload { epochs, ..workload(method.name(), method, rows, columns) };
         if arguments.wants(&largest) {
             let sized = |job: usize| {
                 Workload { rows: largest.rows / [100, 10, 1][job], ..largest }
@@ -217,7 +212,7 @@ fn scaling(arguments: &Arguments) {
 /// The time that chains take, over that of as many independent rows.
 fn series(arguments: &Arguments) {
     const SHAPES: [(usize, usize); 5] = [(60, 3), (300, 2), (1000, 16), (3000, 100), (100_000, 4)];
-    let titles = SHAPES.map(|(rows, columns)| format!("{rows} rows, d = {columns}"));
+    let titles = SHAPES.map(|(rows, columns)| format!("{rows} rows, {columns} columns"));
     header(&Vec::from_iter(["Method"].into_iter().chain(titles.iter().map(String::as_str))));
     for method in Method::ALL {
         let cell = |(rows, columns)| {

@@ -8,6 +8,7 @@ use std::time::Instant;
 
 #[derive(Clone, Copy)]
 pub struct Workload {
+    /// What `--only` and `benches/peers.py` call it.
     pub name: &'static str,
     pub method: Method,
     /// In each sample.
@@ -34,17 +35,24 @@ pub const fn workload(name: &'static str, method: Method, rows: usize, columns: 
     }
 }
 
+pub const LOGIT_SMALL: Workload = workload("logit-small", Method::Logit, 200, 1);
+pub const LOGIT_LARGE: Workload =
+    Workload { epochs: 20, ..workload("logit-large", Method::Logit, 10_000, 32) };
+pub const MMD_LARGE: Workload = workload("mmd-large", Method::Mmd, 5000, 16);
+pub const KSD: Workload = workload("ksd", Method::Ksd, 2000, 16);
+
+/// Those that the yardstick does too.
 pub const WORKLOADS: [Workload; 10] = [
-    workload("W1", Method::Logit, 200, 1),
-    Workload { epochs: 20, ..workload("W2", Method::Logit, 10_000, 32) },
-    workload("W3", Method::Mmd, 1000, 16),
-    workload("W4", Method::Mmd, 5000, 16),
-    workload("W5", Method::Auto, 500, 16),
-    workload("W6", Method::Me, 5000, 16),
-    workload("W7", Method::Fssd, 5000, 16),
-    workload("W8", Method::Ksd, 2000, 16),
-    workload("W9", Method::Nfsic, 5000, 8),
-    workload("small", Method::Mmd, 50, 4),
+    LOGIT_SMALL,
+    LOGIT_LARGE,
+    workload("mmd-small", Method::Mmd, 50, 4),
+    workload("mmd-medium", Method::Mmd, 1000, 16),
+    MMD_LARGE,
+    workload("auto", Method::Auto, 500, 16),
+    workload("me", Method::Me, 5000, 16),
+    workload("fssd", Method::Fssd, 5000, 16),
+    KSD,
+    workload("nfsic", Method::Nfsic, 5000, 8),
 ];
 
 impl Workload {
@@ -112,11 +120,12 @@ impl Workload {
 impl std::fmt::Display for Workload {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { rows, columns, .. } = self;
+        let plural = if *columns == 1 { "" } else { "s" };
         write!(f, "`{}`, ", self.method.name())?;
         match self.method.question() {
-            Question::TwoSample => write!(f, "{rows} + {rows} rows, d = {columns}")?,
-            Question::GoodnessOfFit => write!(f, "{rows} rows, d = {columns}")?,
-            Question::Independence => write!(f, "{rows} rows, d = {columns} + {columns}")?,
+            Question::TwoSample => write!(f, "{rows} + {rows} rows, {columns} column{plural}")?,
+            Question::GoodnessOfFit => write!(f, "{rows} rows, {columns} column{plural}")?,
+            Question::Independence => write!(f, "{rows} rows, {columns} + {columns} columns")?,
         }
         if self.method == Method::Logit { write!(f, ", {} epochs", self.epochs) } else { Ok(()) }
     }
