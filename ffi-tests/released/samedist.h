@@ -1,0 +1,1104 @@
+// samedist: two-sample, goodness-of-fit and independence tests.
+//
+// Rules for every function:
+// - It returns a status, and describes a failure in `error`, which may be NULL. No other pointer may
+//   be NULL unless its comment says so, or its count is 0.
+// - What you pass is borrowed until the call returns, unless its comment says otherwise. It must not
+//   change meanwhile, and buffers that the call writes must not overlap any other argument.
+// - You own the structs. The library owns what a result points to until you free the result, so do
+//   not free a result and also a copy of it. Free a handle only with the function named beside it.
+// - A struct that starts with `size` may grow at its end in later releases, and works with an older
+//   or a newer library. Other structs never change. No layout depends on a cargo feature.
+// - Texts are UTF-8 and end in NUL. Rows and columns are counted from 0.
+// - There is no global state, printing or signal handling. Any threads may call at once, and may
+//   share whatever the calls take as const.
+//
+// The tests, and all else that allocates, need the cargo feature `alloc` or `std`.
+
+#ifndef SAMEDIST_H
+#define SAMEDIST_H
+
+// Made from src/ffi by tools/header.sh. Do not edit.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Stands for a count or an index that is absent.
+#define SAMEDIST_NONE SIZE_MAX
+
+// Leaves a number in the options to the method. It is not NaN, so that a stray NaN is an error.
+#define SAMEDIST_UNSET -1e308
+
+// What a call returns. Later releases may add values; all but `SAMEDIST_OK` are failures.
+enum samedist_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The call did its job.
+  SAMEDIST_OK = 0,
+  // A pointer is NULL, or an option is out of range or does not suit the method.
+  SAMEDIST_BAD_ARGUMENT = 1,
+  // Row or column counts do not fit together.
+  SAMEDIST_BAD_SHAPE = 2,
+  // A cell holds a value that the method cannot use.
+  SAMEDIST_BAD_VALUE = 3,
+  // There are too few rows, blocks or clusters.
+  SAMEDIST_TOO_FEW_ROWS = 4,
+  // The job is past a stated limit, or past the memory limit.
+  SAMEDIST_PAST_LIMIT = 5,
+  // The allocator refused a buffer.
+  SAMEDIST_OUT_OF_MEMORY = 6,
+  // Training diverged, or a computation left the range of floating point.
+  SAMEDIST_NUMERICAL = 7,
+  // The progress callback asked to stop.
+  SAMEDIST_CANCELLED = 8,
+  // Saved bytes end early.
+  SAMEDIST_TRUNCATED = 9,
+  // Saved bytes were altered, or are not what the call expects.
+  SAMEDIST_CORRUPT = 10,
+  // A pointer is not aligned as it must be.
+  SAMEDIST_MISALIGNED = 11,
+  // Saved bytes, or an option that is set, come from a newer release.
+  SAMEDIST_NEWER_VERSION = 12,
+  // A buffer lent by the caller is too small.
+  SAMEDIST_BUFFER_TOO_SMALL = 13,
+  // Two things that must come from the same set-up do not.
+  SAMEDIST_MISMATCH = 14,
+  // A fault in the library, which was caught.
+  SAMEDIST_INTERNAL = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_status samedist_status;
+#else
+typedef int32_t samedist_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The part of a test that is running.
+enum samedist_stage
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Checking, coding and scaling the rows.
+  SAMEDIST_STAGE_PREPARING = 0,
+  // Fitting a network, locations, a bandwidth or a mixture.
+  SAMEDIST_STAGE_TRAINING = 1,
+  // Computing the statistic and its null distribution.
+  SAMEDIST_STAGE_RESAMPLING = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_stage samedist_stage;
+#else
+typedef uint32_t samedist_stage;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the witness says at a location.
+enum samedist_meaning
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  SAMEDIST_MEANING_MORE_X = 0,
+  SAMEDIST_MEANING_MORE_Y = 1,
+  // The model has more mass here than the sample.
+  SAMEDIST_MEANING_TOO_MUCH_MASS = 2,
+  SAMEDIST_MEANING_TOO_LITTLE_MASS = 3,
+  // Along one column, the model's density climbs faster, or falls slower, than the sample's.
+  SAMEDIST_MEANING_SLOPE_TOO_HIGH = 4,
+  SAMEDIST_MEANING_SLOPE_TOO_LOW = 5,
+  // These values of X and Y occur together more often than independence predicts.
+  SAMEDIST_MEANING_OFTEN_TOGETHER = 6,
+  SAMEDIST_MEANING_SELDOM_TOGETHER = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_meaning samedist_meaning;
+#else
+typedef uint32_t samedist_meaning;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a column was read.
+enum samedist_reading
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  SAMEDIST_READING_NUMERIC = 0,
+  SAMEDIST_READING_CATEGORICAL = 1,
+  // Left out, since it never changes.
+  SAMEDIST_READING_CONSTANT = 2,
+  // Left out, since nearly every row has a label of its own.
+  SAMEDIST_READING_IDENTIFIER = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_reading samedist_reading;
+#else
+typedef uint32_t samedist_reading;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a column of Y differs from the same column of X.
+enum samedist_change
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No change was found, or the method does not look for one.
+  SAMEDIST_CHANGE_NONE = 0,
+  SAMEDIST_CHANGE_HIGHER = 1,
+  SAMEDIST_CHANGE_LOWER = 2,
+  SAMEDIST_CHANGE_WIDER = 3,
+  SAMEDIST_CHANGE_NARROWER = 4,
+  SAMEDIST_CHANGE_SHAPE = 5,
+  SAMEDIST_CHANGE_MORE_MISSING = 6,
+  SAMEDIST_CHANGE_LESS_MISSING = 7,
+  // Its categories occur in other proportions.
+  SAMEDIST_CHANGE_FREQUENCIES = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_change samedist_change;
+#else
+typedef uint32_t samedist_change;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The kind of a note.
+enum samedist_note_kind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The test could not have rejected.
+  SAMEDIST_NOTE_ALPHA_OUT_OF_REACH = 0,
+  // The p-value comes from a limiting distribution.
+  SAMEDIST_NOTE_ASYMPTOTIC = 1,
+  // The optimiser could not improve on its starting point.
+  SAMEDIST_NOTE_NO_PROGRESS = 2,
+  // Resampling stopped once p could not be small.
+  SAMEDIST_NOTE_STOPPED_EARLY = 3,
+  // The model came from the caller, and may have been fitted to these rows.
+  SAMEDIST_NOTE_MODEL_TAKEN_AS_FIXED = 4,
+  // The rows look like a series, so blocks of them were resampled.
+  SAMEDIST_NOTE_TAKEN_AS_SERIES = 5,
+  // The rows look sorted or grouped, and were taken to be independent.
+  SAMEDIST_NOTE_TAKEN_AS_SORTED = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_note_kind samedist_note_kind;
+#else
+typedef uint32_t samedist_note_kind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The type of a matrix's cells.
+typedef enum samedist_number {
+  // `double`
+  SAMEDIST_F64 = 0,
+  // `float`
+  SAMEDIST_F32 = 1,
+} samedist_number;
+
+// A test, for the calls that choose one at run time.
+typedef enum samedist_method {
+  SAMEDIST_AUTO = 0,
+  SAMEDIST_LOGIT = 1,
+  SAMEDIST_ACCURACY = 2,
+  SAMEDIST_MMD = 3,
+  SAMEDIST_ENERGY = 4,
+  SAMEDIST_UME = 5,
+  SAMEDIST_ME = 6,
+  SAMEDIST_FSSD = 7,
+  SAMEDIST_KSD = 8,
+  SAMEDIST_LKS = 9,
+  SAMEDIST_NFSIC = 10,
+  SAMEDIST_FSIC = 11,
+  SAMEDIST_HSIC = 12,
+} samedist_method;
+
+// How columns are scaled. They are always centred.
+typedef enum samedist_scale {
+  // Each is divided by a robust standard deviation of the pooled rows.
+  SAMEDIST_SCALE_POOLED = 0,
+  // They keep their units.
+  SAMEDIST_SCALE_NONE = 1,
+} samedist_scale;
+
+// Where the null distribution comes from.
+typedef enum samedist_null {
+  // Permutations, or the wild bootstrap for a model. This holds its level in small samples.
+  SAMEDIST_NULL_RESAMPLED = 0,
+  // The published limit, which is right only in large samples.
+  SAMEDIST_NULL_ASYMPTOTIC = 1,
+} samedist_null;
+
+// How a bandwidth that is not given is chosen.
+typedef enum samedist_bandwidth {
+  // The method's own choice.
+  SAMEDIST_BANDWIDTH_AUTO = 0,
+  // The median of the non-zero distances between rows.
+  SAMEDIST_BANDWIDTH_MEDIAN = 1,
+  // Learned on a training part of the rows, which the test then leaves out.
+  SAMEDIST_BANDWIDTH_TRAINED = 2,
+} samedist_bandwidth;
+
+// The kernel of ksd and lks.
+typedef enum samedist_kernel {
+  // The inverse multiquadric for ksd, and the Gaussian for lks.
+  SAMEDIST_KERNEL_AUTO = 0,
+  SAMEDIST_KERNEL_GAUSSIAN = 1,
+  // The inverse multiquadric.
+  SAMEDIST_KERNEL_IMQ = 2,
+} samedist_kernel;
+
+// How a column differs from the reference.
+typedef enum samedist_movement {
+  // Its values are higher.
+  SAMEDIST_MOVED_HIGHER = 0,
+  // Its values are lower.
+  SAMEDIST_MOVED_LOWER = 1,
+  // Its values lie further from their usual centre.
+  SAMEDIST_MOVED_WIDER = 2,
+  // Its values lie closer to their usual centre.
+  SAMEDIST_MOVED_NARROWER = 3,
+  // More of its cells are missing.
+  SAMEDIST_MOVED_MORE_MISSING = 4,
+  // Fewer of its cells are missing.
+  SAMEDIST_MOVED_LESS_MISSING = 5,
+  // Its categories occur in other proportions, or new ones occur.
+  SAMEDIST_MOVED_FREQUENCIES = 6,
+} samedist_movement;
+
+// A family of vector instructions.
+typedef enum samedist_instruction_set {
+  // The widest that the processor has.
+  SAMEDIST_INSTRUCTIONS_BEST = 0,
+  SAMEDIST_INSTRUCTIONS_PORTABLE = 1,
+  SAMEDIST_INSTRUCTIONS_NEON = 2,
+  SAMEDIST_INSTRUCTIONS_AVX2 = 3,
+  SAMEDIST_INSTRUCTIONS_AVX512 = 4,
+} samedist_instruction_set;
+
+// The memory behind a result's pointers.
+typedef struct samedist_storage samedist_storage;
+
+// A function of a row that says where the difference lies. Any number of threads may share one.
+typedef struct samedist_witness samedist_witness;
+
+// Observations in rows and variables in columns, borrowed for one call. NaN means missing.
+// Cell (i, j) is `data[i * row_stride + j * column_stride]`; a stride may be 0 or negative.
+typedef struct samedist_matrix {
+  // Cell (0, 0).
+  const void *data;
+  // The number of observations.
+  size_t rows;
+  // The number of variables.
+  size_t columns;
+  // The step to the next row, in cells.
+  ptrdiff_t row_stride;
+  // The step to the next column, in cells.
+  ptrdiff_t column_stride;
+  // A `samedist_number`.
+  uint32_t number;
+} samedist_matrix;
+
+// Receives the cause of a failure. Start it as `{0}`. A call that succeeds empties it.
+typedef struct samedist_error {
+  // Set by the caller: the number of the first row and column. 0 in C; 1 in R and Julia.
+  size_t first_index;
+  // The row at fault, counted from `first_index`, or `SAMEDIST_NONE`.
+  size_t row;
+  // The column at fault, counted from `first_index`, or `SAMEDIST_NONE`.
+  size_t column;
+  // The argument or option at fault, or "".
+  char argument[32];
+  // The place and the cause, in words.
+  char message[256];
+} samedist_error;
+
+// What a column is called and what its numbers mean.
+typedef struct samedist_column {
+  // The name, which saved witnesses and monitors keep, or NULL.
+  const char *name;
+  // NULL for measurements. For categories, their labels; a cell holds a label's index, from 0.
+  const char *const *levels;
+  // The number of labels.
+  size_t level_count;
+} samedist_column;
+
+// Hears that `done` of at most `total` steps of a stage are finished. A test may pass through a
+// stage more than once. Returning anything but 0 cancels the call. It runs on the calling thread
+// only, and must return: no `longjmp` and no exception.
+typedef int (*samedist_progress)(void *context, samedist_stage stage, size_t done, size_t total);
+
+// The options of a test. Start them with `samedist_options_init`, or pass NULL for the defaults.
+// An option that the method would ignore is an error, unless it has its default value.
+typedef struct samedist_options {
+  // The struct's size in bytes.
+  size_t size;
+  // Threads to use. The result does not depend on it.
+  size_t threads;
+  // Decides every random choice.
+  uint64_t seed;
+  // The level: the share of true null hypotheses that may be rejected.
+  double alpha;
+  // Bytes that the call may allocate; see `samedist_memory_bound`.
+  uint64_t memory_limit;
+  // Permutations or bootstrap draws.
+  size_t resamples;
+  // Each column's name and kind, or NULL for unnamed numbers. In an independence test, the
+  // columns of X and then those of Y.
+  const struct samedist_column *columns;
+  // The length of `columns`.
+  size_t column_count;
+  // NULL, or a number for each row (those of X and then those of Y, with two samples). Rows with
+  // the same number, in the same sample, are one patient, device or other unit.
+  const uint64_t *clusters;
+  // The length of `clusters`.
+  size_t cluster_count;
+  // For a time series or an MCMC chain, the length of the runs to resample; 1 for independent
+  // rows; or `SAMEDIST_NONE`, for blocks only if the rows plainly are a series.
+  size_t block_length;
+  // Not 0 for a time series or chain whose block length is to be taken from the data.
+  uint32_t automatic_blocks;
+  // A `samedist_scale`.
+  uint32_t scale;
+  // A `samedist_null`.
+  uint32_t null;
+  // A `samedist_kernel`.
+  uint32_t kernel;
+  // A `samedist_bandwidth`: how to choose `bandwidth` if it is unset.
+  uint32_t bandwidth_rule;
+  // A `samedist_bandwidth`: how to choose `y_bandwidth` if it is unset.
+  uint32_t y_bandwidth_rule;
+  // The kernel's bandwidth (that of X, in an independence test), or `SAMEDIST_UNSET`.
+  double bandwidth;
+  // The bandwidth of Y in an independence test, or `SAMEDIST_UNSET`.
+  double y_bandwidth;
+  // Added to the feature covariance of me and nfsic, or `SAMEDIST_UNSET`.
+  double ridge;
+  // The share of rows to train on, or `SAMEDIST_UNSET`.
+  double training_share;
+  // Given test locations, in the data's units. For an independence test, each row holds the
+  // columns of X and then those of Y. By default there are no rows, columns or data.
+  struct samedist_matrix locations;
+  // How many locations to learn or draw, or `SAMEDIST_NONE` for the method's own number.
+  size_t location_count;
+  // Not 0 to draw the locations at random, instead of learning them.
+  uint32_t random_locations;
+  // Not 0 for logit to train on all rows, and again for each permutation.
+  uint32_t refit;
+  // The width of each of the network's hidden layers, or NULL for the default ones.
+  const uint32_t *hidden;
+  // The length of `hidden`.
+  size_t hidden_count;
+  // The network's passes over the training rows.
+  size_t epochs;
+  // Rows in each of its steps.
+  size_t batch;
+  // Adam's step size.
+  double learning_rate;
+  // Height, width and channels, to read each row as an image (cargo feature `conv`), or zeros.
+  size_t image[3];
+  // A `samedist_instruction_set`: the widest to use, if the processor has it.
+  uint32_t instruction_set;
+  // Passed to `progress`.
+  void *progress_context;
+  // Hears of progress and can cancel, or NULL.
+  samedist_progress progress;
+} samedist_options;
+
+// A test location.
+typedef struct samedist_location {
+  // The witness there, on the tested rows.
+  double witness;
+  // The witness squared over its variance: far above 1 where something differs.
+  double score;
+  // Its coordinates in the caller's units, one for each of the result's columns. A category is a
+  // level's index, and an identifier is NaN.
+  const double *point;
+  // The column that the meaning is about, from 0, or `SAMEDIST_NONE`.
+  size_t column;
+  // The meaning in words. Where there is a column, its name should follow.
+  const char *meaning_text;
+  // What the witness says there.
+  samedist_meaning meaning;
+} samedist_location;
+
+// One of the caller's columns.
+typedef struct samedist_column_report {
+  // How it was read.
+  samedist_reading reading;
+  // From auto: what changed most, if `p_value` is at most alpha.
+  samedist_change change;
+  // From auto: the p-value for a change here, adjusted for looking at every column. Else NaN.
+  double p_value;
+  // The levels that occur, if it was read as categories. Else 0.
+  size_t levels;
+  // Its missing cells, over both samples.
+  size_t missing;
+  // `reading` in a word.
+  const char *reading_text;
+  // "location", "spread", "shape", "missingness", "frequencies", or "" for no change.
+  const char *change_kind;
+  // `change` in words, or "".
+  const char *change_text;
+} samedist_column_report;
+
+// One kind of statistic inside auto.
+typedef struct samedist_part {
+  // Its p-value alone, not adjusted for the others, or NaN if it was left out.
+  double p_value;
+  // A short name.
+  const char *name;
+  // What it looks at.
+  const char *description;
+} samedist_part;
+
+// Something a reader of the result should know.
+typedef struct samedist_note {
+  // The note as a sentence.
+  const char *text;
+  // Its kind.
+  samedist_note_kind kind;
+} samedist_note;
+
+// What a test found. Start it with `samedist_result_init`, or as `{.size = sizeof result}`.
+//
+// It owns all that it points to, until `samedist_result_free` or the next test that is given it.
+// What a method has no use for is NaN, NULL or empty, and after a failure everything is.
+// Lists with an entry for each row hold the rows of X and then, with two samples, those of Y.
+typedef struct samedist_result {
+  // The struct's size in bytes.
+  size_t size;
+  // Private.
+  struct samedist_storage *storage;
+  // The p-value, which is above 0 and at most 1.
+  double p_value;
+  // The observed statistic.
+  double statistic;
+  // The statistic rejects if it is above this. Infinite if no value could reject.
+  double threshold;
+  // The smallest p-value that these rows and resamples could have given.
+  double p_floor;
+  // The level.
+  double alpha;
+  // The V-statistic of mmd, ume, fssd and ksd.
+  double biased_statistic;
+  // The kernel's bandwidth; in an independence test, that of X.
+  double bandwidth;
+  // The bandwidth of Y in an independence test.
+  double y_bandwidth;
+  // The chance that the witness ranks a new row of X above one of Y.
+  double auc;
+  // A confidence interval for that chance, at 1 - alpha.
+  double auc_interval[2];
+  // A lower confidence bound on the total variation distance, at 1 - alpha.
+  double total_variation;
+  // The `samedist_method` that ran.
+  uint32_t method;
+  // Whether p is at most alpha.
+  bool rejected;
+  // Whether p is as small as it could be, so that the truth may be smaller still.
+  bool at_floor;
+  // The answer in words, such as "no difference found".
+  const char *verdict;
+  // The method's short name.
+  const char *method_name;
+  // The method's full name.
+  const char *title;
+  // What the statistic is.
+  const char *statistic_name;
+  // The vector instructions that were used.
+  const char *instruction_set;
+  // The rows of X and of Y. The second is 0 unless there are two samples.
+  size_t rows[2];
+  // The length of the blocks that were resampled, or `SAMEDIST_NONE`.
+  size_t block_length;
+  // The statistic of each resample. Empty for a normal or chi-square null.
+  const double *null_distribution;
+  // The length of `null_distribution`.
+  size_t null_count;
+  // The witness at each row. With two samples, it is high where X is more common and low where
+  // Y is. Otherwise it is the row's share in the evidence.
+  const double *row_witness;
+  // Whether each row was tested, not trained on or left between blocks.
+  const bool *row_tested;
+  // The two-sample witness, to evaluate at new points or to save.
+  const struct samedist_witness *witness;
+  // For methods with locations: the witness and score that a location would have at any point.
+  const struct samedist_witness *surface;
+  // The test locations, best first.
+  const struct samedist_location *locations;
+  // The length of `locations`.
+  size_t location_count;
+  // The network's mean training loss in each epoch.
+  const double *loss_by_epoch;
+  // The length of `loss_by_epoch`.
+  size_t epoch_count;
+  // A report on each column. An independence test lists those of X and then those of Y.
+  const struct samedist_column_report *columns;
+  // The length of `columns`.
+  size_t column_count;
+  // For auto, each kind of statistic, strongest evidence first.
+  const struct samedist_part *parts;
+  // The length of `parts`.
+  size_t part_count;
+  // What a reader of this result should know.
+  const struct samedist_note *notes;
+  // The length of `notes`.
+  size_t note_count;
+} samedist_result;
+
+// A column's name, or the label of one of its categories.
+typedef struct samedist_label {
+  // Points into the saved bytes, and does not end in NUL.
+  const char *text;
+  // The bytes in `text`.
+  size_t length;
+  // The column.
+  size_t column;
+  // The number that stands for this category in a cell, or `SAMEDIST_NONE` for the column's name.
+  size_t level;
+  // Whether the column holds categories.
+  bool categorical;
+  // Whether a monitor leaves the column out, as an identifier. False for a witness.
+  bool unwatched;
+} samedist_label;
+
+// Private. Zeros mean that it holds nothing.
+typedef struct samedist_slot {
+  uint64_t tag;
+  uint64_t words[31];
+} samedist_slot;
+
+// A saved monitor, used in place with no heap. It needs no freeing.
+typedef struct samedist_monitor_model {
+  // The columns that each row must have.
+  size_t columns;
+  // The bytes of state that a monitor borrows.
+  size_t state_size;
+  // The bytes that `samedist_monitor_save` writes.
+  size_t saved_state_size;
+  // The mean number of rows between false alarms that was asked for.
+  uint64_t run_length;
+  // The score past which a quiet stream raises an alarm.
+  double threshold;
+  // Private.
+  struct samedist_slot slot;
+} samedist_monitor_model;
+
+// A monitor part of the way through a stream. It needs no freeing, and must not be copied.
+typedef struct samedist_monitor {
+  // The rows taken so far. Refused rows do not count.
+  uint64_t rows;
+  // How unlike the reference the recent rows are; compare the model's threshold.
+  float score;
+  // Whether the last call took a row at which a change was found.
+  bool alarm;
+  // Whether the change behind the last alarm was still there at the last row taken.
+  bool changed;
+  // Private.
+  struct samedist_slot slot;
+} samedist_monitor;
+
+// A column whose recent rows are clearly unlike the reference.
+typedef struct samedist_moved {
+  // The column, from 0.
+  size_t column;
+  // The movement in words. The text is static.
+  const char *text;
+  // A `samedist_movement`.
+  uint32_t movement;
+  // How far, in standard deviations of the moving average on the reference.
+  float size;
+} samedist_moved;
+
+// What all processes agree on, used in place with no heap. It needs no freeing.
+typedef struct samedist_plan {
+  // The columns that rows must have.
+  size_t columns;
+  // The doubles in a summary. An empty one is all zeros.
+  size_t summary_length;
+  // The bytes of scratch that adding rows needs.
+  size_t scratch_size;
+  // Private.
+  struct samedist_slot slot;
+} samedist_plan;
+
+// A summary, and room to work in. The caller owns both arrays.
+typedef struct samedist_summary {
+  // The summary. Those of different processes add up number by number, as with `MPI_SUM`.
+  double *numbers;
+  // The doubles in `numbers`: the plan's `summary_length`.
+  size_t length;
+  // Used only while rows are added.
+  float *scratch;
+  // The bytes in `scratch`: at least the plan's `scratch_size`.
+  size_t scratch_size;
+} samedist_summary;
+
+// A saved witness, used in place with no heap. It needs no freeing.
+typedef struct samedist_witness_view {
+  // The columns that points must have.
+  size_t columns;
+  // The bytes of scratch that evaluation needs. Given a multiple, it takes that many rows at once.
+  size_t scratch_size;
+  // Private.
+  struct samedist_slot slot;
+} samedist_witness_view;
+
+// The options of a calibration. Start them with `samedist_calibration_init`, or pass NULL.
+typedef struct samedist_calibration {
+  // The struct's size in bytes.
+  size_t size;
+  // The mean number of rows between false alarms: at least 100, and no more than the reference has.
+  size_t run_length;
+  // Decides every random choice.
+  uint64_t seed;
+  // Bytes that the call may allocate.
+  uint64_t memory_limit;
+  // Threads to use. The result does not depend on it.
+  size_t threads;
+  // Each column's name and kind, or NULL for unnamed numbers.
+  const struct samedist_column *columns;
+  // The length of `columns`.
+  size_t column_count;
+  // Passed to `progress`.
+  void *progress_context;
+  // Hears of progress and can cancel, or NULL.
+  samedist_progress progress;
+} samedist_calibration;
+
+// The saved form of a monitor or of a plan for summaries. Write it out, or open it where it is.
+typedef struct samedist_saved {
+  // The bytes, which start at a multiple of 8. NULL after a failure.
+  const void *bytes;
+  // How many there are.
+  size_t length;
+  // Private.
+  void *storage;
+} samedist_saved;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "1.2.3". The text is static.
+const char *samedist_version(void);
+
+// Rows of doubles stored one after another, as in C.
+struct samedist_matrix samedist_row_major(const double *data, size_t rows, size_t columns);
+
+// Rows of floats stored one after another.
+struct samedist_matrix samedist_row_major_f32(const float *data, size_t rows, size_t columns);
+
+// Columns of doubles stored one after another, as in R, Julia and Fortran.
+struct samedist_matrix samedist_column_major(const double *data, size_t rows, size_t columns);
+
+// Writes the `samedist_method` with this name, such as "energy", to `method`.
+samedist_status samedist_method_from_name(const char *name,
+                                          uint32_t *method,
+                                          struct samedist_error *error);
+
+// Sets every option to its default. `size` is `sizeof *options`.
+samedist_status samedist_options_init(struct samedist_options *options, size_t size);
+
+// Writes the witness at each row of `points`, which are in the data's own units, to `values`.
+// If `scores` is not NULL, it gets a surface's score at each row (NaN for other witnesses).
+// Each has room for `points.rows` numbers.
+samedist_status samedist_witness_evaluate(const struct samedist_witness *witness,
+                                          struct samedist_matrix points,
+                                          double *values,
+                                          double *scores,
+                                          struct samedist_error *error);
+
+// Writes the saved form to `bytes`, and its length to `length`. With NULL `bytes` and a `capacity`
+// of 0, writes only the length.
+samedist_status samedist_witness_save(const struct samedist_witness *witness,
+                                      void *bytes,
+                                      size_t capacity,
+                                      size_t *length,
+                                      struct samedist_error *error);
+
+// Copies a saved witness from any address. The caller owns `*witness`, which is NULL on failure,
+// and frees it with `samedist_witness_free`.
+samedist_status samedist_witness_load(const void *bytes,
+                                      size_t length,
+                                      struct samedist_witness **witness,
+                                      struct samedist_error *error);
+
+// Frees a witness from `samedist_witness_load`, never one that a result owns. NULL is ignored.
+void samedist_witness_free(struct samedist_witness *witness);
+
+// Makes an empty result. `size` is `sizeof *result`. This frees nothing.
+samedist_status samedist_result_init(struct samedist_result *result, size_t size);
+
+// Frees all that a result points to, and leaves it empty and fit for reuse. NULL is ignored.
+void samedist_result_free(struct samedist_result *result);
+
+// Writes to `rows` the numbers, from 0, of up to `capacity` rows of X (`sample` 0) or Y (1) that
+// carry the most evidence, most telling first, and to `count` how many it wrote.
+samedist_status samedist_result_telling_rows(const struct samedist_result *result,
+                                             uint32_t sample,
+                                             size_t *rows,
+                                             size_t capacity,
+                                             size_t *count,
+                                             struct samedist_error *error);
+
+// Do two samples share a distribution? The default test, which fuses several statistics and
+// names the columns that changed.
+samedist_status samedist_auto(struct samedist_matrix x,
+                              struct samedist_matrix y,
+                              const struct samedist_options *options,
+                              struct samedist_result *result,
+                              struct samedist_error *error);
+
+// Two samples: the difference in a network's mean logit, on held-out rows.
+samedist_status samedist_logit(struct samedist_matrix x,
+                               struct samedist_matrix y,
+                               const struct samedist_options *options,
+                               struct samedist_result *result,
+                               struct samedist_error *error);
+
+// Two samples: a network's balanced accuracy on held-out rows.
+samedist_status samedist_accuracy(struct samedist_matrix x,
+                                  struct samedist_matrix y,
+                                  const struct samedist_options *options,
+                                  struct samedist_result *result,
+                                  struct samedist_error *error);
+
+// Two samples: the maximum mean discrepancy, in quadratic time.
+samedist_status samedist_mmd(struct samedist_matrix x,
+                             struct samedist_matrix y,
+                             const struct samedist_options *options,
+                             struct samedist_result *result,
+                             struct samedist_error *error);
+
+// Two samples: the energy distance, in quadratic time.
+samedist_status samedist_energy(struct samedist_matrix x,
+                                struct samedist_matrix y,
+                                const struct samedist_options *options,
+                                struct samedist_result *result,
+                                struct samedist_error *error);
+
+// Two samples: the unnormalised mean embedding at a few locations, in linear time.
+samedist_status samedist_ume(struct samedist_matrix x,
+                             struct samedist_matrix y,
+                             const struct samedist_options *options,
+                             struct samedist_result *result,
+                             struct samedist_error *error);
+
+// Two samples: the normalised mean embedding at a few locations, in linear time.
+samedist_status samedist_me(struct samedist_matrix x,
+                            struct samedist_matrix y,
+                            const struct samedist_options *options,
+                            struct samedist_result *result,
+                            struct samedist_error *error);
+
+// Runs the two-sample test that `method`, a `samedist_method`, names.
+samedist_status samedist_two_sample(uint32_t method,
+                                    struct samedist_matrix x,
+                                    struct samedist_matrix y,
+                                    const struct samedist_options *options,
+                                    struct samedist_result *result,
+                                    struct samedist_error *error);
+
+// Does a sample fit a model? The finite set Stein discrepancy, in linear time. `scores` is the
+// gradient of the model's log density at each row. The model must not have been fitted to these
+// rows; for one that is, see `samedist_fitted_mixture`.
+samedist_status samedist_fssd(struct samedist_matrix sample,
+                              struct samedist_matrix scores,
+                              const struct samedist_options *options,
+                              struct samedist_result *result,
+                              struct samedist_error *error);
+
+// A sample against a model: the kernel Stein discrepancy, in quadratic time.
+samedist_status samedist_ksd(struct samedist_matrix sample,
+                             struct samedist_matrix scores,
+                             const struct samedist_options *options,
+                             struct samedist_result *result,
+                             struct samedist_error *error);
+
+// A sample against a model: the linear-time kernel Stein test.
+samedist_status samedist_lks(struct samedist_matrix sample,
+                             struct samedist_matrix scores,
+                             const struct samedist_options *options,
+                             struct samedist_result *result,
+                             struct samedist_error *error);
+
+// Runs the goodness-of-fit test that `method`, a `samedist_method`, names.
+samedist_status samedist_goodness_of_fit(uint32_t method,
+                                         struct samedist_matrix sample,
+                                         struct samedist_matrix scores,
+                                         const struct samedist_options *options,
+                                         struct samedist_result *result,
+                                         struct samedist_error *error);
+
+// Are two variables independent? The normalised finite set criterion, in linear time. Row i of
+// `x` goes with row i of `y`.
+samedist_status samedist_nfsic(struct samedist_matrix x,
+                               struct samedist_matrix y,
+                               const struct samedist_options *options,
+                               struct samedist_result *result,
+                               struct samedist_error *error);
+
+// Independence: the unnormalised finite set criterion, in linear time.
+samedist_status samedist_fsic(struct samedist_matrix x,
+                              struct samedist_matrix y,
+                              const struct samedist_options *options,
+                              struct samedist_result *result,
+                              struct samedist_error *error);
+
+// Independence: the Hilbert-Schmidt criterion, in quadratic time.
+samedist_status samedist_hsic(struct samedist_matrix x,
+                              struct samedist_matrix y,
+                              const struct samedist_options *options,
+                              struct samedist_result *result,
+                              struct samedist_error *error);
+
+// Runs the independence test that `method`, a `samedist_method`, names.
+samedist_status samedist_independence(uint32_t method,
+                                      struct samedist_matrix x,
+                                      struct samedist_matrix y,
+                                      const struct samedist_options *options,
+                                      struct samedist_result *result,
+                                      struct samedist_error *error);
+
+// Writes to `bytes` the most that a test allocates, its result included. `rows` counts both
+// samples of a two-sample test, and `columns` both variables of an independence test. Count a
+// categorical column once for each level, and a column with missing cells once more.
+samedist_status samedist_memory_bound(uint32_t method,
+                                      size_t rows,
+                                      size_t columns,
+                                      const struct samedist_options *options,
+                                      uint64_t *bytes,
+                                      struct samedist_error *error);
+
+// Writes a normal distribution's score at each row of `sample` to `scores`, row after row.
+// `scores` has room for a number for each cell of `sample`. `mean` is one row or one column.
+samedist_status samedist_gaussian_scores(struct samedist_matrix sample,
+                                         struct samedist_matrix mean,
+                                         struct samedist_matrix covariance,
+                                         double *scores,
+                                         struct samedist_error *error);
+
+// As `samedist_gaussian_scores`, for a mixture. `means` has a row for each of the `weights`, and
+// `covariances` holds the components' matrices one below another.
+samedist_status samedist_mixture_scores(struct samedist_matrix sample,
+                                        struct samedist_matrix weights,
+                                        struct samedist_matrix means,
+                                        struct samedist_matrix covariances,
+                                        double *scores,
+                                        struct samedist_error *error);
+
+// As `samedist_gaussian_scores`, for a Gaussian-Bernoulli restricted Boltzmann machine with hidden
+// units of -1 and 1. `weights` has a row for each visible unit and a column for each hidden one.
+samedist_status samedist_rbm_scores(struct samedist_matrix sample,
+                                    struct samedist_matrix weights,
+                                    struct samedist_matrix visible_bias,
+                                    struct samedist_matrix hidden_bias,
+                                    double *scores,
+                                    struct samedist_error *error);
+
+// Fits a mixture of `components` normal distributions to `sample`, and tests the fit with `method`,
+// a `samedist_method`. The p-value allows for the fitting.
+samedist_status samedist_fitted_mixture(uint32_t method,
+                                        struct samedist_matrix sample,
+                                        size_t components,
+                                        const struct samedist_options *options,
+                                        struct samedist_result *result,
+                                        struct samedist_error *error);
+
+// Lists each column of a saved witness or monitor, followed by its categories, and writes the
+// list's length to `count`. With NULL `labels` and a `capacity` of 0, writes only the length.
+samedist_status samedist_saved_labels(const void *bytes,
+                                      size_t length,
+                                      struct samedist_label *labels,
+                                      size_t capacity,
+                                      size_t *count,
+                                      struct samedist_error *error);
+
+// Checks a saved monitor. `bytes` must start at a multiple of 8, and stay as they are while the
+// model, or a monitor started from it, is used.
+samedist_status samedist_monitor_model_open(struct samedist_monitor_model *model,
+                                            const void *bytes,
+                                            size_t length,
+                                            struct samedist_error *error);
+
+// Starts a stream. The monitor keeps `state`, which has `state_size` bytes, for as long as it is
+// used. It does not keep the struct `model`.
+samedist_status samedist_monitor_start(struct samedist_monitor *monitor,
+                                       const struct samedist_monitor_model *model,
+                                       float *state,
+                                       size_t state_size,
+                                       struct samedist_error *error);
+
+// Takes the next row, and sets `monitor->alarm`. A row that is refused leaves the state unharmed.
+// NaN is a missing cell in a column that had missing cells in the reference, and is refused in any
+// other. A category is its index among the column's levels, or any other number if it is new.
+samedist_status samedist_monitor_update(struct samedist_monitor *monitor,
+                                        const float *row,
+                                        size_t columns,
+                                        struct samedist_error *error);
+
+// Takes rows of floats or doubles in order, and stops after one that raises an alarm or before one
+// that is refused. Either way, `*taken` is the number taken, and `scores`, which is NULL or has
+// room for `rows.rows` numbers, gets the score after each of them.
+samedist_status samedist_monitor_until_alarm(struct samedist_monitor *monitor,
+                                             struct samedist_matrix rows,
+                                             double *scores,
+                                             size_t *taken,
+                                             struct samedist_error *error);
+
+// Lists the columns that have clearly moved, in order, up to `capacity` of them, and writes how
+// many it listed to `count`. If an alarm has none, many moved a little, or what changed is how
+// they go together.
+samedist_status samedist_monitor_moved(const struct samedist_monitor *monitor,
+                                       struct samedist_moved *moved,
+                                       size_t capacity,
+                                       size_t *count,
+                                       struct samedist_error *error);
+
+// Writes the state to `buffer`, which needs the model's `saved_state_size` bytes. It is
+// checksummed, and can be restored on any processor.
+samedist_status samedist_monitor_save(const struct samedist_monitor *monitor,
+                                      void *buffer,
+                                      size_t capacity,
+                                      struct samedist_error *error);
+
+// Takes a started monitor back to a state that one of the same model saved. The bytes may lie at
+// any address. A failure leaves the state unharmed.
+samedist_status samedist_monitor_restore(struct samedist_monitor *monitor,
+                                         const void *saved,
+                                         size_t length,
+                                         struct samedist_error *error);
+
+// Checks a saved plan. `bytes` must start at a multiple of 8, and stay as they are while the plan
+// is used.
+samedist_status samedist_plan_open(struct samedist_plan *plan,
+                                   const void *bytes,
+                                   size_t length,
+                                   struct samedist_error *error);
+
+// Adds consecutive rows of X to a summary. `first_row` is the place of the first in all of X,
+// counted from 0 over all processes. A failure leaves the summary as it was.
+samedist_status samedist_summary_add_x(const struct samedist_plan *plan,
+                                       struct samedist_summary summary,
+                                       struct samedist_matrix x,
+                                       uint64_t first_row,
+                                       struct samedist_error *error);
+
+// The same, for rows of Y.
+samedist_status samedist_summary_add_y(const struct samedist_plan *plan,
+                                       struct samedist_summary summary,
+                                       struct samedist_matrix y,
+                                       uint64_t first_row,
+                                       struct samedist_error *error);
+
+// The same, for rows of a sample and a model's scores at them.
+samedist_status samedist_summary_add_scored(const struct samedist_plan *plan,
+                                            struct samedist_summary summary,
+                                            struct samedist_matrix sample,
+                                            struct samedist_matrix scores,
+                                            uint64_t first_row,
+                                            struct samedist_error *error);
+
+// Adds another summary's `length` numbers to this one. Any sum of the two arrays does the same, but
+// leaves the checks to the test.
+samedist_status samedist_summary_merge(const struct samedist_plan *plan,
+                                       struct samedist_summary summary,
+                                       const double *other,
+                                       size_t length,
+                                       struct samedist_error *error);
+
+// Checks a saved witness. `bytes` must start at a multiple of 8, and stay as they are while the
+// view is used.
+samedist_status samedist_witness_view_open(struct samedist_witness_view *view,
+                                           const void *bytes,
+                                           size_t length,
+                                           struct samedist_error *error);
+
+// Writes the witness at each row of `points` to `values` and, unless `scores` is NULL, a surface's
+// score to `scores`. Each has room for `points.rows` numbers. `scratch_size` is in bytes.
+samedist_status samedist_witness_view_evaluate(const struct samedist_witness_view *view,
+                                               struct samedist_matrix points,
+                                               float *scratch,
+                                               size_t scratch_size,
+                                               double *values,
+                                               double *scores,
+                                               struct samedist_error *error);
+
+// Sets every option to its default. `size` is `sizeof *options`.
+samedist_status samedist_calibration_init(struct samedist_calibration *options, size_t size);
+
+// Makes a monitor from rows of the stream at its normal, in the order in which they came. The
+// caller frees `saved` with `samedist_saved_free`.
+samedist_status samedist_calibrate(struct samedist_matrix reference,
+                                   const struct samedist_calibration *options,
+                                   struct samedist_saved *saved,
+                                   struct samedist_error *error);
+
+// The statistic and p-value that `samedist_logit` gives with this seed and otherwise its defaults,
+// in far less flash. Rows that look like a series are refused. Both are NaN after a failure.
+samedist_status samedist_logit_compact(struct samedist_matrix x,
+                                       struct samedist_matrix y,
+                                       uint64_t seed,
+                                       double *statistic,
+                                       double *p_value,
+                                       struct samedist_error *error);
+
+// Plans the me test of samples with `x_rows` and `y_rows` rows over all processes. `pilot` is a few
+// hundred typical rows, which may also be tested: they set the scaling, the bandwidth and, unless
+// the options give them, random locations. Free `saved` with `samedist_saved_free`.
+samedist_status samedist_plan_two_sample(struct samedist_matrix pilot,
+                                         uint64_t x_rows,
+                                         uint64_t y_rows,
+                                         const struct samedist_options *options,
+                                         struct samedist_saved *saved,
+                                         struct samedist_error *error);
+
+// The same, for the fssd test of a sample with `rows` rows over all processes.
+samedist_status samedist_plan_goodness_of_fit(struct samedist_matrix pilot,
+                                              uint64_t rows,
+                                              const struct samedist_options *options,
+                                              struct samedist_saved *saved,
+                                              struct samedist_error *error);
+
+// Runs the planned test on the sum of all processes' summaries, which has `length` numbers. The
+// result has the locations, and its lists for rows and for columns are NULL.
+samedist_status samedist_summary_test(const struct samedist_plan *plan,
+                                      const double *total,
+                                      size_t length,
+                                      const struct samedist_options *options,
+                                      struct samedist_result *result,
+                                      struct samedist_error *error);
+
+// Frees the bytes and empties the struct. NULL and an empty struct are ignored.
+void samedist_saved_free(struct samedist_saved *saved);
+
+// Firmware built with the cargo feature `c-runtime` defines this. It is called on a fault in the
+// library, or if a small allocation fails, and should not return.
+extern void samedist_hook_panic(void);
+
+// With `c-runtime` and `alloc`, firmware that calls a test defines this. It returns `size`
+// bytes at a multiple of `alignment`, which is at most 64, or NULL.
+extern void *samedist_hook_allocate(size_t size, size_t alignment);
+
+// Takes back what `samedist_hook_allocate` gave for that `size`.
+extern void samedist_hook_free(void *pointer, size_t size);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* SAMEDIST_H */
