@@ -1,5 +1,6 @@
 // What the C++ header adds: views, ownership, lambdas and errors. Built without exceptions too.
 #include "check.h"
+#include <list>
 #include <samedist.hpp>
 #include <stdexcept>
 
@@ -89,7 +90,15 @@ static void a_restored_monitor_raises_the_same_alarm() {
   std::optional<Alarm> alarm = first.until_alarm(rest).value();
   CHECK(alarm && alarm->row >= 150 && alarm->row < 180 && alarm->score > first.threshold());
   CHECK(first.changed() && alarm->moved.at(0).column == 1);
+  CHECK(second.moved()->empty());
   CHECK(second.until_alarm(rest).value()->row == alarm->row);
+
+  // The other column moves after the alarm.
+  for (int row = 0; row < 60; row++) CHECK(first.update(std::list{-2, 3}));
+  std::vector<samedist_moved> moved = first.moved().value();
+  CHECK(alarm->moved.size() == 1 && moved.size() == 2);
+  CHECK(moved[0].movement == SAMEDIST_MOVED_LOWER && moved[1].movement == SAMEDIST_MOVED_HIGHER);
+  CHECK(first.update(std::list{1, 2, 3}).error().status == SAMEDIST_BAD_SHAPE);
   CHECK(Monitor::calibrate(x).error().status == SAMEDIST_TOO_FEW_ROWS);
 }
 

@@ -9,6 +9,7 @@
 // MSVC gives its real standard only in _MSVC_LANG.
 #if __cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
 #include "samedist/monitor.hpp"
+#include "samedist/summary.hpp"
 #include "samedist/tests.hpp"
 #else
 #error "samedist.hpp needs C++17. Compile with -std=c++17 or later, or use samedist.h."

@@ -1,9 +1,9 @@
-// Errors, views and callbacks. Include samedist.hpp, not this.
+// Errors, spans, columns and callbacks. Include samedist.hpp, not this.
 
 #ifndef SAMEDIST_BASE_HPP
 #define SAMEDIST_BASE_HPP
 
-#include "../samedist.h"
+#include "matrix.hpp"
 
 #include <array>
 #include <cmath>
@@ -32,6 +32,18 @@ struct Error : std::exception, samedist_error {
   const char *what() const noexcept override { return message; }
 };
 
+namespace detail {
+
+[[noreturn]] inline void fail([[maybe_unused]] const Error &error) {
+#ifdef SAMEDIST_EXCEPTIONS
+  throw error;
+#else
+  std::abort();
+#endif
+}
+
+} // namespace detail
+
 /// A value, or the error that took its place.
 template <class T> class [[nodiscard]] Expected {
 public:
@@ -46,17 +58,31 @@ public:
   T value() && { return std::move(value()); }
   const T &value() const & {
     if (const T *value = std::get_if<0>(&held_)) return *value;
-#ifdef SAMEDIST_EXCEPTIONS
-    throw error();
-#else
-    std::abort();
-#endif
+    detail::fail(error());
   }
   T *operator->() { return &value(); }
   const T *operator->() const { return &value(); }
+  T &operator*() & { return value(); }
+  const T &operator*() const & { return value(); }
+  T operator*() && { return std::move(value()); }
 
 private:
   std::variant<T, Error> held_;
+};
+
+/// The outcome of a call that has no value.
+template <> class [[nodiscard]] Expected<void> {
+public:
+  Expected(const Error &error) : error_(error) {}
+
+  explicit operator bool() const { return error_.status == SAMEDIST_OK; }
+  Error error() const { return error_; }
+  void value() const {
+    if (!*this) detail::fail(error_);
+  }
+
+private:
+  Error error_;
 };
 
 /// A borrowed run of items.
@@ -64,48 +90,12 @@ template <class T> struct Span {
   T *first;
   size_t count;
 
+  T *data() const { return first; }
   T *begin() const { return first; }
   T *end() const { return first + count; }
   size_t size() const { return count; }
   bool empty() const { return count == 0; }
   T &operator[](size_t at) const { return first[at]; }
-};
-
-/// A view of floats or doubles, with observations in rows. NaN means missing.
-class Matrix : public samedist_matrix {
-public:
-  /// Any layout, with strides in cells.
-  template <class T>
-  Matrix(const T *cells, size_t height, size_t width, ptrdiff_t row_step, ptrdiff_t column_step)
-      : samedist_matrix{cells, height, width, row_step, column_step,
-                        std::is_same_v<T, float> ? SAMEDIST_F32 : SAMEDIST_F64} {
-    static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>, "use float or double");
-  }
-  /// Rows stored one after another.
-  template <class T>
-  Matrix(const T *cells, size_t height, size_t width)
-      : Matrix(cells, height, width, static_cast<ptrdiff_t>(width), 1) {}
-  /// A vector, array or span of numbers, as one column.
-  template <class C, std::enable_if_t<std::is_floating_point_v<typename C::value_type>, int> = 0>
-  Matrix(const C &numbers) : Matrix(numbers.data(), numbers.size(), 1) {}
-  /// A vector of rows.
-  template <class T, size_t N>
-  Matrix(const std::vector<std::array<T, N>> &table)
-      : Matrix(reinterpret_cast<const T *>(table.data()), table.size(), N) {
-    static_assert(sizeof(std::array<T, N>) == N * sizeof(T));
-  }
-  /// Columns stored one after another, as in Eigen and Armadillo.
-  template <class T> static Matrix column_major(const T *cells, size_t height, size_t width) {
-    return {cells, height, width, 1, static_cast<ptrdiff_t>(height)};
-  }
-
-  /// One cell, which must be in range.
-  double operator()(size_t row, size_t column) const {
-    auto at = static_cast<ptrdiff_t>(row) * row_stride;
-    at += static_cast<ptrdiff_t>(column) * column_stride;
-    if (number == SAMEDIST_F32) return static_cast<const float *>(data)[at];
-    return static_cast<const double *>(data)[at];
-  }
 };
 
 /// A column's name and, if it is categorical, the labels that its cells index.
@@ -127,6 +117,19 @@ Error call(Function function, Arguments... arguments) {
   error.status = function(arguments..., &error);
   return error;
 }
+
+/// Bytes that the library wrote, and that this frees.
+struct Saved : samedist_saved {
+  Saved() : samedist_saved{} {}
+  Saved(const Saved &) = delete;
+  Saved &operator=(const Saved &) = delete;
+  ~Saved() { samedist_saved_free(this); }
+
+  std::vector<uint8_t> copy() const {
+    auto *first = static_cast<const uint8_t *>(bytes);
+    return {first, first + length};
+  }
+};
 
 /// The C form of columns and of a callback, for the length of one call.
 class Lent {

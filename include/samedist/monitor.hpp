@@ -30,13 +30,11 @@ public:
   static Expected<Monitor> calibrate(Matrix reference, const Calibration &options = {}) {
     samedist_calibration raw = options;
     detail::Lent lent(raw, options.columns, options.progress);
-    samedist_saved saved{};
-    std::unique_ptr<samedist_saved, void (*)(samedist_saved *)> owner(&saved, samedist_saved_free);
+    detail::Saved saved;
     Error error = detail::call(samedist_calibrate, reference, &raw, &saved);
     lent.rethrow();
     if (error.status) return error;
-    auto *bytes = static_cast<const uint8_t *>(saved.bytes);
-    return load({bytes, bytes + saved.length});
+    return load(saved.copy());
   }
 
   /// Starts a stream from the bytes of model().
@@ -61,16 +59,29 @@ public:
     Error error = detail::call(samedist_monitor_until_alarm, monitor, rows, nullptr, &count);
     if (error.status) return error;
     if (!monitor->alarm) return std::optional<Alarm>();
-    std::vector<samedist_moved> moved(held_->model.columns);
-    error = detail::call(samedist_monitor_moved, monitor, moved.data(), moved.size(), &count);
-    if (error.status) return error;
-    moved.resize(count);
-    return std::optional(Alarm{monitor->rows - 1, monitor->score, std::move(moved)});
+    auto columns = moved();
+    if (!columns) return columns.error();
+    return std::optional(Alarm{monitor->rows - 1, monitor->score, std::move(*columns)});
   }
 
-  /// Takes one row: a vector, array or span of numbers. A refused row leaves the state unharmed.
-  template <class Row> Expected<std::optional<Alarm>> update(const Row &row) {
-    return until_alarm({row.data(), 1, row.size()});
+  /// Takes one row: any range of numbers. A refused row leaves the state unharmed.
+  template <class Row> Expected<std::optional<Alarm>> update(Row &&row) {
+    static_assert(std::is_arithmetic_v<detail::Item<Row>>, "for many rows, use until_alarm");
+    Matrix cells(row);
+    std::swap(cells.rows, cells.columns);
+    return until_alarm(cells);
+  }
+
+  /// The columns that have clearly moved by now. Asked after an alarm, it may name more than the
+  /// alarm did.
+  Expected<std::vector<samedist_moved>> moved() const {
+    std::vector<samedist_moved> columns(held_->model.columns);
+    size_t count = 0;
+    Error error = detail::call(samedist_monitor_moved, &held_->monitor, columns.data(),
+                               columns.size(), &count);
+    if (error.status) return error;
+    columns.resize(count);
+    return columns;
   }
 
   /// The rows taken so far.

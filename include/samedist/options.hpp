@@ -1,0 +1,53 @@
+// The options of a test. Include samedist.hpp, not this.
+
+#ifndef SAMEDIST_OPTIONS_HPP
+#define SAMEDIST_OPTIONS_HPP
+
+#include "base.hpp"
+
+namespace samedist {
+
+/// The C options at their defaults, with owning members in place of the pointers.
+struct Options : samedist_options {
+  /// By default auto, fssd or nfsic, as the question is.
+  std::optional<samedist_method> method;
+  std::vector<Column> columns;
+  std::optional<std::vector<uint64_t>> clusters;
+  std::optional<std::vector<uint32_t>> hidden;
+  Matrix locations{samedist_matrix{}};
+  Progress progress;
+
+  Options() { samedist_options_init(this, sizeof(samedist_options)); }
+};
+
+namespace detail {
+
+/// Makes the C call `function(arguments..., options, output, &error)`.
+template <class Output, class Function, class... Arguments>
+Error call_with(const Options &options, Output *output, Function function, Arguments... arguments) {
+  samedist_options raw = options;
+  Lent lent(raw, options.columns, options.progress);
+  if (const Matrix &given = options.locations; given.data || given.rows || given.columns) {
+    raw.locations = given;
+  }
+  // An empty list must not read as NULL, which means that there is none.
+  const uint64_t no_id = 0;
+  const uint32_t no_width = 0;
+  if (const auto &ids = options.clusters) {
+    raw.clusters = ids->empty() ? &no_id : ids->data();
+    raw.cluster_count = ids->size();
+  }
+  if (const auto &widths = options.hidden) {
+    raw.hidden = widths->empty() ? &no_width : widths->data();
+    raw.hidden_count = widths->size();
+  }
+  Error error = call(function, arguments..., &raw, output);
+  lent.rethrow();
+  return error;
+}
+
+} // namespace detail
+
+} // namespace samedist
+
+#endif // SAMEDIST_OPTIONS_HPP

@@ -1,0 +1,102 @@
+// What a test found. Include samedist.hpp, not this.
+
+#ifndef SAMEDIST_RESULT_HPP
+#define SAMEDIST_RESULT_HPP
+
+#include "base.hpp"
+
+namespace samedist {
+
+/// A function of a row that says where the difference lies. Copies share it, and keep it alive.
+class Witness {
+public:
+  explicit Witness(std::shared_ptr<const samedist_witness> handle) : handle_(std::move(handle)) {}
+
+  /// Reads what save() wrote.
+  static Expected<Witness> load(const std::vector<uint8_t> &bytes) {
+    samedist_witness *loaded = nullptr;
+    Error error = detail::call(samedist_witness_load, bytes.data(), bytes.size(), &loaded);
+    if (error.status) return error;
+    return Witness(std::shared_ptr<samedist_witness>(loaded, samedist_witness_free));
+  }
+
+  /// The saved form: versioned, checksummed and little-endian.
+  Expected<std::vector<uint8_t>> save() const {
+    size_t length = 0;
+    Error error = detail::call(samedist_witness_save, handle_.get(), nullptr, length, &length);
+    if (error.status) return error;
+    std::vector<uint8_t> bytes(length);
+    error = detail::call(samedist_witness_save, handle_.get(), bytes.data(), length, &length);
+    if (error.status) return error;
+    return bytes;
+  }
+
+  /// The witness at each row of `points`, in the data's own units.
+  Expected<std::vector<double>> operator()(Matrix points) const { return evaluate(points, false); }
+  /// A surface's score at each row of `points`.
+  Expected<std::vector<double>> scores(Matrix points) const { return evaluate(points, true); }
+
+private:
+  Expected<std::vector<double>> evaluate(Matrix points, bool scored) const {
+    std::vector<double> values(points.rows), scores(scored ? points.rows : 0);
+    Error error = detail::call(samedist_witness_evaluate, handle_.get(), points, values.data(),
+                               scored ? scores.data() : nullptr);
+    if (error.status) return error;
+    return std::move(scored ? scores : values);
+  }
+
+  std::shared_ptr<const samedist_witness> handle_;
+};
+
+/// The C result, with spans in place of its pointers. Copies share its memory.
+class Result : public samedist_result {
+public:
+  /// Takes over a filled C result.
+  explicit Result(const samedist_result &filled)
+      : samedist_result(filled), owner_(std::make_shared<Owner>(filled)) {}
+
+  Span<const double> null_distribution() const { return {raw().null_distribution, null_count}; }
+  Span<const double> row_witness() const { return each_row(raw().row_witness); }
+  Span<const bool> row_tested() const { return each_row(raw().row_tested); }
+  Span<const double> loss_by_epoch() const { return {raw().loss_by_epoch, epoch_count}; }
+  Span<const samedist_location> locations() const { return {raw().locations, location_count}; }
+  Span<const samedist_column_report> columns() const { return {raw().columns, column_count}; }
+  Span<const samedist_part> parts() const { return {raw().parts, part_count}; }
+  Span<const samedist_note> notes() const { return {raw().notes, note_count}; }
+  Span<const samedist_observation> observations() const {
+    return {raw().observations, observation_count};
+  }
+  /// Evaluating one that the method does not have is an error.
+  Witness witness() const { return Witness({owner_, raw().witness}); }
+  Witness surface() const { return Witness({owner_, raw().surface}); }
+
+  /// Up to `count` rows of X (`sample` 0) or Y (1) that carry the most evidence.
+  Expected<std::vector<size_t>> telling_rows(uint32_t sample, size_t count) const {
+    std::vector<size_t> best(count < row_witness().size() ? count : row_witness().size());
+    Error error =
+        detail::call(samedist_result_telling_rows, this, sample, best.data(), best.size(), &count);
+    if (error.status) return error;
+    best.resize(count);
+    return best;
+  }
+
+private:
+  struct Owner {
+    explicit Owner(const samedist_result &filled) : result(filled) {}
+    Owner(const Owner &) = delete;
+    Owner &operator=(const Owner &) = delete;
+    ~Owner() { samedist_result_free(&result); }
+    samedist_result result;
+  };
+
+  const samedist_result &raw() const { return *this; }
+  template <class T> Span<T> each_row(T *first) const {
+    return {first, first ? rows[0] + rows[1] : 0};
+  }
+
+  std::shared_ptr<Owner> owner_;
+};
+
+} // namespace samedist
+
+#endif // SAMEDIST_RESULT_HPP
