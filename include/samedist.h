@@ -231,6 +231,14 @@ typedef enum samedist_method {
   SAMEDIST_HSIC = 12,
 } samedist_method;
 
+// What takes options.
+typedef enum samedist_job {
+  // A test, through `samedist_options`.
+  SAMEDIST_JOB_TEST = 0,
+  // A calibration, through `samedist_calibration`.
+  SAMEDIST_JOB_CALIBRATION = 1,
+} samedist_job;
+
 // How columns are scaled. They are always centred.
 typedef enum samedist_scale {
   // Each is divided by a robust standard deviation of the pooled rows.
@@ -346,6 +354,15 @@ typedef struct samedist_column {
 // only, and must return: no `longjmp` and no exception.
 typedef int (*samedist_progress)(void *context, samedist_stage stage, size_t done, size_t total);
 
+// An option by name. It overrides any field of that name, and any earlier setting.
+typedef struct samedist_setting {
+  // A name that `samedist_option_describe` lists, such as "alpha".
+  const char *name;
+  // A number with a decimal point (print it with "%.17g"), "true" or "false", one of the
+  // option's words, or whole numbers joined by commas.
+  const char *value;
+} samedist_setting;
+
 // The options of a test. Start them with `samedist_options_init`, or pass NULL for the defaults.
 // An option that the method would ignore is an error, unless it has its default value.
 typedef struct samedist_options {
@@ -426,7 +443,27 @@ typedef struct samedist_options {
   const bool *interleaving;
   // The length of `interleaving`.
   size_t interleaving_count;
+  // Options by name, or NULL. An option that has no field here is set only in this way.
+  const struct samedist_setting *settings;
+  // The length of `settings`.
+  size_t setting_count;
 } samedist_options;
+
+// The description of an option. Start it as `{.size = sizeof description}`.
+typedef struct samedist_option_description {
+  // The struct's size in bytes.
+  size_t size;
+  // The name that a `samedist_setting` gives, or "" past the last option.
+  char name[32];
+  // The type: "flag", "choice", "count", "seed", "bytes", "number", "list", "shape" or "text".
+  char kind[16];
+  // The words that it takes, beside any values of its type, joined by commas.
+  char words[128];
+  // The default, or "" if the method or the rows decide.
+  char default_value[32];
+  // A line of help.
+  char help[256];
+} samedist_option_description;
 
 // A test location.
 typedef struct samedist_location {
@@ -704,6 +741,10 @@ typedef struct samedist_calibration {
   void *progress_context;
   // Hears of progress and can cancel, or NULL.
   samedist_progress progress;
+  // Options by name, or NULL. An option that has no field here is set only in this way.
+  const struct samedist_setting *settings;
+  // The length of `settings`.
+  size_t setting_count;
 } samedist_calibration;
 
 // The saved form of a monitor or of a plan for summaries. Write it out, or open it where it is.
@@ -739,6 +780,13 @@ samedist_status samedist_method_from_name(const char *name,
 
 // Sets every option to its default. `size` is `sizeof *options`.
 samedist_status samedist_options_init(struct samedist_options *options, size_t size);
+
+// Describes the option at `index`, from 0, of those that `job`, a `samedist_job`, takes by name.
+// Past the last one, every text is empty.
+samedist_status samedist_option_describe(uint32_t job,
+                                         size_t index,
+                                         struct samedist_option_description *description,
+                                         struct samedist_error *error);
 
 // Writes the witness at each row of `points`, which are in the data's own units, to `values`.
 // If `scores` is not NULL, it gets a surface's score at each row (NaN for other witnesses).

@@ -28,6 +28,9 @@ mod numeric;
 mod runtime;
 
 #[cfg(feature = "alloc")]
+pub mod setting;
+
+#[cfg(feature = "alloc")]
 mod design;
 mod table;
 

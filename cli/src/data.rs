@@ -78,8 +78,7 @@ pub fn located(error: samedist::Error, tables: &[(&str, &Table)]) -> anyhow::Err
     let place = match tables.iter().find(|table| table.0 == argument) {
         Some((_, table)) => table.place(error.row(), error.column()),
         None => match argument {
-            "y_bandwidth" => "--bandwidth".into(),
-            "hidden layers" => "--hidden".into(),
+            "y_bandwidth" => "--y-bandwidth, or a second --bandwidth".into(),
             "network" | "columns" | "rows" => return anyhow!("{}", error.cause()),
             flag => format!("--{}", flag.replace('_', "-")),
         },

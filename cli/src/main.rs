@@ -7,6 +7,7 @@ mod flags;
 mod plot;
 mod progress;
 mod report;
+mod settings;
 mod signals;
 
 use clap::Parser;

@@ -18,6 +18,8 @@ mod choices;
 mod columns;
 #[cfg(feature = "alloc")]
 mod options;
+#[cfg(feature = "alloc")]
+mod settings;
 
 #[cfg(feature = "alloc")]
 mod witness;

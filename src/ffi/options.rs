@@ -4,13 +4,16 @@ use super::choices::{choose, instruction_set, samedist_stage};
 use super::columns::{Labels, samedist_column};
 use super::matrix::{samedist_matrix, samedist_row_major};
 use super::pointer::slice;
+use super::settings::{Settings, samedist_setting};
 use super::status::{guard, samedist_status};
 use super::{SAMEDIST_NONE, sized};
+use crate::method::settings::{CLUSTERS_AND_BLOCKS, GIVEN_AND_DRAWN};
 use crate::{Bandwidth, Dependence, Error, ErrorKind, Image, Locations, Network, Null, Options};
 use crate::{Progress, ProgressCallback, Result, Scale, SteinKernel};
 use core::ffi::{c_int, c_void};
 use core::ops::ControlFlow;
 use core::ptr::{null, null_mut};
+use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 /// Leaves a number in the options to the method. It is not NaN, so that a stray NaN is an error.
 pub const SAMEDIST_UNSET: f64 = -1e308;
@@ -29,6 +32,7 @@ pub type samedist_progress = Option<
 
 /// The options of a test. Start them with `samedist_options_init`, or pass NULL for the defaults.
 /// An option that the method would ignore is an error, unless it has its default value.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct samedist_options {
     /// The struct's size in bytes.
@@ -108,6 +112,10 @@ pub struct samedist_options {
     pub interleaving: *const bool,
     /// The length of `interleaving`.
     pub interleaving_count: usize,
+    /// Options by name, or NULL. An option that has no field here is set only in this way.
+    pub settings: *const samedist_setting,
+    /// The length of `settings`.
+    pub setting_count: usize,
 }
 
 /// Sets every option to its default. `size` is `sizeof *options`.
@@ -159,7 +167,19 @@ fn defaults() -> samedist_options {
         progress: None,
         interleaving: null(),
         interleaving_count: 0,
+        settings: null(),
+        setting_count: 0,
     }
+}
+
+/// A copy of the caller's options, of this release's size, which [`with_options`] also takes.
+///
+/// # Safety
+/// `options` is NULL, or valid for the size that it states.
+pub(super) unsafe fn read_options(options: *const samedist_options) -> Result<samedist_options> {
+    // SAFETY: the caller's promise.
+    let given = unsafe { sized::read("options", options, defaults()) }?;
+    Ok(samedist_options { size: size_of::<samedist_options>(), ..given })
 }
 
 /// Gives `body` the core's form of the caller's options.
@@ -172,11 +192,14 @@ pub(super) unsafe fn with_options<T>(
 ) -> Result<T> {
     // SAFETY: the caller's promise.
     unsafe {
-        let given = sized::read("options", options, defaults())?;
+        let given = read_options(options)?;
         let labels = Labels::read(given.columns, given.column_count)?;
         let relay = relay(given.progress, given.progress_context);
         let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
-        body(&Options { columns: &labels.columns()?, progress, ..given.translate()? })
+        let mut settings = Settings::read(given.settings, given.setting_count)?;
+        let mut options = Options { columns: &labels.columns()?, progress, ..given.translate()? };
+        settings.apply(&mut options)?;
+        body(&options)
     }
 }
 
@@ -187,10 +210,12 @@ pub(super) unsafe fn with_options<T>(
 pub(super) unsafe fn relay(
     callback: samedist_progress,
     context: *mut c_void,
-) -> Option<impl Fn(Progress) -> ControlFlow<()>> {
-    callback.map(|callback| {
+) -> Option<impl Fn(Progress) -> ControlFlow<()> + Sync> {
+    // The closure must be `Sync`, which a bare pointer is not. Only the calling thread runs it.
+    let (callback, context) = (callback?, AtomicPtr::new(context));
+    Some(move |at: Progress| {
         // SAFETY: the caller's promise.
-        move |at: Progress| match unsafe { callback(context, at.stage.into(), at.done, at.total) } {
+        match unsafe { callback(context.load(Relaxed), at.stage.into(), at.done, at.total) } {
             0 => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         }
@@ -220,7 +245,7 @@ fn bandwidth(name: &'static str, rule: u32, value: f64) -> Result<Bandwidth> {
 
 /// Each method's safety contract is that of [`with_options`].
 impl samedist_options {
-    /// Everything but the columns and the callback, which need a place to live.
+    /// Every field but the columns, the callback and the settings, which need a place to live.
     unsafe fn translate<'a>(&self) -> Result<Options<'a>> {
         let core = Options::default();
         let kernels = [None, Some(SteinKernel::Gaussian), Some(SteinKernel::Imq)];
@@ -236,7 +261,6 @@ impl samedist_options {
             seed: self.seed,
             threads: self.threads,
             scale: choose("scale", self.scale, [Scale::Pooled, Scale::None])?,
-            columns: &[],
             dependence,
             interleaving,
             null: choose("null", self.null, [Null::Resampled, Null::Asymptotic])?,
@@ -250,7 +274,7 @@ impl samedist_options {
             refit: self.refit != 0,
             memory_limit: self.memory_limit,
             instruction_set: instruction_set(self.instruction_set, core.instruction_set)?,
-            progress: None,
+            ..core
         })
     }
 
@@ -265,7 +289,7 @@ impl samedist_options {
                 unsafe { slice("clusters", self.clusters, self.cluster_count) }
                     .map(Dependence::Clusters)
             }
-            (true, ..) => conflict("clusters", "rows come in clusters or in blocks, not both"),
+            (true, ..) => conflict("clusters", CLUSTERS_AND_BLOCKS),
         }
     }
 
@@ -277,7 +301,7 @@ impl samedist_options {
             (false, true, count) => Ok(Locations::Random(count)),
             // SAFETY: the caller's promise.
             (true, false, None) => unsafe { points.sample("locations") }.map(Locations::Given),
-            (true, ..) => conflict("locations", "given points cannot also be counted or random"),
+            (true, ..) => conflict("locations", GIVEN_AND_DRAWN),
         }
     }
 
@@ -291,6 +315,7 @@ impl samedist_options {
         let [height, width, channels] = self.image;
         let image = (self.image != [0; 3]).then_some(Image { height, width, channels });
         let (epochs, batch, learning_rate) = (self.epochs, self.batch, self.learning_rate);
-        Ok(Network { hidden, epochs, batch, learning_rate, image })
+        #[allow(clippy::needless_update, reason = "a new option has no field in C")]
+        Ok(Network { hidden, epochs, batch, learning_rate, image, ..Network::default() })
     }
 }

@@ -91,7 +91,7 @@ impl samedist_error {
 }
 
 /// The unused end of a C string. Text that does not fit is cut.
-struct Text<'a>(&'a mut [c_char]);
+pub(super) struct Text<'a>(pub &'a mut [c_char]);
 
 impl Write for Text<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {

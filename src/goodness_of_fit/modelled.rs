@@ -47,7 +47,7 @@ impl<'a> Modelled<'a> {
         options: &Options,
         test: fn(&mut Modelled) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(method, options, |options| test(&mut Modelled::new(method, sample, model, options)?))
+        staged(options, |options| test(&mut Modelled::new(method, sample, model, options)?))
     }
 
     fn new(method: Method, sample: Sample, model: Model, options: &'a Options<'a>) -> Result<Self> {

@@ -32,7 +32,7 @@ impl<'a> Paired<'a> {
         options: &Options,
         test: fn(&Paired) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(method, options, |options| test(&Paired::new(method, x, y, options)?))
+        staged(options, |options| test(&Paired::new(method, x, y, options)?))
     }
 
     fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {

@@ -4,5 +4,6 @@ pub(crate) mod description;
 pub(crate) mod memory;
 pub(crate) mod options;
 pub(crate) mod resamples;
+pub(crate) mod settings;
 pub(crate) mod staged;
 pub(crate) mod validate;

@@ -108,15 +108,20 @@ impl Options<'_> {
     }
 
     pub(crate) fn location_count(&self, method: Method) -> usize {
-        match self.locations {
-            Locations::Given(points) => points.rows(),
-            Locations::Optimised(count) | Locations::Random(count) => {
-                count.or(method.default_locations()).unwrap_or(0)
-            }
-        }
+        self.locations.count().or(method.default_locations()).unwrap_or(0)
     }
 
     pub(crate) fn ridge(&self, mean_variance: f64) -> f64 {
         self.ridge.unwrap_or(1e-6 * mean_variance)
+    }
+}
+
+impl Locations<'_> {
+    /// How many there are, unless that is left to the method.
+    pub(super) fn count(&self) -> Option<usize> {
+        match *self {
+            Self::Given(points) => Some(points.rows()),
+            Self::Optimised(count) | Self::Random(count) => count,
+        }
     }
 }

@@ -4,11 +4,11 @@
 //! given only where it is large, and is as valid there as it would be alone.
 
 use crate::error::Result;
-use crate::method::description::Method;
 use crate::method::options::Options;
 use crate::method::resamples::USUAL;
 use crate::report::findings::Note;
 use crate::report::outcome::Outcome;
+use crate::setting::description::Configurable;
 
 /// A first p-value above this ends the test. It rests on 20 resamples as large as the observed
 /// value, and is twice any alpha that needs a second run.
@@ -16,12 +16,11 @@ const NOTHING_TO_FIND: f64 = 0.02;
 
 /// Runs `test` with options that hold a plain number of resamples.
 pub(crate) fn staged(
-    method: Method,
     options: &Options,
     test: impl Fn(&Options) -> Result<Outcome>,
 ) -> Result<Outcome> {
     let full = Options { resamples: options.most_resamples(), ..*options };
-    full.check_ranges(method)?;
+    full.check_ranges()?;
     full.check_reach()?;
     if options.resamples != Options::FOLLOW_ALPHA || full.resamples == USUAL {
         return test(&full);

@@ -4,13 +4,14 @@ use super::description::{Method, Question};
 use super::memory::memory_bound;
 use super::options::{Null, Options};
 use crate::design::prepared::{Prepared, Table};
-use crate::design::{Dependence, Design, RowFacts, units::Units};
+use crate::design::{Design, RowFacts, units::Units};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::bandwidth::Bandwidth;
 use crate::limits;
 use crate::net::train::Network;
 use crate::optimize::Locations;
 use crate::runtime::{isa::Isa, workers::Run};
+use crate::setting::description::Configurable;
 use crate::table::sample::Sample;
 
 impl<'a> Options<'a> {
@@ -20,7 +21,7 @@ impl<'a> Options<'a> {
         method: Method,
         samples: &[(&'static str, Sample)],
     ) -> Result<Run<'a>> {
-        self.check_ranges(method)?;
+        self.check_ranges()?;
         self.check_relevance(method)?;
         let (rows, columns) = check_shapes(method, samples)?;
         self.check_interleaving(samples)?;
@@ -78,47 +79,6 @@ impl<'a> Options<'a> {
                 .about("memory_limit"));
         }
         Ok(())
-    }
-
-    pub(crate) fn check_ranges(&self, method: Method) -> Result<()> {
-        let network = &self.network;
-        let block_length =
-            if let Dependence::Blocks(Some(length)) = self.dependence { length } else { 1 };
-        let widths =
-            network.hidden.iter().map(|&width| ("hidden", width as usize, limits::LAYER_WIDTH));
-        let locations = method.default_locations().map_or(1, |_| self.location_count(method));
-        let counts = [
-            ("resamples", self.most_resamples(), limits::RESAMPLES),
-            ("threads", self.threads, limits::THREADS),
-            ("locations", locations, limits::LOCATIONS),
-            ("epochs", network.epochs, limits::EPOCHS),
-            ("batch", network.batch, limits::ROWS),
-            ("hidden layers", network.hidden.len(), limits::HIDDEN_LAYERS),
-            ("block_length", block_length, limits::ROWS),
-        ];
-        for (name, value, most) in counts.into_iter().chain(widths) {
-            if !(1..=most).contains(&value) {
-                let kind = if value == 0 { ErrorKind::Option } else { ErrorKind::Limit };
-                return Err(Error::new(kind, "must be from 1 to {}, not {}")
-                    .with([most, value])
-                    .about(name));
-            }
-        }
-        let given = |bandwidth| if let Bandwidth::Given(value) = bandwidth { value } else { 1.0 };
-        const SHARE: (f64, &str) = (1.0, "must be above 0 and below 1");
-        const POSITIVE: (f64, &str) = (f64::INFINITY, "must be a finite number above 0");
-        let numbers = [
-            ("alpha", self.alpha, SHARE),
-            ("training_share", self.training_share(method), SHARE),
-            ("learning_rate", network.learning_rate, POSITIVE),
-            ("bandwidth", given(self.bandwidth), POSITIVE),
-            ("y_bandwidth", given(self.y_bandwidth), POSITIVE),
-            ("ridge", self.ridge.filter(|&ridge| ridge != 0.0).unwrap_or(1.0), POSITIVE),
-        ];
-        match numbers.into_iter().find(|&(_, value, (bound, _))| !(value > 0.0 && value < bound)) {
-            Some((name, _, (_, rule))) => Err(Error::new(ErrorKind::Option, rule).about(name)),
-            None => Ok(()),
-        }
     }
 
     fn check_relevance(&self, method: Method) -> Result<()> {

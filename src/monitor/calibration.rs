@@ -12,13 +12,17 @@ use crate::numeric::{matrix::Matrix, view::View};
 use crate::runtime::buffer::{collected, filled, reserved};
 use crate::runtime::workers::{Run, Stage};
 use crate::runtime::{isa::Isa, random::Purpose};
+use crate::setting::description::{Configurable, Setting, debug};
+use crate::setting::value::{Kind, check_count};
+use crate::setting::{field::field, running};
 use crate::table::encoding::{Coding, Encoding, Pool};
 use crate::table::feature::Feature;
 use crate::{Column, Error, ErrorKind, ProgressCallback, Reading, Result, Sample, Scale, limits};
 use alloc::vec::Vec;
+use core::fmt;
 
 /// The moving averages forget in about 25 rows, so shorter run lengths would mean little.
-const SHORTEST_RUN: usize = 100;
+const RUN_LENGTHS: Kind = Kind::Count { least: 100, most: limits::ROWS };
 const FEWEST_ROWS: usize = 500;
 /// A block spans this many of the gaps across which rows are all but independent.
 const GAPS_PER_BLOCK: usize = 3;
@@ -49,6 +53,25 @@ impl Default for Calibration<'_> {
         let crate::Options { columns, seed, threads, memory_limit, progress, .. } =
             Default::default();
         Self { run_length: 2000, columns, seed, threads, memory_limit, progress }
+    }
+}
+
+impl<'a> Configurable<'a> for Calibration<'a> {
+    const SETTINGS: &'a [Setting<'a, Self>] = &[
+        Setting::new("run_length", RUN_LENGTHS, field!(run_length)).help(
+            "The monitor",
+            "N",
+            "The mean number of rows between false alarms",
+        ),
+        running::seed(field!(seed)),
+        running::threads(field!(threads)),
+        running::memory_limit(field!(memory_limit)),
+    ];
+}
+
+impl fmt::Debug for Calibration<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        debug("Calibration", self, f).field("columns", &self.columns).finish_non_exhaustive()
     }
 }
 
@@ -122,19 +145,11 @@ pub fn calibrate(reference: Sample, options: &Calibration) -> Result<Calibrated>
 
 impl Calibration<'_> {
     fn check(&self, reference: Sample) -> Result<()> {
-        let counts = [
-            ("run_length", self.run_length, SHORTEST_RUN, limits::ROWS),
-            ("threads", self.threads, 1, limits::THREADS),
-            ("columns", reference.columns(), 1, limits::COLUMNS),
-            ("rows", reference.rows(), 0, limits::ROWS),
-        ];
-        for (name, value, least, most) in counts {
-            if !(least..=most).contains(&value) {
-                let kind = if value < least { ErrorKind::Option } else { ErrorKind::Limit };
-                let error = Error::new(kind, "must be from {} to {}, not {}");
-                return Err(error.with([least, most, value]).about(name));
-            }
-        }
+        self.check_ranges()?;
+        let columns = check_count(reference.columns() as u64, 1, limits::COLUMNS);
+        columns.map_err(|error| error.about("columns"))?;
+        let rows = check_count(reference.rows() as u64, 0, limits::ROWS);
+        rows.map_err(|error| error.about("rows"))?;
         // A shorter reference may lack the rare events that would set the monitor off.
         let needed = self.run_length.max(FEWEST_ROWS);
         if reference.rows() < needed {

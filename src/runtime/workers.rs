@@ -30,7 +30,7 @@ pub struct Progress {
 }
 
 /// Hears of progress, on the calling thread only, and cancels by returning `Break`.
-pub type ProgressCallback<'a> = &'a dyn Fn(Progress) -> ControlFlow<()>;
+pub type ProgressCallback<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// What every step of one call shares.
 #[derive(Clone, Copy)]

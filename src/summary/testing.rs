@@ -32,7 +32,7 @@ impl PlanView<'_> {
     pub fn test(&self, summary: &[f64], options: &Options) -> Result<Outcome> {
         self.check("summary", summary)?;
         let method = if self.is_of_a_model() { Method::Fssd } else { Method::Me };
-        staged(method, options, |options| self.test_as(method, summary, options))
+        staged(options, |options| self.test_as(method, summary, options))
     }
 
     fn test_as(&self, method: Method, summary: &[f64], options: &Options) -> Result<Outcome> {

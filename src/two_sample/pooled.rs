@@ -35,7 +35,7 @@ impl<'a> Pooled<'a> {
         options: &Options,
         test: impl Fn(&Pooled) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(method, options, |options| test(&Pooled::new(method, x, y, options)?))
+        staged(options, |options| test(&Pooled::new(method, x, y, options)?))
     }
 
     fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {

@@ -5,6 +5,7 @@ use samedist::goodness_of_fit::{self, Gaussian, Mixture, Model};
 use samedist::{Column, Dependence, ErrorKind, Locations, Method, Network, Note, Options, Outcome};
 use samedist::{Question, Reading, Sample, Scale, two_sample};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 fn column(cells: impl IntoIterator<Item = f64>) -> Table {
     Table { cells: cells.into_iter().collect(), columns: 1 }
@@ -397,10 +398,10 @@ fn every_report_of_progress_can_cancel() {
     let (x, y) = plain_case(1200);
     for (method, threads) in Method::ALL.into_iter().flat_map(|method| [(method, 1), (method, 3)]) {
         for allowed in [0, 1, 4, 9, 30, 100, 400] {
-            let (calls, caller) = (std::cell::Cell::new(0), std::thread::current().id());
+            let (calls, caller) = (AtomicUsize::new(0), std::thread::current().id());
             let progress = |_| {
                 assert_eq!(std::thread::current().id(), caller);
-                if calls.replace(calls.get() + 1) < allowed {
+                if calls.fetch_add(1, Relaxed) < allowed {
                     ControlFlow::Continue(())
                 } else {
                     ControlFlow::Break(())
@@ -414,7 +415,7 @@ fn every_report_of_progress_can_cancel() {
             );
             assert_eq!(
                 found.err().map(|error| error.kind()),
-                (calls.get() > allowed).then_some(ErrorKind::Cancelled),
+                (calls.load(Relaxed) > allowed).then_some(ErrorKind::Cancelled),
                 "{method:?}"
             );
         }

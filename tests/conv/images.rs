@@ -2,7 +2,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use samedist::two_sample::{accuracy, logit, mmd};
 use samedist::{Column, ErrorKind, Image, Network, Options, Reading, Sample, Witness};
-use std::{cell::Cell, ops::ControlFlow};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const SQUARE: Image = Image { height: 16, width: 16, channels: 1 };
 
@@ -128,13 +129,13 @@ fn blank_images_show_no_difference() {
 
 #[test]
 fn training_can_be_cancelled_within_a_step() {
-    let (x, calls) = (Pictures::noise(1, 100, SQUARE), Cell::new(0));
+    let (x, calls) = (Pictures::noise(1, 100, SQUARE), AtomicUsize::new(0));
     let progress = |progress: samedist::Progress| {
         if progress.stage == samedist::Stage::Training {
             assert_eq!((progress.done, progress.total), (0, 50));
-            calls.set(calls.get() + 1);
+            calls.fetch_add(1, Relaxed);
         }
-        if calls.get() < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if calls.load(Relaxed) < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let options = Options { progress: Some(&progress), ..options(SQUARE, 50) };
     assert_eq!(logit(x.sample(), x.sample(), &options).unwrap_err().kind(), ErrorKind::Cancelled);

@@ -8,7 +8,7 @@ pub mod saved;
 pub mod test;
 
 use crate::data::{Data, located, sample};
-use crate::flags::{Output, Running, Testing};
+use crate::flags::{Output, Testing};
 use crate::report::{self, Study};
 use crate::{Exit, files, plot, progress};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -27,8 +27,6 @@ pub struct Common {
     choice: Choice,
     #[command(flatten)]
     testing: Testing,
-    #[command(flatten)]
-    running: Running,
     #[command(flatten)]
     format: Format,
 }
@@ -114,7 +112,7 @@ impl Common {
     ) -> Result<Table> {
         let labels = &[labels, &self.choice.categorical, self.testing.clusters.as_slice()].concat();
         let wanted = &[wanted, &self.choice.columns].concat();
-        let (format, memory_limit) = (&self.format, self.running.memory_limit);
+        let (format, memory_limit) = (&self.format, self.testing.options().memory_limit);
         let sheet = format.sheet(file);
         // With a sheet for each sample, the file's name alone may not tell them apart.
         let name = sheet
@@ -156,7 +154,7 @@ impl Common {
                 labels,
                 wanted,
                 sheet: format.sheet.get(1).map(String::as_str),
-                memory_limit: self.running.memory_limit,
+                memory_limit: self.testing.options().memory_limit,
             },
         )?;
         let by_name = table.names_any(fields) && !(all && table.data_columns() != fields.len());
@@ -176,7 +174,7 @@ impl Common {
             .as_ref()
             .map(|path| self.read_beside(path, &data.fields, false))
             .transpose()?;
-        let mut options: Options = self.testing.options(&self.running);
+        let mut options: Options = self.testing.options();
         if let Some(table) = &given {
             options.locations = Locations::Given(sample(table)?);
         }

@@ -2,7 +2,8 @@
 
 use super::saved::{fields, names_by_kind};
 use crate::data::{Data, located, sample};
-use crate::flags::{Running, plain_request};
+use crate::flags::plain_request;
+use crate::settings::Settings;
 use crate::signals::Stop;
 use crate::{Exit, files, progress, report};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -21,24 +22,21 @@ pub struct Calibrate {
     /// Where to save the monitor
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
-    /// The mean number of rows between false alarms
-    #[arg(long, value_name = "N", default_value_t = Calibration::default().run_length)]
-    run_length: usize,
     /// Print one JSON object instead of the report
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     choice: Choice,
     #[command(flatten)]
-    running: Running,
+    settings: Settings<Calibration<'static>>,
     #[command(flatten)]
     format: Format,
 }
 
 impl Calibrate {
     pub fn run(self) -> Result<Exit> {
-        let Self { run_length, ref choice, ref format, ref running, .. } = self;
-        let (seed, threads, memory_limit) = (running.seed, running.threads(), running.memory_limit);
+        let Self { ref choice, ref format, settings: Settings(options), .. } = self;
+        let memory_limit = options.memory_limit;
         files::check_paths([&self.reference], [&self.output])?;
         let (labels, wanted) = (&choice.categorical, &choice.columns);
         let request = Request { labels, wanted, memory_limit, ..plain_request(format) };
@@ -49,10 +47,7 @@ impl Calibrate {
         let (calibrated, seconds) = data.with_columns(|columns| {
             progress::timed(|progress| {
                 let progress = Some(progress);
-                monitor::calibrate(
-                    reference,
-                    &Calibration { run_length, columns, seed, threads, memory_limit, progress },
-                )
+                monitor::calibrate(reference, &Calibration { columns, progress, ..options })
             })
         });
         let calibrated =

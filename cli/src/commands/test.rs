@@ -2,8 +2,7 @@
 
 use super::{Common, Job};
 use crate::data::Data;
-use crate::flags::{self, Training};
-use crate::{Exit, files};
+use crate::{Exit, files, flags};
 use anyhow::{Result, ensure};
 use clap::Args;
 use samedist::{Image, Method, Options, Question, two_sample};
@@ -39,8 +38,6 @@ pub struct Comparison {
     method: Option<Method>,
     #[command(flatten)]
     pub(super) common: Common,
-    #[command(flatten)]
-    training: Training,
 }
 
 impl Arguments {
@@ -93,7 +90,7 @@ impl Comparison {
     }
 
     fn run(&self, mut job: Job) -> Result<Exit> {
-        let (network, refit) = (self.training.network(), self.training.refit);
+        let Options { network, refit, .. } = self.common.testing.options();
         job.data.tables.iter_mut().try_for_each(|table| check_image(table, network.image))?;
         let implied = if refit || network.image.is_some() {
             Method::Logit
@@ -101,12 +98,7 @@ impl Comparison {
             Question::TwoSample.methods()[0]
         };
         self.common.run(job, |samples, options| {
-            two_sample::test(
-                self.method.unwrap_or(implied),
-                samples[0],
-                samples[1],
-                &Options { network, refit, ..options },
-            )
+            two_sample::test(self.method.unwrap_or(implied), samples[0], samples[1], &options)
         })
     }
 }

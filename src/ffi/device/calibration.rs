@@ -5,6 +5,7 @@ use crate::ProgressCallback;
 use crate::ffi::columns::{Labels, samedist_column};
 use crate::ffi::matrix::samedist_matrix;
 use crate::ffi::options::{relay, samedist_progress};
+use crate::ffi::settings::{Settings, samedist_setting};
 use crate::ffi::sized;
 use crate::ffi::status::{guard, samedist_error, samedist_status};
 use crate::monitor::{Calibration, calibrate};
@@ -32,6 +33,10 @@ pub struct samedist_calibration {
     pub progress_context: *mut c_void,
     /// Hears of progress and can cancel, or NULL.
     pub progress: samedist_progress,
+    /// Options by name, or NULL. An option that has no field here is set only in this way.
+    pub settings: *const samedist_setting,
+    /// The length of `settings`.
+    pub setting_count: usize,
 }
 
 fn defaults() -> samedist_calibration {
@@ -46,6 +51,8 @@ fn defaults() -> samedist_calibration {
         column_count: 0,
         progress_context: null_mut(),
         progress: None,
+        settings: null(),
+        setting_count: 0,
     }
 }
 
@@ -73,13 +80,15 @@ pub unsafe extern "C" fn samedist_calibrate(
         guard(error, || {
             deliver(saved, || {
                 let given = sized::read("options", options, defaults())?;
-                let samedist_calibration { run_length, seed, memory_limit, threads, .. } = given;
                 let labels = Labels::read(given.columns, given.column_count)?;
                 let relay = relay(given.progress, given.progress_context);
                 let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
                 let columns = &labels.columns()?;
-                let options =
-                    Calibration { run_length, columns, seed, threads, memory_limit, progress };
+                let mut settings = Settings::read(given.settings, given.setting_count)?;
+                let mut options = Calibration { columns, progress, ..Calibration::default() };
+                (options.run_length, options.memory_limit) = (given.run_length, given.memory_limit);
+                (options.seed, options.threads) = (given.seed, given.threads);
+                settings.apply(&mut options)?;
                 Ok(calibrate(reference.sample("reference")?, &options)?.model.0)
             })
         })
