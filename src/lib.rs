@@ -23,6 +23,8 @@ extern crate std;
 mod error;
 
 pub mod limits;
+#[cfg(feature = "alloc")]
+pub mod text;
 
 mod numeric;
 mod runtime;
@@ -32,7 +34,7 @@ pub mod setting;
 
 #[cfg(feature = "alloc")]
 mod design;
-mod table;
+pub mod table;
 
 mod kernel;
 mod net;
@@ -56,6 +58,9 @@ pub mod goodness_of_fit;
 pub mod independence;
 #[cfg(feature = "alloc")]
 pub mod two_sample;
+
+#[cfg(feature = "alloc")]
+mod study;
 
 pub mod monitor;
 pub mod summary;
@@ -85,6 +90,8 @@ pub use {
     report::findings::{Change, ColumnReport, Location, Meaning, Note, Part},
     report::observation::Observation,
     report::outcome::Outcome,
+    report::page::Page,
+    report::subject::Report,
     runtime::workers::{Progress, ProgressCallback, Stage},
     table::encoding::{Reading, Scale},
     witness::owned::Witness,

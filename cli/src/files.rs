@@ -1,8 +1,9 @@
 //! Opening inputs, printing, and saving without ever harming a file.
 
 use anyhow::{Context, Result, bail, ensure};
-use samedist_cli::table::{Request, Table};
-use samedist_cli::text::plain;
+use samedist::table::Table;
+use samedist::text::plain;
+use samedist_cli::table::{self, Request};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -28,8 +29,8 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     Ok(Box::new(File::open(path).with_context(|| name(path))?))
 }
 
-pub fn read_table(path: &Path, request: Request) -> Result<Table> {
-    Table::read(&name(path), open(path)?, request)
+pub fn read_table(path: &Path, request: Request) -> Result<Table<'static>> {
+    Ok(table::read(&name(path), open(path)?, request)?.table)
 }
 
 /// The bytes of a model or a witness.

@@ -2,4 +2,3 @@
 //! its own, and it promises no stable API.
 
 pub mod table;
-pub mod text;

@@ -1,7 +1,8 @@
 //! The `samedist` command. It reads files, calls the library, and writes for people and programs.
 
+mod choosing;
 mod commands;
-mod data;
+mod exit;
 mod files;
 mod flags;
 mod plot;
@@ -12,6 +13,7 @@ mod signals;
 
 use clap::Parser;
 use commands::{demo, gof, indep, monitor, saved, test};
+use exit::Exit;
 use std::process::ExitCode;
 
 /// Do two samples share a distribution? Does a sample fit a model? Are two variables independent?
@@ -37,15 +39,6 @@ enum Command {
     Export(saved::Export),
     /// Compare two groups of penguins, from data inside the program
     Demo(demo::Arguments),
-}
-
-/// How a job that ran ended.
-#[derive(Clone, Copy)]
-enum Exit {
-    Done = 0,
-    /// A rejection or an alarm, under `--check`.
-    Flagged = 1,
-    BadInput = 2,
 }
 
 fn main() -> ExitCode {

@@ -52,6 +52,8 @@ pub struct samedist_column_report {
     pub change_kind: *const c_char,
     /// `change` in words, or "".
     pub change_text: *const c_char,
+    /// The column's name, or "".
+    pub name: *const c_char,
 }
 
 /// What the witness says at a location.
@@ -153,9 +155,11 @@ impl Wording {
     #[inline(never)]
     pub fn text(&mut self, text: &str) -> Result<*const c_char> {
         let known = self.0.iter().find(|held| &held[..held.len() - 1] == text.as_bytes());
-        if let Some(held) = known {
-            return Ok(held.as_ptr().cast());
-        }
+        known.map(|held| held.as_ptr().cast()).map_or_else(|| self.own(text), Ok)
+    }
+
+    /// The same for a text that will not come again, without looking for it.
+    pub fn own(&mut self, text: &str) -> Result<*const c_char> {
         let mut held = reserved(text.len() + 1)?;
         held.extend_from_slice(text.as_bytes());
         held.push(0);
@@ -189,6 +193,7 @@ impl Wording {
             missing: report.missing,
             reading_text: self.text(report.reading.name())?,
             change_kind: self.text(report.change.map_or("", Change::kind))?,
+            name: self.text("")?,
             change_text: self.text(report.change.map_or("", Change::text))?,
         })
     }

@@ -65,6 +65,24 @@ pub extern "C" fn samedist_column_major(
     samedist_matrix { row_stride: 1, column_stride, ..samedist_row_major(data, rows, columns) }
 }
 
+#[cfg(feature = "alloc")]
+impl From<Sample<'_>> for samedist_matrix {
+    fn from(sample: Sample) -> Self {
+        use crate::table::sample::Values;
+        let (values, origin, [row_stride, column_stride]) = sample.layout();
+        let (data, number) = match values {
+            Values::F64(values) => {
+                (values.as_ptr().wrapping_offset(origin).cast(), samedist_number::SAMEDIST_F64)
+            }
+            Values::F32(values) => {
+                (values.as_ptr().wrapping_offset(origin).cast(), samedist_number::SAMEDIST_F32)
+            }
+        };
+        let (rows, columns) = (sample.rows(), sample.columns());
+        Self { data, rows, columns, row_stride, column_stride, number: number as u32 }
+    }
+}
+
 impl samedist_matrix {
     /// # Safety
     /// The cells lie in one array, which stays valid and unchanged while the sample is used.

@@ -34,6 +34,15 @@ mod methods;
 #[cfg(feature = "alloc")]
 mod models;
 
+#[cfg(feature = "alloc")]
+mod frame;
+#[cfg(feature = "alloc")]
+mod refusal;
+#[cfg(feature = "alloc")]
+mod study;
+#[cfg(feature = "alloc")]
+mod table;
+
 mod device;
 
 /// Stands for a count or an index that is absent.

@@ -3,28 +3,34 @@
 use super::choices::samedist_method;
 use super::findings::{Wording, samedist_column_report, samedist_location};
 use super::findings::{samedist_note, samedist_observation, samedist_part};
-use super::pointer::{free_handle, into_handle, reference, reference_mut, slice_mut};
+use super::pointer::{free_handle, into_handle, reference_mut, slice_mut};
 use super::status::{guard, samedist_error, samedist_status};
 use super::witness::samedist_witness;
 use super::{SAMEDIST_NONE, sized};
 use crate::{Error, ErrorKind, Outcome, Result};
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::ffi::c_char;
+use core::mem::offset_of;
 use core::ptr::{null, null_mut};
 
 /// The memory behind a result's pointers.
 pub struct samedist_storage {
-    outcome: Outcome,
+    pub(super) outcome: Outcome,
+    /// The model of a goodness-of-fit test, in words.
+    pub(super) model: Option<String>,
+    pub(super) report: String,
     witness: Option<samedist_witness>,
-    surface: Option<samedist_witness>,
+    pub(super) surface: Option<samedist_witness>,
     locations: Vec<samedist_location>,
+    /// Packed `column_size` bytes apart.
     columns: Vec<samedist_column_report>,
+    column_size: usize,
     parts: Vec<samedist_part>,
     notes: Vec<samedist_note>,
     observations: Vec<samedist_observation>,
     /// The method's name and title, the statistic's name, the verdict and the instruction set.
     headings: Vec<*const c_char>,
-    _wording: Wording,
+    _wording: [Wording; 2],
 }
 
 /// What a test found. Start it with `samedist_result_init`, or as `{.size = sizeof result}`.
@@ -119,6 +125,37 @@ pub struct samedist_result {
     pub observations: *const samedist_observation,
     /// The length of `observations`.
     pub observation_count: usize,
+    /// The bytes from one of `locations` to the next. See `SAMEDIST_ITEM`.
+    pub location_size: usize,
+    /// The same for `columns`.
+    pub column_size: usize,
+    /// The same for `parts`.
+    pub part_size: usize,
+    /// The same for `notes`.
+    pub note_size: usize,
+    /// The same for `observations`.
+    pub observation_size: usize,
+}
+
+/// The size of a column's report in the header that the caller was built with. An item grows only
+/// in a release whose result grows too, so the result's size tells that header.
+fn column_size(result_size: usize) -> usize {
+    let has_name = result_size > offset_of!(samedist_result, column_size);
+    let end = if has_name {
+        size_of::<samedist_column_report>()
+    } else {
+        offset_of!(samedist_column_report, name)
+    };
+    end.next_multiple_of(align_of::<samedist_column_report>())
+}
+
+/// Closes items up to their first `size` bytes, which is no more than they have.
+fn pack<T>(items: &mut [T], size: usize) {
+    let first = items.as_mut_ptr().cast::<u8>();
+    for index in 0..items.len() {
+        // SAFETY: both spans lie within the items, which hold plain data that only C reads afterwards.
+        unsafe { first.add(index * size_of::<T>()).copy_to(first.add(index * size), size) };
+    }
 }
 
 /// NaN, not 0, so that a caller who ignores a failure does not read it as a rejection.
@@ -149,7 +186,7 @@ fn start<T>(items: &[T]) -> *const T {
 }
 
 impl samedist_storage {
-    fn new(mut outcome: Outcome) -> Result<Self> {
+    fn new(mut outcome: Outcome, column_size: usize) -> Result<Self> {
         let (mut wording, method) = (Wording::default(), outcome.method);
         let headings = [
             method.name(),
@@ -158,17 +195,26 @@ impl samedist_storage {
             outcome.verdict(),
             outcome.instruction_set.name(),
         ];
+        let mut columns = wording.each(&outcome.columns, Wording::column)?;
+        let mut names = Wording::default();
+        for (column, name) in columns.iter_mut().zip(&outcome.column_names) {
+            column.name = names.own(name)?;
+        }
+        pack(&mut columns, column_size);
         Ok(Self {
             witness: outcome.witness.take().map(samedist_witness),
             surface: outcome.surface.take().map(samedist_witness),
             locations: wording.each(&outcome.locations, Wording::location)?,
-            columns: wording.each(&outcome.columns, Wording::column)?,
+            columns,
+            column_size,
+            model: None,
+            report: String::new(),
             parts: wording.each(&outcome.parts, Wording::part)?,
             notes: wording.each(&outcome.notes, Wording::note)?,
             observations: wording.each(&outcome.observations, Wording::observation)?,
             headings: wording.each(&headings, |wording, text| wording.text(text))?,
             outcome,
-            _wording: wording,
+            _wording: [wording, names],
         })
     }
 
@@ -218,6 +264,11 @@ impl samedist_storage {
             effective_rows: outcome.effective_rows,
             observations: start(&self.observations),
             observation_count: self.observations.len(),
+            location_size: size_of::<samedist_location>(),
+            column_size: self.column_size,
+            part_size: size_of::<samedist_part>(),
+            note_size: size_of::<samedist_note>(),
+            observation_size: size_of::<samedist_observation>(),
         }
     }
 }
@@ -226,6 +277,16 @@ impl samedist_storage {
 unsafe fn storage_of(result: *const samedist_result) -> Result<*mut samedist_storage> {
     // SAFETY: the struct is as large as it states, which is checked to be two words or more.
     unsafe { sized::stated_size("result", result).map(|_| (&raw const (*result).storage).read()) }
+}
+
+/// The storage of a result that is not empty.
+///
+/// # Safety
+/// `result` follows the header's rules.
+pub(super) unsafe fn storage(result: *const samedist_result) -> Result<*mut samedist_storage> {
+    // SAFETY: the caller's promise.
+    let storage = Some(unsafe { storage_of(result) }?).filter(|storage| !storage.is_null());
+    storage.ok_or(Error::new(ErrorKind::Option, "it is empty").about("result"))
 }
 
 /// Replaces what `result` holds with what `test` finds, or empties it if that fails.
@@ -243,7 +304,10 @@ pub(super) unsafe fn deliver(
         let status = guard(error, || {
             earlier = storage_of(result)?;
             sized::write("result", result, &empty())?;
-            let storage = into_handle(samedist_storage::new(test()?)?)?;
+            let storage = into_handle(samedist_storage::new(
+                test()?,
+                column_size(sized::stated_size("result", result)?),
+            )?)?;
             sized::write("result", result, &samedist_result { storage, ..(*storage).view() })
         });
         // Last, since the arguments may point into it: the locations of one test can feed the next.
@@ -288,8 +352,7 @@ pub unsafe extern "C" fn samedist_result_telling_rows(
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let storage = reference("result", storage_of(result)?)
-                .map_err(|_| Error::new(ErrorKind::Option, "it is empty").about("result"))?;
+            let storage = &*storage(result)?;
             let (rows, count) =
                 (slice_mut("rows", rows, capacity)?, reference_mut("count", count)?);
             let sample = super::choices::choose("sample", sample, [0, 1])?;

@@ -46,6 +46,28 @@ pub(super) unsafe fn read<T>(name: &'static str, pointer: *const T, mut defaults
     Ok(defaults)
 }
 
+/// The caller's `count` items, which lie `size` bytes apart. Fields that this release lacks are not read.
+#[cfg(feature = "alloc")]
+pub(super) unsafe fn items<'a, T: 'a>(
+    name: &'static str,
+    first: *const T,
+    count: usize,
+    size: usize,
+) -> Result<impl Iterator<Item = &'a T>> {
+    if count > 0
+        && !((size_of::<T>()..=LARGEST).contains(&size) && size.is_multiple_of(align_of::<T>()))
+    {
+        return Err(Error::new(ErrorKind::Option, "{} is not the size of one; give its sizeof")
+            .with([size])
+            .about(name));
+    }
+    // SAFETY: the caller lends that many items, so each offset is within them and aligned.
+    unsafe {
+        slice(name, first, count)?;
+        Ok((0..count).map(move |index| &*first.byte_add(index * size)))
+    }
+}
+
 /// Fills `size` bytes with as much of `value` as fits and then zeros, and records the size.
 pub(super) unsafe fn initialise<T>(
     name: &'static str,

@@ -17,6 +17,13 @@ pub struct ColumnReport {
     pub change: Option<Change>,
 }
 
+impl ColumnReport {
+    /// Whether the test looked at it.
+    pub fn is_used(&self) -> bool {
+        !matches!(self.reading, Reading::Constant | Reading::Identifier)
+    }
+}
+
 /// How a column of Y differs from the same column of X.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

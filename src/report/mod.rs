@@ -4,3 +4,10 @@ pub(crate) mod effect;
 pub(crate) mod findings;
 pub(crate) mod observation;
 pub(crate) mod outcome;
+
+mod contrast;
+pub(crate) mod page;
+mod ranking;
+mod readings;
+pub(crate) mod subject;
+mod text;

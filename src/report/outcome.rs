@@ -8,13 +8,13 @@ use crate::error::Result;
 use crate::method::description::Method;
 use crate::method::options::Options;
 use crate::resample::significance::Significance;
-use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::buffer::{collected, filled, out_of_memory, push, try_collected};
 use crate::runtime::{isa::InstructionSet, workers::Run};
 use crate::table::encoding::Encoding;
 use crate::witness::owned::Witness;
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
-/// What a test found. Fields that a method has no use for are empty.
+/// What a test found. Fields that a method has no use for are empty. `Display` gives its report.
 ///
 /// Rows are numbered as the caller gave them, from 0. In a two-sample test, lists with an entry
 /// for each row hold the rows of X and then those of Y.
@@ -66,6 +66,10 @@ pub struct Outcome {
     /// How each column was read and, for `auto`, whether it changed. An independence test lists
     /// the columns of X and then those of Y.
     pub columns: Vec<ColumnReport>,
+    /// The name of each column, if the options described them.
+    pub column_names: Vec<String>,
+    /// How many of the columns are those of X.
+    pub(crate) x_columns: usize,
     /// How large the difference is, from a classifier on held-out rows.
     pub effect: Option<Effect>,
     /// For `auto`, each kind of statistic: the smallest p-value first, and among equals the plainest.
@@ -74,6 +78,8 @@ pub struct Outcome {
     pub observations: Vec<Observation>,
     /// What a reader of this result should know.
     pub notes: Vec<Note>,
+    /// The seed that was used.
+    pub seed: u64,
     /// The vector instructions that were used.
     pub instruction_set: InstructionSet,
 }
@@ -86,6 +92,13 @@ pub(crate) struct Basis<'a> {
     pub encodings: &'a [&'a Encoding],
     pub rows: [usize; 2],
     pub facts: RowFacts,
+}
+
+fn copied(text: &str) -> Result<String> {
+    let mut copy = String::new();
+    copy.try_reserve_exact(text.len()).map_err(|_| out_of_memory(text.len()))?;
+    copy.push_str(text);
+    Ok(copy)
 }
 
 impl Outcome {
@@ -144,6 +157,9 @@ impl Outcome {
             locations: Vec::new(),
             loss_by_epoch: Vec::new(),
             columns: collected(columns)?,
+            column_names: try_collected(options.columns.iter().map(|column| copied(column.name)))?,
+            x_columns: encodings.first().map_or(0, |encoding| encoding.columns.len()),
+            seed: options.seed,
             effect: None,
             parts: Vec::new(),
             notes: notes.into_iter().flatten().collect(),

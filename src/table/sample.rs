@@ -86,6 +86,18 @@ impl<'a> Sample<'a> {
         }
     }
 
+    /// Rows one after another, which are known to fill `values`.
+    #[inline]
+    pub(super) fn of_rows(values: &'a [f64], rows: usize, columns: usize) -> Self {
+        Self {
+            values: Values::F64(values),
+            rows,
+            columns,
+            origin: 0,
+            strides: [columns as isize, 1],
+        }
+    }
+
     /// Where the first cell lies among the numbers that a layout spans, and how many those are.
     pub(crate) fn span(rows: usize, columns: usize, strides: [isize; 2]) -> Option<(usize, usize)> {
         if rows == 0 || columns == 0 {
@@ -98,6 +110,12 @@ impl<'a> Sample<'a> {
             origin += if stride < 0 { reach } else { 0 };
         }
         Some((origin, length))
+    }
+
+    /// The numbers, where the first cell lies among them, and the strides.
+    #[cfg(feature = "capi")]
+    pub(crate) fn layout(&self) -> (Values<'a>, isize, [isize; 2]) {
+        (self.values, self.origin, self.strides)
     }
 
     /// The number of observations.

@@ -1,7 +1,7 @@
 //! `samedist demo`: the main job, on real rows inside the program.
 
 use super::test::Comparison;
-use crate::Exit;
+use crate::exit::Exit;
 use anyhow::Result;
 use clap::Args;
 
@@ -31,6 +31,6 @@ impl Arguments {
         }
         self.comparison.common.check_paths([])?;
         let groups = ["Adelie", "Chinstrap"].map(String::from);
-        self.comparison.by_group("penguins.csv", PENGUINS, &"species".into(), &groups, PREFACE)
+        self.comparison.by_group("penguins.csv", PENGUINS, "species", &groups, PREFACE)
     }
 }

@@ -1,14 +1,13 @@
 //! `samedist gof`: a sample against a model.
 
-use super::{Common, Job};
-use crate::data::{Data, sample};
-use crate::{Exit, files, flags};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use super::common::{Common, Job};
+use crate::{exit::Exit, files, flags};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::{ArgGroup, Args};
-use samedist::goodness_of_fit::{self, Gaussian, Mixture, Model, Rbm};
-use samedist::{Method, Question};
-use samedist_cli::table::{Frame, Table};
-use samedist_cli::text::{counted, listed, quoted};
+use samedist::goodness_of_fit::{Gaussian, Mixture, Model, Rbm};
+use samedist::table::{Frame, Table};
+use samedist::{ErrorKind, Method, Question};
+use samedist_cli::table::Command;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -43,90 +42,46 @@ impl Arguments {
         let common = &self.common;
         common.check_paths([&self.sample].into_iter().chain(&self.scores).chain(&self.model))?;
         let described = self.model.as_deref().map(Described::read).transpose()?;
-        let mut table = common.read(0, &self.sample)?;
-        let (choice, mut clusters) =
-            (common.choice(&[&table], None)?, common.clusters([&mut table])?);
-        let mut data = Data::new(Frame::new(vec![table], &choice, &common.format)?);
-        let worded = data.fields.iter().filter(|field| field.levels.is_some());
-        let worded = listed(worded.map(|field| quoted(&field.name)));
-        ensure!(
-            worded.is_empty(),
-            "{}: a model with a density needs numbers, but there are categories in {worded}; choose columns with --columns or --exclude",
-            data.labels[0]
-        );
-
+        let choice = &common.choice();
+        let mut frame =
+            Frame::stacked(vec![common.read(0, &self.sample, choice)?.table], choice, &Command)?;
+        frame.check_numeric()?;
         let mut scores = self
             .scores
             .as_ref()
-            .map(|path| common.read_beside(path, &data.fields, true))
+            .map(|path| common.read_beside(path, &frame.fields, true))
             .transpose()?;
-        let table = &mut data.tables[0];
-        let complete: Vec<bool> = table
-            .cells()
-            .chunks(table.width())
-            .map(|row| !row.iter().any(|cell| cell.is_nan()))
-            .collect();
-        if let Some(row) = complete.iter().position(|complete| !complete) {
-            let column = table.cells()[row * table.width()..].iter().position(|cell| cell.is_nan());
-            ensure!(
-                self.complete_rows,
-                "{}: the value is missing, and a model has no score there; pass --complete-rows to leave such rows out",
-                table.place(Some(row), column)
-            );
-            keep_rows(&complete, table, scores.as_mut(), clusters.as_mut())?;
+        if self.complete_rows {
+            frame.keep_complete_rows(scores.as_mut())?;
         }
+        check_complete(&frame.tables[0])?;
 
-        let (model, words) = match (&scores, &described, &self.model) {
+        let fitted = Model::FittedMixture(self.mixture.unwrap_or(1));
+        let model = match (&scores, &described, &self.model) {
             (Some(scores), ..) => {
-                (Model::Scores(sample(scores)?), format!("the scores in {}", scores.source))
+                (Model::Scores(scores.sample()), format!("the scores in {}", scores.source))
             }
             (_, Some(described), Some(path)) => {
                 (described.model(), format!("the model in {}", files::name(path)))
             }
-            _ => match self.mixture.unwrap_or(1) {
-                1 => {
-                    (Model::FittedMixture(1), "a normal distribution, fitted to the sample".into())
-                }
-                count => (
-                    Model::FittedMixture(count),
-                    format!("a mixture of {count} normal distributions, fitted to the sample"),
-                ),
-            },
+            _ => (fitted, fitted.words()),
         };
-        let job = Job {
-            scores: scores.as_ref(),
-            model: Some(words),
-            ..Job::new(data, clusters, &["sample"])
-        };
-        common.run(job, |samples, options| {
-            goodness_of_fit::test(self.method, samples[0], model, &options)
-        })
+        let job =
+            Job { scores: scores.as_ref(), model: Some(model), ..Job::new(frame, self.method) };
+        common.run(job, common.options())
     }
 }
 
-fn keep_rows(
-    kept: &[bool],
-    table: &mut Table,
-    scores: Option<&mut Table>,
-    clusters: Option<&mut Vec<u64>>,
-) -> Result<()> {
-    if let Some(scores) = scores {
-        let (rows, expected) = (scores.rows(), kept.len());
-        ensure!(
-            rows == expected,
-            "{}: there are {rows} rows, but the sample has {expected}",
-            scores.source
-        );
-        scores.keep_rows(|row, _, _| kept[row]);
-    }
-    let mut keep = kept.iter();
-    clusters.into_iter().for_each(|clusters| clusters.retain(|_| keep.next() == Some(&true)));
-    table.keep_rows(|row, _, _| kept[row]);
-    table.notes.push(format!(
-        "passed over {} with a missing cell",
-        counted(kept.len() - table.rows(), "row")
-    ));
-    Ok(())
+/// The library would refuse a missing cell too, but knows nothing of the flag that helps.
+fn check_complete(table: &Table) -> Result<()> {
+    let sample = table.sample();
+    let mut cells =
+        (0..table.rows()).flat_map(|row| (0..table.width()).map(move |column| (row, column)));
+    let Some((row, column)) = cells.find(|&(row, column)| sample.get(row, column).is_nan()) else {
+        return Ok(());
+    };
+    let cause = "the value is missing, and a model has no score there; pass --complete-rows to leave such rows out";
+    Err(table.refusal(ErrorKind::Value, Some(row), Some(column), cause).into())
 }
 
 /// A built-in model, from its parameters.

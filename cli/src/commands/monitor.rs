@@ -1,16 +1,18 @@
 //! `samedist calibrate` and `samedist watch`.
 
-use super::saved::{fields, names_by_kind};
-use crate::data::{Data, located, sample};
+use super::saved::{fields, names_by_kind, shown_name};
+use crate::choosing::Choosing;
+use crate::exit::{Exit, refused};
 use crate::flags::plain_request;
 use crate::settings::Settings;
 use crate::signals::Stop;
-use crate::{Exit, files, progress, report};
+use crate::{files, progress, report::calibration::calibration};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use samedist::monitor::{self, Calibration, Model, Monitor, Status};
-use samedist_cli::table::{Choice, Field, Format, Frame, Request, Stream};
-use samedist_cli::text::{counted, listed, quoted, shortened};
+use samedist::table::{Field, Frame};
+use samedist::text::{counted, listed, shortened};
+use samedist_cli::table::{Command, Format, Request, Stream, column_place};
 use serde_json::json;
 use std::io::Read;
 use std::path::PathBuf;
@@ -26,7 +28,7 @@ pub struct Calibrate {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    choice: Choice,
+    choosing: Choosing,
     #[command(flatten)]
     settings: Settings<Calibration<'static>>,
     #[command(flatten)]
@@ -35,31 +37,24 @@ pub struct Calibrate {
 
 impl Calibrate {
     pub fn run(self) -> Result<Exit> {
-        let Self { ref choice, ref format, settings: Settings(options), .. } = self;
-        let memory_limit = options.memory_limit;
+let Self { ref format, settings: Settings(options), .. } = self;
+let (choice, memory_limit) = (&self.choosing.choice(format), options.memory_limit);
         files::check_paths([&self.reference], [&self.output])?;
         let (labels, wanted) = (&choice.categorical, &choice.columns);
         let request = Request { labels, wanted, memory_limit, ..plain_request(format) };
         let table = files::read_table(&self.reference, request)?;
-        let choice = choice.resolved(&[&table])?;
-        let data = Data::new(Frame::new(vec![table], &choice, format)?);
-        let reference = sample(&data.tables[0])?;
+        let data = Frame::stacked(vec![table], choice, &Command)?;
+        let reference = data.tables[0].sample();
         let (calibrated, seconds) = data.with_columns(|columns| {
             progress::timed(|progress| {
                 let progress = Some(progress);
                 monitor::calibrate(reference, &Calibration { columns, progress, ..options })
             })
-        });
-        let calibrated =
-            calibrated.map_err(|error| located(error, &[("reference", &data.tables[0])]))?;
+        })?;
+        let calibrated = calibrated.map_err(|error| refused(data.explain(error), &[]))?;
         files::save(&self.output, calibrated.model.as_bytes())?;
-        let summary = report::calibration(
-            &data,
-            &calibrated,
-            &files::name(&self.output),
-            seconds,
-            self.json,
-        )?;
+        let summary =
+            calibration(&data, &calibrated, &files::name(&self.output), seconds, self.json)?;
         files::print(|out| out.write_all(summary.as_bytes()))?;
         Ok(Exit::Done)
     }
@@ -156,8 +151,8 @@ impl Watch {
                     let column = error.column().unwrap_or(0);
                     incomplete = cells[column].is_nan();
                     anyhow!(
-                        "line {line}, column {}: {}",
-                        quoted(&fields[column].name),
+                        "line {line}, {}: {}",
+                        column_place(&fields[column], column),
                         error.cause()
                     )
                 })
@@ -182,12 +177,12 @@ impl Watch {
         Ok(tally)
     }
 
-    fn alarm(&self, monitor: &Monitor, fields: &[Field], row: usize, line: u32) -> String {
+    fn alarm(&self, monitor: &Monitor, fields: &[Field], row: usize, line: usize) -> String {
         let mut moved: Vec<_> = monitor.moved().collect();
         moved.sort_by(|a, b| b.size.total_cmp(&a.size));
         let moved = moved
             .iter()
-            .map(|moved| (&fields[moved.column].name, moved.movement.text(), moved.size));
+            .map(|moved| (shown_name(fields, moved.column), moved.movement.text(), moved.size));
         if self.json {
             let columns = Vec::from_iter(moved.map(
                 |(name, change, size)| json!({ "name": name, "change": change, "size": size }),
@@ -196,7 +191,7 @@ impl Watch {
             return json!({ "row": row, "line": line, "score": score, "threshold": threshold, "columns": columns }).to_string();
         }
         let columns =
-            listed(moved.map(|(name, change, _)| format!("{}: {change}", shortened(name, 40))));
+            listed(moved.map(|(name, change, _)| format!("{}: {change}", shortened(&name, 40))));
         let unclear = "several columns moved a little, or how they go together changed";
         format!(
             "alarm at row {row} (line {line}); {}",

@@ -1,17 +1,24 @@
 //! `samedist score` and `samedist export`: using what was saved.
 
-use crate::data::{located, sample};
+use crate::exit::{Exit, located};
+use crate::files;
 use crate::flags::plain_request;
-use crate::{Exit, files};
 use anyhow::{Context, Result};
 use clap::Args;
+use samedist::table::Field;
 use samedist::{SavedColumns, Witness, monitor::Model};
-use samedist_cli::table::{Field, Format, Request};
+use samedist_cli::table::{Command, Format, Request};
 use serde_json::json;
 use std::path::PathBuf;
 
 pub fn fields(columns: SavedColumns) -> Vec<Field> {
-    columns.enumerate().map(|(index, column)| Field::saved(index, column)).collect()
+    columns.map(|column| Field::saved(column.name, column.levels)).collect()
+}
+
+/// A saved column's name, or the one that it has in a file without a header.
+pub fn shown_name(fields: &[Field], column: usize) -> String {
+    let name = &fields[column].name;
+    if name.is_empty() { format!("column {}", column + 1) } else { name.clone() }
 }
 
 /// The names of the categorical fields, and of the others.
@@ -19,8 +26,9 @@ pub fn names_by_kind(fields: &[Field]) -> (Vec<String>, Vec<String>) {
     let names = |categorical| {
         fields
             .iter()
-            .filter(|field| field.levels.is_some() == categorical)
-            .map(|field| field.name.clone())
+            .enumerate()
+            .filter(|(_, field)| field.has_labels() == categorical)
+            .map(|(column, _)| shown_name(fields, column))
             .collect()
     };
     (names(true), names(false))
@@ -51,12 +59,12 @@ impl Score {
             &self.file,
             Request { labels, wanted, ..plain_request(&self.format) },
         )?;
-        let table = table.conform(&fields, true)?;
+        let table = table.conform(&fields, &Command)?;
         let heights = witness
-            .heights(sample(&table)?)
+            .heights(table.sample())
             .map_err(|error| located(error, &[("points", &table)]))?;
 
-        let lines = (0..table.rows()).map(|row| table.line(row));
+        let lines = (0..table.rows()).map(|row| table.row_number(row));
         files::print(|out| {
             if self.json {
                 let witness = Vec::from_iter(heights.iter().map(|height| height.witness));

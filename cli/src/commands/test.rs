@@ -1,12 +1,13 @@
 //! `samedist test`: two samples, from two files or from two groups in one.
 
-use super::{Common, Job};
-use crate::data::Data;
-use crate::{Exit, files, flags};
+use super::common::{Common, Job};
+use crate::exit::Exit;
+use crate::{files, flags};
 use anyhow::{Result, ensure};
 use clap::Args;
-use samedist::{Image, Method, Options, Question, two_sample};
-use samedist_cli::table::{Frame, Table};
+use samedist::table::{Choice, Frame};
+use samedist::{Image, Method, Question};
+use samedist_cli::table::{Command, File};
 use std::io::Read;
 use std::path::PathBuf;
 
@@ -48,9 +49,13 @@ impl Arguments {
         if let Some(by) = by {
             return comparison.by_group(&files::name(x), files::open(x)?, by, groups, "");
         }
-        let tables =
-            [x].into_iter().chain(y).enumerate().map(|(file, path)| common.read(file, path));
-        comparison.run(comparison.job(tables.collect::<Result<_>>()?, None)?)
+        let choice = &common.choice();
+        let files = [x]
+            .into_iter()
+            .chain(y)
+            .enumerate()
+            .map(|(file, path)| common.read(file, path, choice));
+        comparison.run(files.collect::<Result<_>>()?, choice, "")
     }
 }
 
@@ -59,56 +64,49 @@ impl Comparison {
         &self,
         name: &str,
         input: impl Read,
-        by: &String,
+        by: &str,
         groups: &[String],
         preface: &str,
     ) -> Result<Exit> {
-        let table = self.common.read_from(0, name, input, std::slice::from_ref(by), &[])?;
-        let [(x, x_label), (y, y_label)] = table.split(by, groups, &self.common.format)?;
-        let mut job = self.job(vec![x, y], Some(by))?;
-        job.data.labels = [x_label, y_label].map(|label| format!("{by} = {label}")).into();
-        let tables = job.data.tables.iter().zip([false, true]);
-        let lines = tables
-            .flat_map(|(table, in_y)| (0..table.rows()).map(move |row| (table.line(row), in_y)));
-        let mut lines = Vec::from_iter(lines);
-        lines.sort();
-        self.run(Job {
-            preface,
-            interleaving: lines.into_iter().map(|line| line.1).collect(),
-            ..job
-        })
+        let choice = &Choice { by: Some(by.into()), groups: groups.into(), ..self.common.choice() };
+        self.run(vec![self.common.read_from(0, name, input, choice)?], choice, preface)
     }
 
-    fn job(&self, mut tables: Vec<Table>, by: Option<&String>) -> Result<Job<'static>> {
-        let choice = self.common.choice(&[&tables[0], &tables[1]], by)?;
-        let clusters = self.common.clusters(&mut tables)?;
-        Ok(Job::new(
-            Data::new(Frame::new(tables, &choice, &self.common.format)?),
-            clusters,
-            &["x", "y"],
-        ))
-    }
-
-    fn run(&self, mut job: Job) -> Result<Exit> {
-        let Options { network, refit, .. } = self.common.testing.options();
-        job.data.tables.iter_mut().try_for_each(|table| check_image(table, network.image))?;
-        let implied = if refit || network.image.is_some() {
+    fn run(&self, mut files: Vec<File>, choice: &Choice, preface: &str) -> Result<Exit> {
+        let options = self.common.options();
+        check_shapes(&files)?;
+        files.iter_mut().try_for_each(|file| check_image(file, options.network.image))?;
+        let frame =
+            Frame::stacked(files.into_iter().map(|file| file.table).collect(), choice, &Command)?;
+        let implied = if options.refit || options.network.image.is_some() {
             Method::Logit
         } else {
             Question::TwoSample.methods()[0]
         };
-        self.common.run(job, |samples, options| {
-            two_sample::test(self.method.unwrap_or(implied), samples[0], samples[1], &options)
-        })
+        self.common.run(Job { preface, ..Job::new(frame, self.method.unwrap_or(implied)) }, options)
     }
 }
 
+/// Arrays with as many cells in a row may still lay them out differently.
+fn check_shapes(files: &[File]) -> Result<()> {
+    let [x, y] = files else { return Ok(()) };
+    ensure!(
+        x.row_shape == y.row_shape || files.iter().any(|file| file.row_shape.len() < 2),
+        "each row of {} has the shape {:?}, and each of {} has {:?}",
+        x.table.source,
+        x.row_shape,
+        y.table.source,
+        y.row_shape
+    );
+    Ok(())
+}
+
 /// An array knows its images' shape, and any other would scramble the pixels.
-fn check_image(table: &mut Table, image: Option<Image>) -> Result<()> {
-    if table.row_shape.len() < 2 {
+fn check_image(File { table, row_shape, .. }: &mut File, image: Option<Image>) -> Result<()> {
+    if row_shape.len() < 2 {
         return Ok(());
     }
-    let shape = Vec::from_iter(table.row_shape.iter().map(usize::to_string)).join("x");
+    let shape = Vec::from_iter(row_shape.iter().map(usize::to_string)).join("x");
     let Some(Image { height, width, channels }) = image else {
         table.notes.push(format!(
             "each row has {shape} cells; if it is an image, --image {shape} uses convolutions"
@@ -116,7 +114,7 @@ fn check_image(table: &mut Table, image: Option<Image>) -> Result<()> {
         return Ok(());
     };
     ensure!(
-        [height, width, channels].iter().filter(|&&size| size > 1).eq(&table.row_shape),
+        [height, width, channels].iter().filter(|&&size| size > 1).eq(row_shape.iter()),
         "--image: the rows of {} have the shape {shape}; save them as height, width and then channels, and give those",
         table.source
     );

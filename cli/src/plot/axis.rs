@@ -1,8 +1,8 @@
 //! An axis: how cells map to positions, and how positions are labelled.
 
-use crate::report::Study;
-use samedist_cli::table::{Field, Time};
-use samedist_cli::text::{number, shortened};
+use crate::report::study::Study;
+use samedist::table::{Field, Kind};
+use samedist::text::{number, shortened};
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
@@ -74,13 +74,14 @@ impl Axis {
     pub fn of_column(study: &Study, column: usize) -> Self {
         let (field, title) = (&study.data.fields[column], shortened(&study.data.name(column), 32));
         let cells = study
+            .report
             .sampled_rows(MEASURED_ROWS)
             .concat()
             .into_iter()
             .map(|row| study.data.cell(row, column));
         let mut cells = Vec::from_iter(cells.filter(|cell| !cell.is_nan()));
         cells.sort_by(f64::total_cmp);
-        if field.levels.is_some() {
+        if field.has_labels() {
             return Self { column, ..Self::of_categories(title, field, &cells) };
         }
         // A wild value would squeeze the rest into a line, so it is left off the axis.
@@ -96,7 +97,7 @@ impl Axis {
             .outcome
             .locations
             .iter()
-            .take(super::MARKED)
+            .take(super::scene::MARKED)
             .map(|location| location.point[column]);
         let near = cells
             .iter()
@@ -105,7 +106,7 @@ impl Axis {
             .filter(|cell| (low - reach..=high + reach).contains(cell));
         let mut axis = Self { column, ..Self::spanning(&title, near) };
         let counts = axis.title == title && cells.iter().all(|cell| cell.fract() == 0.0);
-        if field.time == Some(Time::Dates) {
+        if field.kind == Kind::Times {
             (axis.range, axis.title) =
                 (axis.cell(axis.range.start)..axis.cell(axis.range.end), title);
             axis.scale = Scale::Dates(field.clone());

@@ -2,10 +2,11 @@
 
 use super::axis::{Axis, percentages};
 use super::panel::{Area, Mark, bars, frame};
-use super::{GREY, MARKED, SIDES, Scene, capitalised};
+use super::scene::{MARKED, Scene};
+use super::style::{GREY, SIDES, capitalised};
 use anyhow::Result;
 use plotters::prelude::*;
-use samedist_cli::text::number;
+use samedist::text::number;
 
 const STEPS: usize = 180;
 

@@ -2,7 +2,8 @@
 
 use super::axis::Axis;
 use super::panel::{Area, Canvas, Mark, frame};
-use super::{GREY, MARKED, SCORE, SIDES, Scene};
+use super::scene::{MARKED, Scene};
+use super::style::{GREY, SCORE, SIDES};
 use anyhow::Result;
 use plotters::prelude::*;
 use samedist::Height;

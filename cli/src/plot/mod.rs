@@ -5,45 +5,25 @@ mod line;
 mod map;
 mod null;
 mod panel;
+mod scene;
+mod style;
 
-use crate::report::Study;
+use crate::report::study::Study;
 use anyhow::Result;
 use axis::Axis;
 use panel::{Area, font};
 use plotters::prelude::*;
-use samedist::{Height, Question, Sample, Witness};
-use samedist_cli::text::shortened;
+use samedist::Question;
+use samedist::text::shortened;
+use scene::Scene;
+use style::{GREY, capitalised};
 
 const PANEL: (u32, u32) = (450, 500);
 const HEADING: u32 = 74;
-/// Rows of each sample that are drawn as points.
-const POINTS: usize = 500;
-/// Test locations that are marked.
-const MARKED: usize = 5;
-
-/// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-const SIDES: [RGBColor; 2] = [RGBColor(0, 114, 178), RGBColor(213, 94, 0)];
-const SCORE: RGBColor = RGBColor(0, 158, 115);
-const OBSERVED: RGBColor = RGBColor(204, 121, 167);
-const GREY: RGBColor = RGBColor(90, 90, 90);
-
-/// What the panels share.
-struct Scene<'a> {
-    study: &'a Study<'a>,
-    /// The function to draw, if the method has one.
-    function: Option<&'a Witness>,
-    /// Where the columns that are not drawn are held.
-    anchor: Vec<f64>,
-    /// The rows to draw, for each sample.
-    rows: Vec<Vec<usize>>,
-    /// Whether there are columns that are not drawn.
-    sliced: bool,
-}
-
 type Drawing<'a> = Box<dyn Fn(&Area) -> Result<()> + 'a>;
 
 pub fn svg(study: &Study) -> Result<String> {
-    let (outcome, telling) = (study.outcome, study.telling_columns());
+    let (outcome, telling) = (study.outcome, study.report.telling_columns());
     let axes: Vec<Axis> = shown_columns(study, &telling)
         .into_iter()
         .map(|column| Axis::of_column(study, column))
@@ -75,13 +55,13 @@ pub fn svg(study: &Study) -> Result<String> {
     let (mut svg, width) = (String::new(), PANEL.0 * panels.len() as u32);
     let root = SVGBackend::with_string(&mut svg, (width, HEADING + PANEL.1)).into_drawing_area();
     root.fill(&WHITE)?;
-    let heading = format!("{} ({})", capitalised(outcome.verdict()), study.p_value());
+    let heading = format!("{} ({})", capitalised(outcome.verdict()), study.report.p_value());
     root.draw(&Text::new(heading, (16, 14), font(24)))?;
     let subject = study
         .model
         .iter()
-        .fold(study.data.labels[0].clone(), |sample, model| format!("{sample} against {model}"));
-    let subject = match &study.data.labels[..] {
+        .fold(study.data.titles[0].clone(), |sample, model| format!("{sample} against {model}"));
+    let subject = match &study.data.titles[..] {
         [x, y] if x != y => format!("X is {}, and Y is {}", shortened(x, 36), shortened(y, 36)),
         _ => shortened(&subject, 84),
     };
@@ -95,10 +75,6 @@ pub fn svg(study: &Study) -> Result<String> {
     root.present()?;
     drop((areas, root));
     Ok(svg)
-}
-
-fn capitalised(words: &str) -> String {
-    words[..1].to_uppercase() + &words[1..]
 }
 
 /// One or two columns: the most telling, and for two variables one of each.
@@ -117,82 +93,4 @@ fn shown_columns(study: &Study, telling: &[usize]) -> Vec<usize> {
         shown.sort_unstable();
     }
     shown
-}
-
-impl<'a> Scene<'a> {
-    fn new(study: &'a Study, sliced: bool) -> Self {
-        let Study { outcome, data, .. } = study;
-        let rows = study.sampled_rows(POINTS);
-        let median = |column| {
-            let cells = rows.iter().flatten().map(|&row| data.cell(row, column));
-            let mut cells = Vec::from_iter(cells.filter(|cell| !cell.is_nan()));
-            cells.sort_by(f64::total_cmp);
-            cells.get(cells.len() / 2).copied().unwrap_or(f64::NAN)
-        };
-        let anchor = match outcome.locations.first() {
-            Some(best) => best.point.clone(),
-            None => (0..data.fields.len()).map(median).collect(),
-        };
-        Self {
-            study,
-            function: outcome.surface.as_ref().or(outcome.witness.as_ref()),
-            anchor,
-            rows,
-            sliced,
-        }
-    }
-
-    /// The function at the anchor, with some columns set to each of `points` in turn.
-    fn heights<const N: usize>(
-        &self,
-        columns: [usize; N],
-        points: &[[f64; N]],
-    ) -> Result<Option<Vec<Height>>> {
-        let Some(function) = self.function else { return Ok(None) };
-        let mut heights = Vec::new();
-        for points in points.chunks(((1 << 20) / self.anchor.len()).max(1)) {
-            let mut cells = self.anchor.repeat(points.len());
-            for (row, point) in cells.chunks_mut(self.anchor.len()).zip(points) {
-                columns.iter().zip(point).for_each(|(&column, &cell)| row[column] = cell);
-            }
-            heights.extend(function.heights(Sample::row_major(&cells, self.anchor.len())?)?);
-        }
-        Ok(Some(heights))
-    }
-
-    /// What a high witness means, and what a low one does.
-    fn meanings(&self) -> [&'static str; 2] {
-        match self.study.question() {
-            Question::TwoSample => ["X is more common", "Y is more common"],
-            Question::GoodnessOfFit => {
-                ["more rows than the model expects", "fewer rows than the model expects"]
-            }
-            Question::Independence => {
-                ["together more often than by chance", "together less often than by chance"]
-            }
-        }
-    }
-
-    fn witness_title(&self) -> &'static str {
-        match (self.study.outcome.rejected(), self.study.question()) {
-            (false, _) => "The data (any pattern here may be chance)",
-            (_, Question::TwoSample) => "Where the samples differ",
-            (_, Question::GoodnessOfFit) => "Where the model is wrong",
-            (_, Question::Independence) => "Which values go together",
-        }
-    }
-
-    /// A sample's name in a legend.
-    fn sample_name(&self, side: usize) -> String {
-        match self.study.question() {
-            Question::TwoSample => {
-                format!("{}: {}", ["X", "Y"][side], shortened(&self.study.data.labels[side], 24))
-            }
-            _ => "rows of the data".into(),
-        }
-    }
-
-    fn sample_colour(&self, side: usize) -> RGBColor {
-        if self.rows.len() == 2 { SIDES[side] } else { GREY }
-    }
 }

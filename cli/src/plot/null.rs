@@ -2,11 +2,11 @@
 
 use super::axis::{Axis, percentages};
 use super::panel::{Area, Mark, bars, font, frame};
-use super::{GREY, OBSERVED};
+use super::style::{GREY, OBSERVED};
 use anyhow::Result;
 use plotters::prelude::*;
+use samedist::text::number;
 use samedist::{Outcome, Question};
-use samedist_cli::text::number;
 
 /// An observed value further than this many widths of the null distribution would squeeze it flat.
 const FARTHEST: f64 = 3.0;

@@ -1,7 +1,7 @@
 //! The frame of a panel: its title, its axes, and its legend underneath.
 
-use super::GREY;
 use super::axis::Axis;
+use super::style::GREY;
 use anyhow::Result;
 use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::prelude::*;

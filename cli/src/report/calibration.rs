@@ -1,15 +1,14 @@
 //! The report on a new monitor.
 
 use super::json::{left_out, reading};
-use super::page::{Page, file_notes};
-use crate::data::Data;
 use anyhow::Result;
 use samedist::monitor::Calibrated;
-use samedist_cli::text::counted;
+use samedist::text::counted;
+use samedist::{Page, table::Frame};
 use serde_json::json;
 
 pub fn calibration(
-    data: &Data,
+    data: &Frame,
     calibrated: &Calibrated,
     path: &str,
     seconds: f64,
@@ -39,7 +38,7 @@ pub fn calibration(
             "state_bytes": state_bytes,
             "columns": Vec::from_iter(columns),
             "left_out": left_out(data),
-            "notes": file_notes(data),
+            "notes": data.notes(),
             "seconds": seconds,
         });
         return Ok(format!("{object}\n"));
@@ -66,6 +65,6 @@ pub fn calibration(
         "From",
         [format!("{}: {}, {dependence}", table.source, counted(table.rows(), "row"))],
     );
-    page.readings(data, &readings, true);
-    Ok(page.0)
+    page.section("Read as", data.monitor_readings(&readings));
+    Ok(page.to_string())
 }

@@ -1,8 +1,7 @@
 //! A result as one JSON object. A number that is not finite is null.
 
-use super::Study;
-use super::page::file_notes;
-use crate::data::Data;
+use super::study::Study;
+use samedist::table::Frame;
 use samedist::{Location, Method, Reading};
 use serde_json::{Value, json};
 
@@ -23,13 +22,13 @@ pub fn json(study: &Study, full: bool) -> Value {
     let telling =
         outcome.telling_rows(TELLING_ROWS).into_iter().zip(&data.tables).zip([0, outcome.rows[0]]);
     let telling = telling.filter(|((rows, _), _)| !rows.is_empty()).map(|((rows, table), start)| {
-        Vec::from_iter(rows.iter().map(|&row| json!({ "line": table.line(row), "witness": outcome.row_witness[start + row] })))
+        Vec::from_iter(rows.iter().map(|&row| json!({ "line": table.row_number(row), "witness": outcome.row_witness[start + row] })))
     });
     let parts = outcome.parts.iter().map(|part| json!({ "name": part.name, "description": part.description, "p_value": part.p_value }));
     let effect = outcome.effect.map(|effect| {
         json!({ "auc": effect.auc, "auc_interval": effect.auc_interval, "total_variation": effect.total_variation })
     });
-    let notes = outcome.notes.iter().map(|&note| super::text::note(note)).chain(file_notes(data));
+    let notes = outcome.notes.iter().map(|&note| study.report.note(note)).chain(data.notes());
     let observations = outcome.observations.iter().map(|seen| {
         json!({ "kind": seen.kind(), "column": seen.column().map(|column| data.name(column)), "text": seen.to_string() })
     });
@@ -46,17 +45,17 @@ pub fn json(study: &Study, full: bool) -> Value {
         "threshold": outcome.threshold,
         "biased_statistic": outcome.biased_statistic,
         "resamples": outcome.null_distribution.len(),
-        "seed": study.seed,
-        "samples": data.labels,
+        "seed": outcome.seed,
+        "samples": data.titles,
         "rows": Vec::from_iter(data.tables.iter().map(|table| table.rows())),
-        "effective_rows": Vec::from_iter((0..data.tables.len()).map(|table| study.effective_rows(table))),
+        "effective_rows": Vec::from_iter((0..data.tables.len()).map(|table| study.report.effective_rows(table))),
         "rows_tested": outcome.row_tested.iter().filter(|&&tested| tested).count(),
         "block_length": outcome.block_length,
         "bandwidths": outcome.bandwidths,
         "effect": effect,
         "columns": Vec::from_iter(columns),
         "left_out": left_out(data),
-        "locations": Vec::from_iter(outcome.locations.iter().map(|found| location(data, found))),
+        "locations": Vec::from_iter(outcome.locations.iter().map(|found| location(study, found))),
         "telling_rows": Vec::from_iter(telling),
         "parts": Vec::from_iter(parts),
         "observations": Vec::from_iter(observations),
@@ -66,7 +65,7 @@ pub fn json(study: &Study, full: bool) -> Value {
     if full {
         let samples = data.tables.iter().zip(outcome.rows);
         object["row_line"] =
-            samples.flat_map(|(table, rows)| (0..rows).map(|row| table.line(row))).collect();
+            samples.flat_map(|(table, rows)| (0..rows).map(|row| table.row_number(row))).collect();
         object["row_witness"] = json!(outcome.row_witness);
         object["row_tested"] = json!(outcome.row_tested);
         object["null_distribution"] = json!(outcome.null_distribution);
@@ -75,24 +74,24 @@ pub fn json(study: &Study, full: bool) -> Value {
     object
 }
 
-pub fn reading(data: &Data, column: usize, reading: Reading, missing: usize) -> Value {
+pub fn reading(data: &Frame, column: usize, reading: Reading, missing: usize) -> Value {
     json!({ "name": data.name(column), "reading": reading.name(), "missing": missing })
 }
 
-pub fn left_out(data: &Data) -> Value {
+pub fn left_out(data: &Frame) -> Value {
     data.left_out.iter().map(|left| json!({ "name": left.name, "reason": left.reason })).collect()
 }
 
-fn location(data: &Data, location: &Location) -> Value {
+fn location(study: &Study, location: &Location) -> Value {
     let point = location
         .point
         .iter()
-        .zip(&data.fields)
+        .zip(&study.data.fields)
         .map(|(&cell, field)| field.label(cell).map_or(cell.into(), Value::from));
     json!({
         "point": Vec::from_iter(point),
         "witness": location.witness,
         "score": location.score,
-        "meaning": super::text::meaning(data, location),
+        "meaning": study.report.meaning(location),
     })
 }

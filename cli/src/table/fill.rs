@@ -1,12 +1,13 @@
 //! Filling a table with cells of any format, holding only the numbers and the distinct words.
 
-use super::format::split_names;
+use super::format::text;
 use super::number::{Marks, is_missing};
+use super::request::{Request, check_size, reserve};
 use super::rows::Rows;
-use super::times::is_date;
-use super::{Contents, Names, Request, Table, aside, text, word_cell};
 use anyhow::{Context, Result, ensure};
-use samedist::limits::{CATEGORIES, COLUMNS, ROWS};
+use indexmap::IndexSet;
+use samedist::limits::CATEGORIES;
+use samedist::table::{Field, Kind, Names, Table, times::is_date, word_cell};
 
 /// Past this many words, dates that will be left out anyway are not told apart.
 const DATES_KEPT: usize = 4096;
@@ -22,8 +23,34 @@ pub(super) enum Role {
     Labels,
 }
 
+/// One file's table, and what else the file showed.
+pub struct File {
+    /// Its columns, as numbers and words.
+    pub table: Table<'static>,
+    /// The rows that follow an empty line.
+    pub gaps: Vec<usize>,
+    /// The sizes over 1 of an array's further dimensions, such as an image's height and width.
+    pub row_shape: Vec<usize>,
+}
+
+/// What was found in a column, besides plain numbers.
+#[derive(Default)]
+pub(super) struct Contents {
+    words: IndexSet<String, foldhash::fast::RandomState>,
+    /// The word that stands for the dates that were not kept.
+    any_date: Option<usize>,
+    /// Whether each cell is a list, which was not read.
+    pub nested: bool,
+}
+
 pub(super) struct Filler<'a> {
-    pub table: Table,
+    names: Names,
+    /// Row after row. A cell that holds a word is a NaN that carries its index.
+    pub cells: Vec<f64>,
+    /// The line on which each row starts, from 1.
+    pub lines: Vec<u32>,
+    /// "line", or "row" for a file without lines.
+    line_noun: &'static str,
     pub columns: Vec<Contents>,
     pub roles: Vec<Role>,
     pub marks: Marks,
@@ -35,18 +62,17 @@ pub(super) struct Filler<'a> {
 
 impl<'a> Filler<'a> {
     pub fn new(names: Names, line_noun: &'static str, request: Request<'a>) -> Self {
-        let mut roles = vec![Role::Open; names.list.len()];
+        let mut roles = vec![Role::Open; names.list().len()];
         for (list, role) in [(request.wanted, Role::Wanted), (request.labels, Role::Labels)] {
-            let chosen = split_names(list, |name| names.find(name).is_some());
-            chosen
-                .into_iter()
-                .filter_map(|name| names.find(name))
-                .for_each(|column| roles[column] = role);
+            names.find_all(list).into_iter().for_each(|column| roles[column] = role);
         }
         let columns = roles.iter().map(|_| Contents::default()).collect();
         let marks = Marks::new(roles.len(), request.format);
         Self {
-            table: Table::new(names, line_noun),
+            names,
+            cells: Vec::new(),
+            lines: Vec::new(),
+            line_noun,
             columns,
             roles,
             marks,
@@ -58,10 +84,10 @@ impl<'a> Filler<'a> {
 
     /// Makes room for more rows, within the limits.
     pub fn reserve(&mut self, more: usize) -> Result<()> {
-        let rows = self.table.rows().saturating_add(more);
+        let rows = self.lines.len().saturating_add(more);
         check_size(rows as u64, self.roles.len() as u64, self.word_bytes, self.request)?;
-        reserve(&mut self.table.cells, more * self.roles.len())?;
-        reserve(&mut self.table.lines, more)
+        reserve(&mut self.cells, more * self.roles.len())?;
+        reserve(&mut self.lines, more)
     }
 
     /// The cell that stands for this text.
@@ -85,7 +111,7 @@ impl<'a> Filler<'a> {
             return Ok(number);
         }
         let word = text(cell, self.request.format);
-        let word = word.with_context(|| format!("{} {line}", self.table.line_noun))?;
+        let word = word.with_context(|| format!("{} {line}", self.line_noun))?;
         let number = column + 1;
         ensure!(
             words.len() < CATEGORIES,
@@ -97,29 +123,42 @@ impl<'a> Filler<'a> {
         self.reserve(0).map(|()| word_cell(index))
     }
 
-    pub fn finish(self) -> Result<Table> {
-        let Self { mut table, mut columns, .. } = self;
-        ensure!(table.rows() > 0, "there is a header, but 0 rows below it");
-        for (column, contents) in columns.iter_mut().enumerate() {
-            contents.aside = aside::reason(&table, column, contents);
-        }
-        table.columns = columns.into();
-        Ok(table)
+    pub fn finish(self) -> Result<File> {
+        ensure!(!self.lines.is_empty(), "there is a header, but 0 rows below it");
+        let field = |Contents { words, nested, .. }| {
+            let mut field = Field::with_labels("", words);
+            field.kind = if nested { Kind::Unreadable } else { Kind::Text };
+            field
+        };
+        let fields = self.columns.into_iter().map(field).collect();
+        let table =
+            Table::from_text("", self.names, fields, self.cells, (self.line_noun, self.lines));
+        Ok(File { table, gaps: Vec::new(), row_shape: Vec::new() })
+    }
+
+    fn drop_last_column(&mut self) {
+        let (width, mut place) = (self.columns.len(), 0);
+        self.cells.retain(|_| {
+            place += 1;
+            place % width != 0
+        });
+        self.columns.pop();
+        self.names = Names::numbered(width - 1, 1);
     }
 }
 
-pub(super) fn from_text(mut rows: Rows, request: Request) -> Result<Table> {
+pub(super) fn from_text(mut rows: Rows, request: Request) -> Result<File> {
     let format = &rows.format.clone();
     let mut filler = Filler::new(rows.layout.names.clone(), "line", Request { format, ..request });
     std::mem::swap(&mut filler.marks, &mut rows.layout.marks);
     let (last, mut last_used) = (filler.roles.len() - 1, false);
-    let mut numbers = vec![0.0; last + 1];
+    let (mut numbers, mut gaps) = (vec![0.0; last + 1], Vec::new());
     while let Some(row) = rows.next()? {
         row?;
         filler.reserve(1)?;
-        let (record, table) = (&rows.record, &mut filler.table);
-        table.gaps.extend(Some(table.lines.len()).filter(|&row| row > 0 && rows.after_gap));
-        table.lines.push(record.line);
+        let record = &rows.record;
+        gaps.extend(Some(filler.lines.len()).filter(|&row| row > 0 && rows.after_gap));
+        filler.lines.push(record.line);
         last_used |= !record.get(last).is_empty();
         for (column, (number, cell)) in numbers.iter_mut().zip(record.untrimmed()).enumerate() {
             *number = match filler.marks.quick_number(column, cell) {
@@ -127,26 +166,14 @@ pub(super) fn from_text(mut rows: Rows, request: Request) -> Result<Table> {
                 _ => filler.cell(column, cell.trim_ascii(), record.line)?,
             };
         }
-        filler.table.cells.extend_from_slice(&numbers);
+        filler.cells.extend_from_slice(&numbers);
     }
     // With no header to say so, an empty last column is only a separator at the end of each line.
-    if !filler.table.names.given && last > 0 && !last_used {
-        filler.table.keep_columns(&Vec::from_iter(0..last));
-        filler.columns.pop();
+    if !filler.names.are_given() && last > 0 && !last_used {
+        filler.drop_last_column();
     }
-    filler.table.notes = rows.notes(filler.table.rows())?;
-    filler.finish()
-}
-
-/// Makes room for more items, or says that there is none.
-pub(super) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    items.try_reserve(more).ok().context("there is not enough memory to hold the table")
-}
-
-pub(super) fn check_size(rows: u64, columns: u64, word_bytes: u64, request: Request) -> Result<()> {
-    ensure!(columns <= COLUMNS as u64, "there are {columns} columns, and the limit is {COLUMNS}");
-    ensure!(rows <= ROWS as u64, "there are more than {ROWS} rows, which is the limit");
-    let (bytes, limit) = (rows * (8 * columns + 4) + word_bytes, request.memory_limit);
-    ensure!(bytes <= limit, "the table takes more than {limit} bytes; raise --memory-limit");
-    Ok(())
+    let notes = rows.notes(filler.lines.len())?;
+    let mut file = File { gaps, ..filler.finish()? };
+    file.table.notes = notes;
+    Ok(file)
 }

@@ -1,7 +1,9 @@
 //! The flags that settle how a file is read, where the file alone does not.
 
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
+use samedist::table::LetterCase;
 
 /// How files are written. Whatever is not given is taken from the file.
 #[derive(Args, Clone, Default)]
@@ -31,7 +33,7 @@ pub struct Format {
     /// What a row of bare separators means
     #[arg(long, value_name = "MEANING")]
     pub empty_rows: Option<EmptyRows>,
-    /// Whether labels that differ only in letter case are one category
+    /// Whether labels that differ only in letter case are one category: merge or keep
     #[arg(long, value_name = "RULE")]
     pub letter_case: Option<LetterCase>,
     /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
@@ -46,27 +48,14 @@ impl Format {
     }
 }
 
-/// Which columns to use, and as what. A column is given by its name, or by its number from 1.
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Choosing columns")]
-pub struct Choice {
-    /// Use only these columns, by name or by number from 1
-    #[arg(long, value_name = "NAME,...")]
-    pub columns: Vec<String>,
-    /// Leave these columns out
-    #[arg(long, value_name = "NAME,...")]
-    pub exclude: Vec<String>,
-    /// Read these columns as categories, even if they hold numbers or dates
-    #[arg(long, value_name = "NAME,...")]
-    pub categorical: Vec<String>,
-}
-
-/// The names in a list of arguments. An argument is one name if `is_name` knows it, commas and
-/// all, and otherwise a list.
-pub(super) fn split_names(arguments: &[String], is_name: impl Fn(&str) -> bool) -> Vec<&str> {
-    let lists =
-        arguments.iter().map(|list| list.splitn(if is_name(list) { 1 } else { usize::MAX }, ','));
-    lists.flatten().map(str::trim).collect()
+/// A cell's text. A decoder replaces the bytes that it cannot read, which would make two labels one.
+pub(super) fn text<'a>(cell: &'a [u8], format: &Format) -> Result<&'a str> {
+    let is_whole = |text: &&str| format.encoding.is_none() || !text.contains('\u{fffd}');
+    let text = str::from_utf8(cell).ok().filter(is_whole).with_context(|| {
+        let encoding = format.encoding.unwrap_or(encoding_rs::UTF_8).name();
+        format!("this is not {encoding} text; save the file as CSV in UTF-8, or name its encoding, as in --encoding windows-1252")
+    })?;
+    Ok(text.trim_matches(|c: char| c.is_whitespace() || c == '\0'))
 }
 
 /// A decimal mark.
@@ -103,15 +92,6 @@ pub enum EmptyRows {
     Skip,
     /// It is a row whose values are all missing
     Missing,
-}
-
-/// What to do with labels that differ only in letter case.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum LetterCase {
-    /// "a" and "A" are one category
-    Merge,
-    /// They are two
-    Keep,
 }
 
 fn separator(text: &str) -> Result<u8, &'static str> {

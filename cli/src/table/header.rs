@@ -1,12 +1,13 @@
 //! Telling the header from titles above it, and from units and rows below it.
 
-use super::layout::{Kind, Layout, Top};
+use super::format::{Header, text};
 use super::number::{Marks, any_number};
-use super::records::Record;
-use super::source::unread;
-use super::{Header, Names, text};
-use crate::text::{among, counted};
+use super::records::{Record, Splitter};
+use super::request::unread;
+use super::top::{Kind, Top};
 use anyhow::{Context, Result, ensure};
+use samedist::table::Names;
+use samedist::text::counted;
 use std::collections::HashSet;
 
 /// A logger may write units, and below them how each reading was made.
@@ -16,6 +17,21 @@ const LONGER_UNITS: &str = "bar mbar hpa kpa mpa psi ppm ppb rpm sec min deg deg
     mol ohm lux mph kwh khz count counts percent metres meters grams seconds days years usd eur";
 /// More lines of several numbers than this, above the header, are a table of their own.
 const MOST_NUMERIC_TITLES: usize = 5;
+
+pub(super) struct Layout {
+    pub splitter: Splitter,
+    /// A first column of row names has an empty name.
+    pub names: Names,
+    /// What each column mostly holds.
+    pub kinds: Vec<Kind>,
+    pub marks: Marks,
+    /// The line of the header or, without one, of the first row.
+    pub top_line: u32,
+    /// The last line before the rows, and the rows among the lines that were looked at.
+    pub above_rows: u32,
+    pub rows_seen: usize,
+    pub notes: Vec<String>,
+}
 
 /// How a record compares with the rows at the bottom.
 struct Look<'a> {
@@ -72,7 +88,7 @@ impl Top<'_> {
         notes.extend((titles > 0).then_some(note));
 
         let (mut names, mut rows, mut above_rows) =
-            (Names::numbered(self.width), &records[top..], top_line - 1);
+            (Names::numbered(self.width, 1), &records[top..], top_line - 1);
         if header.is_some() {
             names = self.names(&rows[0], &rows[1..]).context(format!("line {top_line}"))?;
             let is_units = |&index: &usize| self.are_units(&rows[index..], &valued, index == 1);
@@ -82,11 +98,11 @@ impl Top<'_> {
             );
             (above_rows, rows) = (rows[units].last_line, &rows[units + 1..]);
         }
-        let mut marks = Marks::new(self.width.max(names.list.len()), self.format);
+        let mut marks = Marks::new(self.width.max(names.list().len()), self.format);
         for &column in &valued {
             rows.iter().for_each(|row| marks.observe(column, row.get(column)));
         }
-        kinds.resize(names.list.len(), Kind::Missing);
+        kinds.resize(names.list().len(), Kind::Missing);
         let (splitter, rows_seen) = (self.splitter, rows.len());
         Ok(Layout { splitter, names, kinds, marks, top_line, above_rows, rows_seen, notes })
     }
@@ -195,7 +211,7 @@ impl Top<'_> {
                 || is_short
                 || has_sign
                 || is_dashes
-                || word.split(' ').any(|word| among(LONGER_UNITS, word))
+                || word.split(' ').any(|word| LONGER_UNITS.split(' ').any(|unit| unit == word))
         };
         let rows = lines.get(MOST_ROWS_OF_UNITS..).unwrap_or_default();
         !is_row && record.fits(self.width) && words.iter().any(is_unit) && !recurs(record, rows)
@@ -220,7 +236,7 @@ impl Top<'_> {
         let used =
             (1..names.len()).rfind(|&column| !names[column].is_empty() || !is_unused(column));
         names.truncate(used.unwrap_or(0) + 1);
-        Names::given(names)
+        Ok(Names::given(names)?)
     }
 }
 

@@ -1,11 +1,10 @@
-//! Finding the separator, and what each column holds, from the top of a text file.
+//! Finding the separator, from the top of a text file.
 
-use super::number::{Marks, any_number, is_missing};
-use super::records::{LONGEST_LINE, Lines, Record, Splitter};
-use super::times::{is_clock, is_date, names_month};
-use super::{Format, Names, Quotes};
+use super::format::Format;
+use super::header::Layout;
+use super::records::{LONGEST_LINE, Lines, Record};
+use super::top::{Top, is_comment};
 use anyhow::Result;
-use std::collections::BTreeMap;
 
 /// The likelier of two separators that fit equally well comes first: 1,5;2,5 has two cells.
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
@@ -15,54 +14,6 @@ const NO_SEPARATOR: u8 = 0xff;
 const HEAD_LINES: usize = 1000;
 /// A line counts once more for each this many bytes, but so that eight are always read.
 const LINE_BYTES: usize = 1000;
-/// The last of those lines, which are taken to be rows of the table.
-const BOTTOM_LINES: usize = 50;
-
-pub(super) struct Layout {
-    pub splitter: Splitter,
-    /// A first column of row names has an empty name.
-    pub names: Names,
-    /// What each column mostly holds.
-    pub kinds: Vec<Kind>,
-    pub marks: Marks,
-    /// The line of the header or, without one, of the first row.
-    pub top_line: u32,
-    /// The last line before the rows, and the rows among the lines that were looked at.
-    pub above_rows: u32,
-    pub rows_seen: usize,
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Missing,
-    Word,
-    Time,
-    Number,
-}
-
-impl Kind {
-    pub fn of(cell: &[u8], format: &Format) -> Self {
-        match str::from_utf8(cell) {
-            _ if is_missing(cell, format) => Self::Missing,
-            // A column may be named inf.
-            _ if !cell[0].is_ascii_alphabetic() && any_number(cell).is_some() => Self::Number,
-            Ok(word) if is_date(word) || is_clock(word) => Self::Time,
-            _ => Self::Word,
-        }
-    }
-
-    pub fn is_value(self) -> bool {
-        matches!(self, Self::Number | Self::Time)
-    }
-}
-
-/// Whether a line is surely a comment. One such as #ff0000 may be a row.
-pub(super) fn is_comment(line: &[u8]) -> bool {
-    matches!(line, [b'#' | b'%'] | [b'#' | b'%', b' ' | b'#' | b'%', ..])
-        || line.starts_with(b"sep=")
-}
-
 impl Layout {
     /// Looks at the top of the lines, and takes none. It stops as soon as the layout so far is
     /// `enough`, if that is given.
@@ -108,90 +59,3 @@ fn declared(line: &[u8]) -> Option<u8> {
 }
 
 pub(super) type Enough<'a> = Option<&'a dyn Fn(&Layout) -> bool>;
-
-/// The first records that are not blank, as one separator splits them.
-pub(super) struct Top<'a> {
-    pub format: &'a Format,
-    pub splitter: Splitter,
-    pub records: Vec<Record>,
-    /// The comments above the first of them.
-    pub comments: Vec<Record>,
-    /// The number of cells in the records that hold the most values, and how many values that is.
-    pub width: usize,
-    values: usize,
-}
-
-impl<'a> Top<'a> {
-    fn new(head: &Lines, separator: u8, format: &'a Format) -> Result<Self> {
-        let mut lines = Lines::new(Box::new(std::io::empty()));
-        (lines.ahead, lines.number) = (head.ahead.clone(), head.number);
-        let mut splitter = Splitter::new(separator, format.quotes != Some(Quotes::Plain));
-        let (mut records, mut comments, mut record) = (Vec::new(), Vec::new(), Record::default());
-        let mut widths = BTreeMap::<usize, (usize, usize)>::new();
-        while lines.take(&mut record)? {
-            let (is_comment, closed) = (is_comment(&record.bytes), splitter.split(&mut record)?);
-            if is_comment {
-                comments.extend(records.is_empty().then(|| record.clone()));
-            } else if !record.is_blank() {
-                let width = record.len();
-                let is_row = |line: &Record| line.len() == width && width > 1;
-                _ = closed || splitter.close_quote(&mut record, &mut lines, is_row)?;
-                let (values, count) = widths.entry(record.len()).or_default();
-                *values += record.cells().filter(|cell| Kind::of(cell, format).is_value()).count();
-                *count += 1;
-                records.push(std::mem::take(&mut record));
-            }
-        }
-        let best = widths.into_iter().max_by_key(|&(width, tally)| (width > 1, tally));
-        let (width, (values, _)) = best.unwrap_or_default();
-        Ok(Self { format, splitter, records, comments, width, values })
-    }
-
-    pub fn kind(&self, record: &Record, column: usize) -> Kind {
-        Kind::of(record.get(column), self.format)
-    }
-
-    /// Spaces come last, since they also follow commas. Then a width must hold below any preamble.
-    fn rank(&self) -> (bool, bool, usize) {
-        let fits = |record: &Record| record.len() == self.width;
-        let fitting = self.records.iter().filter(|row| fits(row)).count();
-        (self.splitter.separator != b' ', most(bottom(&self.records), fits), fitting)
-    }
-
-    /// Whether this reading is better than taking each line as one cell.
-    fn beats(&self, whole: &Self) -> bool {
-        let (rows, lines) = (&self.records, &whole.records);
-        // One name above 3,14 or 12 345 is one column.
-        let one_name = rows.first().is_some_and(|first| first.len() == 1);
-        let are_values = lines.iter().skip(1).all(|line| whole.kind(line, 0) != Kind::Word);
-        let splits = if self.splitter.separator == b' ' {
-            // Not "New York", "3 mm" or "1 May 2024".
-            let numbers = |row: &Record| row.cells().filter_map(any_number).count();
-            most(bottom(rows), |row| row.len() > 1 && numbers(row) > usize::from(one_name))
-                && !most(lines, |line| str::from_utf8(&line.bytes).is_ok_and(names_month))
-        } else {
-            most(rows, |row| row.len() > 1) || (self.rank().2 > 2 && self.values > whole.values)
-        };
-        self.width > 1 && splits && !(one_name && are_values)
-    }
-
-    /// What each column mostly holds, well below any header.
-    pub fn kinds(&self) -> Vec<Kind> {
-        let full = Vec::from_iter(self.records.iter().filter(|row| row.len() == self.width));
-        let commonest = |column| {
-            let kinds = Vec::from_iter(bottom(&full).iter().map(|row| self.kind(row, column)));
-            let count = |kind: &Kind| kinds.iter().filter(|&other| other == kind).count();
-            let present = [Kind::Word, Kind::Time, Kind::Number].into_iter();
-            present.filter(|kind| count(kind) > 0).max_by_key(count).unwrap_or(Kind::Missing)
-        };
-        (0..self.width).map(commonest).collect()
-    }
-}
-
-fn bottom<T>(records: &[T]) -> &[T] {
-    &records[(records.len() / 2).max(records.len().saturating_sub(BOTTOM_LINES))..]
-}
-
-fn most(records: &[Record], test: impl Fn(&Record) -> bool) -> bool {
-    2 * records.iter().filter(|record| test(record)).count() >= records.len()
-}

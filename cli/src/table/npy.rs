@@ -1,16 +1,17 @@
 //! NumPy's `.npy` arrays. Memory grows with the bytes that arrive, never with what a header claims.
 
-use super::fill::{Filler, check_size, reserve};
-use super::{Names, Request, Table};
+use super::fill::{File, Filler};
+use super::request::{Request, check_size, reserve};
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Deserialize, NpyFile, Order, TypeChar, half::f16};
+use samedist::table::Names;
 use std::io::{BufReader, Read};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit.
 const LONGEST_HEADER: usize = 10_000;
 
-pub(super) fn read(mut input: impl Read, request: Request) -> Result<Table> {
+pub(super) fn read(mut input: impl Read, request: Request) -> Result<File> {
     let mut start = Vec::new();
     input.by_ref().take(12 + LONGEST_HEADER as u64).read_to_end(&mut start)?;
     check_header(&start)?;
@@ -70,12 +71,12 @@ pub(super) fn read(mut input: impl Read, request: Request) -> Result<Table> {
             (0..rows).flat_map(|row| starts.0.iter().map(move |start| by_column[start + row])),
         );
     }
-    let mut filler = Filler::new(Names::numbered(width), "row", request);
+    let mut filler = Filler::new(Names::numbered(width, 1), "row", request);
     cells.iter_mut().for_each(|cell| *cell = filler.marks.screened(*cell));
-    reserve(&mut filler.table.lines, rows)?;
-    filler.table.lines.extend(1..=rows as u32);
-    (filler.table.cells, filler.table.row_shape) = (cells, shape);
-    filler.finish()
+    reserve(&mut filler.lines, rows)?;
+    filler.lines.extend(1..=rows as u32);
+    filler.cells = cells;
+    Ok(File { row_shape: shape, ..filler.finish()? })
 }
 
 const NOT_NUMBERS: &str = "the array is not one of real numbers";

@@ -1,6 +1,6 @@
 //! Reading cells as numbers, with the decimal mark that each column shows.
 
-use super::{Decimal, Format};
+use super::format::{Decimal, Format};
 
 const MISSING: [&str; 8] = ["", "na", "nan", "n/a", "#n/a", "null", "<na>", "nat"];
 

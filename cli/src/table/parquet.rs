@@ -1,9 +1,8 @@
 //! Parquet files, a column at a time. Text and times take the way that a CSV file's cells do.
 
-use super::fill::{Filler, Role};
-use super::source::check_unpacked;
-use super::{Names, Request, Table, times};
-use crate::text::quoted;
+use super::fill::{File, Filler, Role};
+use super::request::{Request, check_unpacked};
+use super::times;
 use anyhow::{Context, Result, ensure};
 use npyz::half::f16;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
@@ -12,6 +11,9 @@ use parquet::data_type::DataType;
 use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
+use samedist::table::Names;
+use samedist::table::times::DAY;
+use samedist::text::quoted;
 use serde_json::Value;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -39,7 +41,7 @@ enum Cell<'a> {
     Text(Cow<'a, [u8]>),
 }
 
-pub(super) fn read(file: Vec<u8>, request: Request) -> Result<Table> {
+pub(super) fn read(file: Vec<u8>, request: Request) -> Result<File> {
     let file = SerializedFileReader::new(bytes::Bytes::from(file))
         .context("the file is damaged or cut short")?;
     let (about, groups) = (file.metadata().file_metadata(), file.metadata().row_groups());
@@ -77,11 +79,11 @@ pub(super) fn read(file: Vec<u8>, request: Request) -> Result<Table> {
                 ));
             }
         }
-        let end = filler.table.rows() + group.num_rows() as usize;
-        while filler.table.rows() < end {
-            let rows = filler.table.rows()..end.min(filler.table.rows() + batch_rows);
-            filler.table.lines.extend(rows.clone().map(|row| row as u32 + 1));
-            filler.table.cells.resize(rows.end * columns.len(), f64::NAN);
+        let end = filler.lines.len() + group.num_rows() as usize;
+        while filler.lines.len() < end {
+            let rows = filler.lines.len()..end.min(filler.lines.len() + batch_rows);
+            filler.lines.extend(rows.clone().map(|row| row as u32 + 1));
+            filler.cells.resize(rows.end * columns.len(), f64::NAN);
             for (column, reader, meaning) in &mut readers {
                 let batch = Batch {
                     column: *column,
@@ -110,7 +112,7 @@ fn meaning(column: &ColumnDescriptor) -> Meaning {
         (_, Old::TIMESTAMP_MICROS) => Meaning::Instant(1_000),
         (_, Old::TIME_MILLIS) => Meaning::Duration(1_000_000),
         (_, Old::TIME_MICROS) => Meaning::Duration(1_000),
-        (_, Old::DATE) => Meaning::Instant(times::DAY as i128 * 1_000_000_000),
+        (_, Old::DATE) => Meaning::Instant(DAY as i128 * 1_000_000_000),
         (_, Old::DECIMAL) => Meaning::Decimal(column.type_scale()),
         (_, Old::UINT_32 | Old::UINT_64) => Meaning::Unsigned,
         (_, Old::UTF8 | Old::ENUM | Old::JSON) => Meaning::Text,
@@ -147,8 +149,7 @@ impl Meaning {
             Self::Instant(unit) => {
                 match jiff::Timestamp::from_nanosecond(signed.saturating_mul(unit)) {
                     Ok(day)
-                        if day.as_second() % times::DAY as i64 == 0
-                            && day.subsec_nanosecond() == 0 =>
+                        if day.as_second() % DAY as i64 == 0 && day.subsec_nanosecond() == 0 =>
                     {
                         text(day.strftime("%F").to_string())
                     }
@@ -224,7 +225,7 @@ impl Batch {
             self.rows.clone().zip(levels).filter(|row| row.1 == self.present).map(|row| row.0);
         let (column, width) = (self.column, filler.roles.len());
         for (row, value) in rows.zip(&values) {
-            filler.table.cells[row * width + column] = match cell(value) {
+            filler.cells[row * width + column] = match cell(value) {
                 // As a label, a key keeps digits that a number would lose.
                 Cell::Whole(whole) if filler.roles[column] == Role::Labels => {
                     filler.cell(column, whole.to_string().as_bytes(), row as u32 + 1)?

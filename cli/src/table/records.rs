@@ -1,12 +1,13 @@
 //! Splitting text into lines, and lines into cells.
 
-use super::source::Input;
 use anyhow::{Result, ensure};
 use csv_core::ReadRecordResult;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use memchr::{memchr, memchr_iter, memchr2};
 use samedist::limits::COLUMNS;
 use std::collections::VecDeque;
+
+pub(super) type Input<'a> = Box<dyn std::io::BufRead + 'a>;
 
 /// The most bytes in one record.
 pub(super) const LONGEST_LINE: usize = 64 << 20;

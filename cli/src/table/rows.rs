@@ -1,11 +1,12 @@
 //! The rows of a text file, one at a time, for whole tables and for streams alike.
 
-use super::layout::{Enough, Kind, Layout, is_comment};
-use super::records::{Lines, Record};
-use super::source::Input;
-use super::{EmptyRows, Format};
-use crate::text::counted;
+use super::format::{EmptyRows, Format};
+use super::header::Layout;
+use super::layout::Enough;
+use super::records::{Input, Lines, Record};
+use super::top::{Kind, is_comment};
 use anyhow::{Result, anyhow, ensure};
+use samedist::text::counted;
 
 /// What the first cell of a spreadsheet's last row says if it sums the others up.
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];

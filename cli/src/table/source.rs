@@ -1,19 +1,22 @@
 //! Telling a file's format from its first bytes, and unpacking it.
 
-use super::{Format, Request, Table, npy, parquet, xlsx};
-use anyhow::{Context, Result, ensure};
+use super::fill::{self, File};
+use super::format::Format;
+use super::records::Input;
+use super::request::{Request, check_unpacked, unread};
+use super::rows::Rows;
+use super::{npy, parquet, xlsx};
+use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-pub(super) type Input<'a> = Box<dyn BufRead + 'a>;
-
 pub(super) enum Source<'a> {
     /// Delimited text in UTF-8, how it is written, and any note on where it came from.
     Text(Input<'a>, Format, Option<String>),
     /// A format that knows its own columns and their types.
-    Typed(Table),
+    Typed(Box<File>),
 }
 
 /// Parquet's mark, and the first byte of the header that follows it. A column may be named PAR1.
@@ -36,6 +39,21 @@ const OTHER_FORMATS: [(&[u8], &str); 13] = [
     (b"\xd0\xcf\x11\xe0", "xls, or an encrypted workbook"),
 ];
 
+/// Reads whichever format the bytes are in. Messages call the file `name`.
+pub fn read(name: &str, input: impl Read, request: Request) -> Result<File> {
+    let file = open(input, request, false).and_then(|opened| match opened {
+        Source::Typed(file) => Ok(*file),
+        Source::Text(input, format, note) => {
+            let mut rows = Rows::open(input, format, None)?;
+            rows.layout.notes.splice(..0, note);
+            fill::from_text(rows, request)
+        }
+    });
+    let mut file = file.with_context(|| name.to_owned())?;
+    file.table.source = name.into();
+    Ok(file)
+}
+
 /// `endless` text is not held, so it may unpack to any length.
 pub(super) fn open<'a>(
     input: impl Read + 'a,
@@ -54,9 +72,9 @@ pub(super) fn open<'a>(
     }
     let start = input.fill_buf()?;
     if start.starts_with(npy::MAGIC) {
-        return npy::read(input, request).map(Source::Typed);
+        return npy::read(input, request).map(|file| Source::Typed(file.into()));
     } else if start.starts_with(PARQUET) {
-        return read_whole(input, request, parquet::read).map(Source::Typed);
+        return read_whole(input, request, parquet::read).map(|file| Source::Typed(file.into()));
     } else if start.starts_with(b"PK\x03\x04") {
         let (text, format, note) = read_whole(input, request, xlsx::as_text)?;
         return Ok(Source::Text(Box::new(Cursor::new(text)), format, note));
@@ -72,12 +90,6 @@ pub(super) fn open<'a>(
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(format.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
     Ok(Source::Text(buffered(decoder.build(input)), format.clone(), None))
-}
-
-pub(super) fn unread(name: &str) -> anyhow::Error {
-    anyhow::anyhow!(
-        "this is {name}, not a text table or another format that samedist reads; unpack it, or export it as CSV in UTF-8, Parquet, xlsx or .npy"
-    )
 }
 
 fn buffered<'a>(input: impl Read + 'a) -> Input<'a> {
@@ -110,11 +122,6 @@ fn whole(input: Input, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     check_unpacked(bytes.len() as u64, limit).map(|()| bytes)
-}
-
-pub(super) fn check_unpacked(bytes: u64, limit: u64) -> Result<()> {
-    ensure!(bytes <= limit, "the file unpacks to more than {limit} bytes; raise --memory-limit");
-    Ok(())
 }
 
 /// Unpacks gzip data, and keeps none, for as long as it is on course to pass the limit. That

@@ -1,35 +1,46 @@
 //! Rows of known columns, one at a time, from input that may never end.
 
-use super::conform::Codebook;
-use super::layout::{Kind, Layout};
+use super::dialect::Command;
+use super::format::text;
+use super::header::Layout;
 use super::number::is_missing;
+use super::request::Request;
 use super::rows::Rows;
 use super::source::{self, Source};
-use super::{Field, Request, Table, text};
-use crate::text::quoted;
-use anyhow::{Context, Result};
+use super::top::Kind;
+use anyhow::{Context, Error, Result};
+use samedist::table::{Codebook, Field, Table};
+use samedist::text::quoted;
 use std::io::Read;
 
 /// A line's number, and its cells or what is wrong with them.
-pub type Line<'a> = (u32, Result<&'a [f64]>);
+pub type Line<'a> = (usize, Result<&'a [f64]>);
 
 /// After this many rows, a live stream is taken as it is, or refused.
 const MOST_STRANGE_ROWS: usize = 20;
 
-/// A reader of the files that [`Table::read`] reads.
+/// A reader of the files that [`read`](super::read) reads.
 pub struct Stream<'a>(Reader<'a>);
 
 enum Reader<'a> {
     Text(Box<Text<'a>>),
-    /// A table that was read whole, and its next row.
-    Typed(Box<Table>, usize),
+    /// A table that was read whole, the rows that are left, and the last one's cells.
+    Typed(Box<Table<'a>>, std::ops::Range<usize>, Vec<f64>),
 }
 
 struct Text<'a> {
     rows: Rows<'a>,
-    /// Each field, its column, and the codes of its labels.
-    fields: Vec<(&'a Field, usize, Codebook)>,
+    /// Each field, its place for a message, its column, and the codes of its labels.
+    fields: Vec<(&'a Field, String, usize, Codebook)>,
     cells: Vec<f64>,
+}
+
+/// How a message names a known column.
+pub fn column_place(field: &Field, index: usize) -> String {
+    format!(
+        "column {}",
+        if field.name.is_empty() { (index + 1).to_string() } else { quoted(&field.name) }
+    )
 }
 
 impl Layout {
@@ -39,7 +50,7 @@ impl Layout {
             let is_trailing = column == last && self.kinds[column] == Kind::Missing;
             is_trailing || self.kinds[column] == Kind::Time
         };
-        self.names.places(fields, true, is_spare)
+        self.names.places(fields, true, is_spare).map_err(Error::msg)
     }
 }
 
@@ -54,16 +65,21 @@ impl<'a> Stream<'a> {
     ) -> Result<Self> {
         let (input, format) = match source::open(input, request, true).context(name.to_owned())? {
             Source::Text(input, format, _) => (input, format),
-            Source::Typed(table) => {
-                let table = Table { source: name.into(), ..table }.conform(fields, true)?;
-                return Ok(Self(Reader::Typed(table.into(), 0)));
+            Source::Typed(mut file) => {
+                file.table.source = name.into();
+                let rows = 0..file.table.rows();
+                return Ok(Self(Reader::Typed(
+                    file.table.conform(fields, &Command)?.into(),
+                    rows,
+                    Vec::new(),
+                )));
             }
         };
         let enough = |layout: &Layout| {
             // With no header to vouch for it, one line or a line with gaps may be a title.
-            let (named, kinds) = (layout.names.given, &layout.kinds);
+            let (named, kinds) = (layout.names.are_given(), &layout.kinds);
             let fits = |(field, column): (&Field, usize)| {
-                field.levels.is_some()
+                field.has_labels()
                     || kinds[column].is_value()
                     || (named && kinds[column] == Kind::Missing)
             };
@@ -77,11 +93,13 @@ impl<'a> Stream<'a> {
             Rows::open(input, format, live.then_some(&enough)).context(name.to_owned())?;
         let top = format!("{name}: line {}", rows.layout.top_line);
         let places = fields.iter().zip(rows.layout.places(fields).context(top)?);
-        let fields = Vec::from_iter(places.map(|(field, at)| (field, at, Codebook::new(field))));
+        let fields = Vec::from_iter(places.enumerate().map(|(index, (field, at))| {
+            (field, column_place(field, index), at, Codebook::new(field))
+        }));
         if live {
             // A note may be a number in the first row. The model knows better what a row looks like.
             rows.layout.kinds[1..].fill(Kind::Word);
-            for (_, column, _) in fields.iter().filter(|placed| placed.0.levels.is_none()) {
+            for (_, _, column, _) in fields.iter().filter(|placed| !placed.0.has_labels()) {
                 rows.layout.kinds[*column] = Kind::Number;
             }
         }
@@ -95,13 +113,12 @@ impl<'a> Stream<'a> {
             Reader::Text(text) => text
                 .rows
                 .next()?
-                .map(|row| (text.rows.record.line, row.and_then(|()| text.parse()))),
-            Reader::Typed(table, next) => {
-                table.cells().chunks(table.width()).nth(*next).map(|cells| {
-                    *next += 1;
-                    (table.line(*next - 1), Ok(cells))
-                })
-            }
+                .map(|row| (text.rows.record.line as usize, row.and_then(|()| text.parse()))),
+            Reader::Typed(table, rows, cells) => rows.next().map(|row| {
+                cells.clear();
+                cells.extend((0..table.width()).map(|column| table.sample().get(row, column)));
+                (table.row_number(row), Ok(&cells[..]))
+            }),
         })
     }
 }
@@ -110,13 +127,15 @@ impl Text<'_> {
     fn parse(&mut self) -> Result<&[f64]> {
         let Rows { record, format, layout, .. } = &mut self.rows;
         self.cells.clear();
-        for (field, column, book) in &self.fields {
+        for (field, name, column, book) in &self.fields {
             let cell = record.get(*column);
-            let place = || format!("line {}, column {}", record.line, quoted(&field.name));
+            let place = || format!("line {}, {name}", record.line);
             self.cells.push(match layout.marks.number(*column, cell) {
-                Some(number) if field.levels.is_none() => number,
+                Some(number) if !field.has_labels() => number,
                 _ if is_missing(cell, format) => f64::NAN,
-                _ => text(cell, format).and_then(|word| book.code(word)).with_context(place)?,
+                _ => text(cell, format)
+                    .and_then(|word| book.code(word, &Command).map_err(Error::msg))
+                    .with_context(place)?,
             });
         }
         Ok(&self.cells)

@@ -1,40 +1,28 @@
-//! Deciding what a column holds, from its cells in every table.
+//! Deciding what a column of a file holds, from its cells in every table.
 
-use super::labels::{Source, are_truths, label, recode};
 use super::number::any_number;
-use super::times::{Time, duration, is_clock, is_date, is_iso_time, seconds};
-use super::{Table, word_index};
-use crate::text::quoted;
-use anyhow::{Context, Result, bail};
+use super::times::{duration, seconds};
 use indexmap::IndexMap;
+use samedist::ErrorKind;
+use samedist::table::times::{is_clock, is_date, is_iso_time};
+use samedist::table::{Kind, Refusal, Source, word_index};
+use samedist::text::quoted;
 use std::collections::{HashMap, HashSet};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holds {
-    Numbers,
-    Times(Time),
-    Labels,
-}
 
 /// With fewer different values, "10 mg" and "20 mg" do as well as categories.
 const MEASUREMENT_VALUES: usize = 8;
 
-pub(super) fn holds(sources: &[Source]) -> Result<Holds> {
-    if sources.iter().all(|(table, column)| table.columns[*column].words.is_empty()) {
-        return Ok(Holds::Numbers);
-    } else if are_truths(sources) {
-        return Ok(Holds::Labels);
-    }
+pub(super) fn kind(sources: &[Source]) -> Result<Kind, Refusal> {
     let (mut words, mut numbers) = (IndexMap::<&str, usize>::new(), 0);
     for (table, column) in sources {
-        let known = &table.columns[*column].words;
+        let known = table.words(*column);
         let mut counts = vec![0; known.len()];
         for cell in table.column(*column) {
             numbers += usize::from(!cell.is_nan());
             word_index(cell).into_iter().for_each(|word| counts[word] += 1);
         }
         let used = known.iter().zip(counts).filter(|word| word.1 > 0);
-        used.for_each(|(word, count)| *words.entry(word).or_default() += count);
+        used.for_each(|(word, count)| *words.entry(word.as_str()).or_default() += count);
     }
     let cells_of =
         |test: fn(&str) -> bool| words.iter().filter(|word| test(word.0)).map(|word| word.1).sum();
@@ -48,25 +36,27 @@ pub(super) fn holds(sources: &[Source]) -> Result<Holds> {
             .is_some_and(|step| step.parse().is_ok_and(|step: usize| step < MEASUREMENT_VALUES))
     };
     if words.len() == 1 && words.keys().all(is_open_step) && numbers > 0 {
-        return Ok(Holds::Labels);
+        return Ok(Kind::Labels);
     }
     let is_varied = words.len() >= MEASUREMENT_VALUES || words.keys().all(|word| is_clock(word));
     if is_most(numbers + cells_of(is_numeral))
         || cells.filter(|cell| !cell.is_nan()).any(outnumber_words)
     {
-        return Ok(Holds::Numbers);
+        return sources.iter().try_for_each(check_marks).map(|()| Kind::Numbers);
     } else if is_most(cells_of(is_date)) {
-        return Ok(Holds::Times(Time::Dates));
-    } else if is_varied && is_most(cells_of(|word| duration(word, Time::Minutes).is_some())) {
+        return Ok(Kind::Times);
+    } else if is_varied
+        && is_most(cells_of(|word| duration(word, Kind::MinutesAndSeconds).is_some()))
+    {
         let has_pair = words.keys().any(|word| word.matches(':').count() == 1);
         let in_minutes = has_pair && !words.keys().all(|word| is_iso_time(word));
-        return Ok(Holds::Times(if in_minutes { Time::Minutes } else { Time::Hours }));
+        return Ok(if in_minutes { Kind::MinutesAndSeconds } else { Kind::Durations });
     }
-    check_units(sources, &words).map(|()| Holds::Labels)
+    check_units(sources, &words).map(|()| Kind::Labels)
 }
 
 /// Refuses labels that are measurements with a unit.
-fn check_units(sources: &[Source], words: &IndexMap<&str, usize>) -> Result<()> {
+fn check_units(sources: &[Source], words: &IndexMap<&str, usize>) -> Result<(), Refusal> {
     // Seats from 1A to 30F, or "2. Senior", share no one unit.
     let mut units = HashMap::<_, usize>::new();
     words
@@ -76,12 +66,13 @@ fn check_units(sources: &[Source], words: &IndexMap<&str, usize>) -> Result<()> 
     if units.into_values().max() >= Some(MEASUREMENT_VALUES.max(words.len() / 3)) {
         for (table, column) in sources {
             let words =
-                table.column(*column).map(|cell| label(table, *column, cell).unwrap_or_default());
+                table.column(*column).map(|cell| table.text(*column, cell).unwrap_or_default());
             if let Some((word, row)) = words.zip(0..).find(|word| unit(&word.0).is_some()) {
-                let (place, word) = (table.place(Some(row), Some(*column)), quoted(&word));
-                bail!(
-                    "{place}: {word} is a number with a unit or a sign around it; write plain numbers, or name the column in --categorical or --exclude"
+                let cause = format!(
+                    "{} is a number with a unit or a sign around it; write plain numbers, or name the column in --categorical or --exclude",
+                    quoted(&word)
                 );
+                return Err(table.refusal(ErrorKind::Value, Some(row), Some(*column), cause));
             }
         }
     }
@@ -115,32 +106,32 @@ fn unit(word: &str) -> Option<(&str, &str)> {
 }
 
 /// The number that a word stands for in a column of numbers or of times, or what is wrong with it.
-pub(super) fn value(word: &str, time: Option<Time>) -> Result<f64> {
-    time.and_then(|time| seconds(word, time)).with_context(|| {
-        let advice = if time.is_some() && (is_date(word) || is_clock(word)) {
-            "is a date or time whose spelling is not certain; write it as 2024-01-31, 2024-01-31 13:45 or 13:45:00"
-        } else if any_number(word.as_bytes()).is_some() {
-            "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma, or name the column in --categorical"
-        } else {
-            "is not a number; correct it, give it to --missing, or name the column in --categorical or --exclude"
-        };
-        format!("{} {advice}", quoted(word))
-    })
+pub(super) fn value(word: &str, kind: Kind) -> Result<f64, String> {
+    (kind != Kind::Numbers).then(|| seconds(word, kind)).flatten().ok_or_else(|| fault(word, kind))
 }
 
-/// Leaves only numbers in a column, or says which cell is in the way.
-pub(super) fn make_numbers(table: &mut Table, column: usize, time: Option<Time>) -> Result<()> {
-    if table.columns[column].words.is_empty() {
+fn fault(word: &str, kind: Kind) -> String {
+    let advice = if kind != Kind::Numbers && (is_date(word) || is_clock(word)) {
+        "is a date or time whose spelling is not certain; write it as 2024-01-31, 2024-01-31 13:45 or 13:45:00"
+    } else if any_number(word.as_bytes()).is_some() {
+        "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma, or name the column in --categorical"
+    } else {
+        "is not a number; correct it, give it to --missing, or name the column in --categorical or --exclude"
+    };
+    format!("{} {advice}", quoted(word))
+}
+
+/// Refuses a number whose decimal mark is not that of the column's others, and says where one is.
+fn check_marks((table, column): &Source) -> Result<(), Refusal> {
+    let first_word =
+        table.column(*column).enumerate().find_map(|(row, cell)| Some((row, word_index(cell)?)));
+    let Some((row, word)) = first_word.map(|(row, word)| (row, &table.words(*column)[word])) else {
         return Ok(());
-    }
-    recode(table, column, |table, row, cell| {
-        let Some(word) = word_index(cell) else { return Ok(cell) };
-        let word = &table.columns[column].words[word];
-        value(word, time).with_context(|| {
-            let marked = table.column(column).position(|cell| cell.fract().abs() > 0.0);
-            let marked = marked.filter(|_| any_number(word.as_bytes()).is_some());
-            let unlike = marked.map(|row| format!(", unlike line {}", table.line(row)));
-            table.place(Some(row), Some(column)) + &unlike.unwrap_or_default()
-        })
-    })
+    };
+    let marked = table.column(*column).position(|cell| cell.fract().abs() > 0.0);
+    let Some(marked) = marked.filter(|_| any_number(word.as_bytes()).is_some()) else {
+        return Ok(());
+    };
+    let cause = format!("unlike line {}, {}", table.row_number(marked), fault(word, Kind::Numbers));
+    Err(table.refusal(ErrorKind::Value, Some(row), Some(*column), cause))
 }

@@ -1,10 +1,13 @@
 //! Excel workbooks. A sheet has titles, units and totals as a text file does, so it is read as one.
 
-use super::source::{check_unpacked, unread};
-use super::{Format, Quotes, Request, fill::reserve, times};
-use crate::text::{listed, name_key, quoted};
+use super::format::{Format, Quotes};
+use super::request::{Request, check_unpacked, reserve, unread};
+use super::times;
 use anyhow::{Context, Result, ensure};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use samedist::table::name_key;
+use samedist::table::times::DAY;
+use samedist::text::{listed, quoted};
 use std::io::Cursor;
 
 /// A row's cells with tabs between them, from the first that is filled to the last.
@@ -121,9 +124,9 @@ fn spelled(cell: &DataRef) -> Option<String> {
             on_one_line(text)
         }
         // A time with no date lies in day 0. Excel keeps milliseconds.
-        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => times::clock(
-            ((time.as_f64() * times::DAY * 1e3).round() as i128).saturating_mul(1_000_000),
-        ),
+        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+            times::clock(((time.as_f64() * DAY * 1e3).round() as i128).saturating_mul(1_000_000))
+        }
         DataRef::DateTime(time) => match time.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, 0) => format!("{year:04}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, milli) => {

@@ -1,0 +1,161 @@
+//! The steps that all tests share.
+
+use super::saved::names_by_kind;
+use crate::choosing::Choosing;
+use crate::exit::{Exit, refused};
+use crate::flags::{Output, Testing};
+use crate::report::{json::json, study::Study};
+use crate::{files, plot, progress};
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use samedist::goodness_of_fit::Model;
+use samedist::table::{Choice, Field, Frame, Table};
+use samedist::text::number;
+use samedist::{ErrorKind, Locations, Method, Options, Outcome, Report};
+use samedist_cli::table::{self, Command, File, Format, Request};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    choosing: Choosing,
+    #[command(flatten)]
+    testing: Testing,
+    #[command(flatten)]
+    format: Format,
+}
+
+/// A test that is ready to run.
+pub struct Job<'a> {
+    pub frame: Frame<'a>,
+    pub method: Method,
+    /// The model of a goodness-of-fit test, and the same in words.
+    pub model: Option<(Model<'a>, String)>,
+    pub scores: Option<&'a Table<'a>>,
+    /// What to print before the report.
+    pub preface: &'a str,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(frame: Frame<'a>, method: Method) -> Self {
+        Self { frame, method, model: None, scores: None, preface: "" }
+    }
+}
+
+impl Common {
+    pub fn check_paths<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        let Output { plot, save_witness, save_surface, .. } = &self.output;
+        let outputs = [plot, save_witness, save_surface].into_iter().flatten();
+        files::check_paths(inputs.into_iter().chain(&self.testing.locations_file), outputs)
+    }
+
+    /// What the shared flags say of the columns.
+    pub fn choice(&self) -> Choice {
+        Choice { clusters: self.testing.clusters.clone(), ..self.choosing.choice(&self.format) }
+    }
+
+    /// The options that need no file.
+    pub fn options(&self) -> Options<'_> {
+        self.testing.options()
+    }
+
+    /// Reads a job's first or second `file`.
+    pub fn read_from(
+        &self,
+        file: usize,
+        name: &str,
+        input: impl Read,
+        choice: &Choice,
+    ) -> Result<File> {
+        let labels =
+            &[choice.by.as_slice(), choice.clusters.as_slice(), &choice.categorical].concat();
+        let wanted = &[&choice.columns[..], &choice.x_columns, &choice.y_columns].concat();
+        let (format, memory_limit) = (&self.format, self.options().memory_limit);
+        let sheet = format.sheet(file);
+        // With a sheet for each sample, the file's name alone may not tell them apart.
+        let name = sheet
+            .filter(|_| format.sheet.len() > 1)
+            .map_or(name.into(), |sheet| format!("{name} [{sheet}]"));
+        table::read(&name, input, Request { format, labels, wanted, sheet, memory_limit })
+    }
+
+    pub fn read(&self, file: usize, path: &Path, choice: &Choice) -> Result<File> {
+        self.read_from(file, &files::name(path), files::open(path)?, choice)
+    }
+
+    /// Reads numbers that go with the data's columns.
+    pub fn read_beside(&self, path: &Path, fields: &[Field], all: bool) -> Result<Table<'static>> {
+        // These flags describe the data, whose layout may differ.
+        let format = &Format { skip: 0, header: None, separator: None, ..self.format.clone() };
+        let (labels, wanted) = &names_by_kind(fields);
+        let table = files::read_table(
+            path,
+            Request {
+                format,
+                labels,
+                wanted,
+                sheet: format.sheet.get(1).map(String::as_str),
+                memory_limit: self.options().memory_limit,
+            },
+        )?;
+        Ok(table.conform_beside(fields, all, &Command)?)
+    }
+
+    /// Runs the test, then saves and prints what was asked for.
+    pub fn run(&self, job: Job, options: Options) -> Result<Exit> {
+        let (data, (model, words)) = (&job.frame, job.model.unzip());
+        let path = self.testing.locations_file.as_ref();
+        let given = path.map(|path| self.read_beside(path, &data.fields, false)).transpose()?;
+        let locations =
+            given.as_ref().map_or(options.locations, |table| Locations::Given(table.sample()));
+        let (outcome, seconds) = progress::timed(|progress| {
+            data.test(
+                job.method,
+                model,
+                &Options { locations, progress: Some(progress), ..options },
+            )
+        });
+        let outcome = &outcome.map_err(|refusal| {
+            let given = given.as_ref().filter(|_| refusal.kind != ErrorKind::Limit);
+            let beside = [Some("scores").zip(job.scores), Some("locations").zip(given)];
+            refused(refusal, &Vec::from_iter(beside.into_iter().flatten()))
+        })?;
+
+        let report = Report::new(outcome, Some(data)).with_model(words.clone());
+        let study = Study { data, outcome, report, model: words, seconds };
+        let printed = files::print(|out| match self.output.json {
+            true => writeln!(out, "{}", json(&study, self.output.full)),
+            false => write!(out, "{}{}", job.preface, study.report),
+        });
+        self.save(&study)?;
+        printed?;
+        ensure!(
+            !self.output.check || outcome.p_floor <= outcome.alpha,
+            "--check: the test could not have rejected, since these rows give no p-value below {}; it needs more rows, or a larger --alpha",
+            number(outcome.p_floor)
+        );
+        Ok(if self.output.check && outcome.rejected() { Exit::Flagged } else { Exit::Done })
+    }
+
+    fn save(&self, study: &Study) -> Result<()> {
+        if let Some(path) = &self.output.plot {
+            files::save(path, plot::svg(study).context("the plot could not be drawn")?.as_bytes())?;
+        }
+        let Outcome { witness, surface, method, .. } = study.outcome;
+        let saves = [
+            (&self.output.save_witness, witness.as_ref().or(surface.as_ref()), "witness"),
+            (&self.output.save_surface, surface.as_ref(), "surface"),
+        ];
+        for (path, function, noun) in saves {
+            let Some(path) = path else { continue };
+            let function = function.with_context(|| {
+                format!("--save-{noun}: this run of {} has no {noun} to save", method.name())
+            })?;
+            files::save(path, &function.to_bytes()?)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,25 @@
+//! The command's ways, which the library's table follows.
+
+use super::typing;
+use samedist::table::{Dialect, Kind, Refusal, Source};
+
+/// Options are flags, and the words of a file may stand for dates and durations.
+pub struct Command;
+
+impl Dialect for Command {
+    fn option(&self, name: &str) -> String {
+        format!("--{}", name.replace('_', "-"))
+    }
+
+    fn setting(&self, name: &str, value: &str) -> String {
+        format!("{} {value}", self.option(name))
+    }
+
+    fn kind(&self, sources: &[Source]) -> Result<Kind, Refusal> {
+        typing::kind(sources)
+    }
+
+    fn number(&self, word: &str, kind: Kind) -> Result<f64, String> {
+        typing::value(word, kind)
+    }
+}

@@ -1,0 +1,88 @@
+//! Testing a frame, and the report of a result.
+
+use super::frame::{read_frame, samedist_frame};
+use super::matrix::samedist_matrix;
+use super::options::{samedist_options, with_test_options};
+use super::pointer::{reference_mut, text};
+use super::refusal::Caller;
+use super::result::{deliver, samedist_result, storage};
+use super::status::{guard, samedist_error, samedist_status};
+use crate::goodness_of_fit::Model;
+use crate::{Error, ErrorKind, Method, Report};
+use alloc::string::ToString;
+use core::ffi::c_char;
+
+/// Tests a frame: its two samples, its two variables, or its one table against a model. `method` is
+/// a name such as "energy", or NULL for the question's default.
+///
+/// The model is given by `scores` in the shape of the table or, if that is NULL, as a mixture of
+/// `components` normal distributions to fit. With two tables, pass NULL and 0. The frame supplies the
+/// options' columns and any clusters and interleaving, and the settings that it took are passed over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_frame_test(
+    frame: *const samedist_frame,
+    method: *const c_char,
+    scores: *const samedist_matrix,
+    components: usize,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        let (caller, words) = (Caller::new(error), core::cell::Cell::new(None));
+        let status = deliver(result, error, &|| {
+            let frame = read_frame(frame)?;
+            let unknown =
+                Error::new(ErrorKind::Option, "there is no method of this name").about("method");
+            let method = match method.is_null() {
+                true => frame.question().methods()[0],
+                false => Method::from_name(text("method", method)?).ok_or(unknown)?,
+            };
+            let model = match scores.as_ref() {
+                Some(scores) => Some(Model::Scores(scores.sample("scores")?)),
+                None => (frame.tables.len() == 1 || components > 0)
+                    .then_some(Model::FittedMixture(components)),
+            };
+            words.set(model.map(|model| model.words()));
+            with_test_options(options, |options| {
+                frame.test(method, model, options).map_err(|refusal| caller.hold(refusal))
+            })
+        });
+        if let Ok(storage) = storage(result) {
+            (*storage).model = words.take();
+        }
+        caller.finish(status)
+    }
+}
+
+/// Points `text` at the result's report, as the command prints it. The result owns it until the
+/// next call of this function. `frame` is the one that was tested, or NULL; without it, the report
+/// quotes no values, and counts rows and columns from 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_result_report(
+    result: *mut samedist_result,
+    frame: *const samedist_frame,
+    text: *mut *const c_char,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        guard(error, || {
+            let (storage, text) = (storage(result)?, reference_mut("text", text)?);
+            let (outcome, frame) =
+                (&(*storage).outcome, (!frame.is_null()).then(|| read_frame(frame)).transpose()?);
+            if frame.is_some_and(|frame| !outcome.is_of(frame)) {
+                return Err(Error::new(ErrorKind::Mismatch, "it is not the one that was tested")
+                    .about("frame"));
+            }
+            let surface = (*storage).surface.as_ref().map(|surface| &surface.0);
+            let report = Report::new(outcome, frame)
+                .with_surface(surface)
+                .with_model((*storage).model.clone());
+            (*storage).report = report.to_string() + "\0";
+            *text = (*storage).report.as_ptr().cast();
+            Ok(())
+        })
+    }
+}

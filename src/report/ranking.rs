@@ -1,0 +1,71 @@
+//! Which rows and columns show a result best. This only orders what is shown.
+
+use super::subject::Report;
+use crate::table::Frame;
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+/// Cells of each sample that the ranking may sort, so that it costs little beside the test.
+const RANKED_CELLS: usize = 50_000;
+/// Rows of each sample that it looks at, however wide or narrow the table.
+const RANKED_ROWS: RangeInclusive<usize> = 100..=4000;
+/// Ranges of a column's values, in each of which the witness is averaged.
+const BINS: usize = 8;
+/// Its multiples fill the unit interval evenly.
+const GOLDEN_SECTION: f64 = 0.618;
+
+impl Report<'_> {
+    /// For each sample, at most `count` of its rows, spread through it and counted over both.
+    pub fn sampled_rows(&self, count: usize) -> Vec<Vec<usize>> {
+        let [x, y] = self.outcome.rows;
+        let spread = |(start, rows): (usize, usize)| {
+            let count = count.min(rows);
+            // The offsets keep a periodic file from showing only one phase.
+            let place = |index: f64| (index + (index * GOLDEN_SECTION) % 1.0) / count as f64;
+            (0..count)
+                .map(|index| start + ((place(index as f64) * rows as f64) as usize).min(rows - 1))
+                .collect()
+        };
+        [(0, x), (x, y)].into_iter().filter(|sample| sample.1 > 0).map(spread).collect()
+    }
+
+    /// The columns in use, those that best show the result first.
+    pub fn telling_columns(&self) -> Vec<usize> {
+        let reports = &self.outcome.columns;
+        let count =
+            (RANKED_CELLS / reports.len().max(1)).clamp(*RANKED_ROWS.start(), *RANKED_ROWS.end());
+        let rows = self.sampled_rows(count).concat();
+        let p_value = |column: usize| reports[column].p_value.unwrap_or(1.0);
+        let mut columns =
+            Vec::from_iter((0..reports.len()).filter(|&column| reports[column].is_used()));
+        columns.sort_by(|&a, &b| p_value(a).total_cmp(&p_value(b)));
+        let Some(frame) = self.frame else { return columns };
+        for tied in
+            columns.chunk_by_mut(|&a, &b| p_value(a) == p_value(b)).filter(|tied| tied.len() > 1)
+        {
+            // The bits of numbers that are not negative have the numbers' order.
+            tied.sort_by_cached_key(|&column| {
+                core::cmp::Reverse(self.bearing(frame, column, &rows).to_bits())
+            });
+        }
+        columns
+    }
+
+    /// How much of the witness's variation goes with a column's value.
+    fn bearing(&self, frame: &Frame, column: usize, rows: &[usize]) -> f64 {
+        let witness = |row: usize| self.outcome.row_witness.get(row).copied().unwrap_or(0.0);
+        let mut pairs =
+            Vec::from_iter(rows.iter().map(|&row| (frame.cell(row, column), witness(row))));
+        pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mean = pairs.iter().map(|pair| pair.1).sum::<f64>() / pairs.len() as f64;
+        let (mut explained, mut sum, mut count) = (0.0, 0.0, 0);
+        for tied in pairs.chunk_by(|a, b| a.0.total_cmp(&b.0).is_eq()) {
+            sum += tied.iter().map(|pair| pair.1 - mean).sum::<f64>();
+            count += tied.len();
+            if count >= pairs.len() / BINS {
+                (explained, sum, count) = (explained + sum * sum / count as f64, 0.0, 0);
+            }
+        }
+        explained + sum * sum / count.max(1) as f64
+    }
+}

@@ -1,0 +1,108 @@
+//! A result beside what is known of its data: what the report and the plots both draw on.
+
+use super::findings::{Location, Note};
+use super::outcome::Outcome;
+use crate::method::description::Question;
+use crate::table::names::placeholder;
+use crate::table::{Dialect, Field, Frame, Typed};
+use crate::text::number;
+use crate::witness::owned::Witness;
+use alloc::{borrow::Cow, format, string::String};
+
+/// A result in words. `Display` gives the one report that every front end prints.
+pub struct Report<'a> {
+    pub(super) outcome: &'a Outcome,
+    pub(super) frame: Option<&'a Frame<'a>>,
+    pub(super) fields: Cow<'a, [Field]>,
+    pub(super) model: Option<String>,
+}
+
+impl<'a> Report<'a> {
+    /// Without the `frame` that was tested, a report cannot quote values, and counts rows from 0.
+    ///
+    /// # Panics
+    /// If the outcome is not of that frame.
+    pub fn new(outcome: &'a Outcome, frame: Option<&'a Frame<'a>>) -> Self {
+        assert!(frame.is_none_or(|frame| outcome.is_of(frame)));
+        let fields = frame.map_or_else(
+            || saved_fields(outcome.surface.as_ref()),
+            |frame| Cow::Borrowed(&frame.fields[..]),
+        );
+        Self { outcome, frame, fields, model: None }
+    }
+
+    /// For an outcome whose surface is kept elsewhere.
+    #[cfg(feature = "capi")]
+    pub(crate) fn with_surface(self, surface: Option<&Witness>) -> Self {
+        if self.frame.is_some() { self } else { Self { fields: saved_fields(surface), ..self } }
+    }
+
+    /// Adds the model of a goodness-of-fit test, in words.
+    pub fn with_model(self, model: Option<String>) -> Self {
+        Self { model, ..self }
+    }
+
+    pub(super) fn question(&self) -> Question {
+        self.outcome.method.question()
+    }
+
+    pub(super) fn dialect(&self) -> &dyn Dialect {
+        self.frame.map_or(&Typed, |frame| frame.dialect)
+    }
+
+    pub(super) fn name(&self, column: usize) -> String {
+        let own = self.outcome.column_names.get(column).filter(|name| !name.is_empty());
+        self.frame
+            .map(|frame| frame.name(column))
+            .or(own.cloned())
+            .unwrap_or_else(|| placeholder(column))
+    }
+
+    /// The independent rows that the first or second table is worth. Two variables are worth the same.
+    pub fn effective_rows(&self, table: usize) -> f64 {
+        let sample = if self.question() == Question::TwoSample { table } else { 0 };
+        libm::round(self.outcome.effective_rows[sample])
+    }
+
+    /// The p-value, marked if the truth may be smaller, and alpha.
+    pub fn p_value(&self) -> String {
+        let Outcome { p_value, alpha, .. } = *self.outcome;
+        let floor =
+            if self.outcome.at_floor() && p_value < 1.0 { ", the lowest possible" } else { "" };
+        format!("p = {}{floor}; alpha {alpha}", number(p_value))
+    }
+
+    /// A note's sentence, with any option in it as the front end spells it.
+    pub fn note(&self, note: Note) -> String {
+        let advice = |value| format!("give {}", self.dialect().setting("block_length", value));
+        let sentence = note.text().replace("set the block length to auto", &advice("auto"));
+        sentence.replace("set the block length to 1", &advice("1"))
+    }
+
+    /// What the witness says at a location, with any column by name.
+    pub fn meaning(&self, location: &Location) -> String {
+        let column = location.meaning.column().map(|column| format!(" {}", self.name(column)));
+        format!("{}{}", location.meaning.text(), column.unwrap_or_default())
+    }
+}
+
+impl Outcome {
+    /// Whether a frame has the rows and columns that were tested.
+    pub(crate) fn is_of(&self, frame: &Frame) -> bool {
+        let second =
+            frame.tables.get(1).filter(|_| !frame.side_by_side).map_or(0, |table| table.rows());
+        let first = &frame.tables[0];
+        (self.rows, self.x_columns, self.columns.len())
+            == ([first.rows(), second], first.width(), frame.fields.len())
+    }
+}
+
+/// The labels that locations are shown with, which the surface keeps.
+fn saved_fields(surface: Option<&Witness>) -> Cow<'static, [Field]> {
+    let saved = surface.and_then(|surface| surface.view().ok());
+    saved
+        .into_iter()
+        .flat_map(|view| view.columns())
+        .map(|column| Field::saved(column.name, column.levels))
+        .collect()
+}
