@@ -8,7 +8,8 @@
 // - You own the structs. The library owns what a result points to until you free the result, so do
 //   not free a result and also a copy of it. Free a handle only with the function named beside it.
 // - A struct that starts with `size` may grow at its end in later releases, and works with an older
-//   or a newer library. Other structs never change. No layout depends on a cargo feature.
+//   or a newer library. So may the items of a list that comes with their size. Other structs never
+//   change, and no layout depends on a cargo feature.
 // - Texts are UTF-8 and end in NUL. Rows and columns are counted from 0.
 // - There is no global state, printing or signal handling. Any threads may call at once, and may
 //   share whatever the calls take as const.
@@ -26,6 +27,11 @@
 
 // Stands for a count or an index that is absent.
 #define SAMEDIST_NONE SIZE_MAX
+
+// A pointer to one of a list of `type` whose items lie `size` bytes apart. `list[index]` is the same
+// item unless the library is older than this header, when the fields past `size` are absent too.
+#define SAMEDIST_ITEM(type, list, size, index) \
+  ((const type *)(const void *)((const char *)(list) + (size) * (index)))
 
 // Leaves a number in the options to the method. It is not NaN, so that a stray NaN is an error.
 #define SAMEDIST_UNSET -1e308
@@ -214,6 +220,29 @@ typedef enum samedist_number {
   SAMEDIST_F32 = 1,
 } samedist_number;
 
+// What a column holds.
+typedef enum samedist_kind {
+  SAMEDIST_KIND_NUMBERS = 0,
+  // Categories. A cell is the index of its label, from 0.
+  SAMEDIST_KIND_LABELS = 1,
+  // Dates or timestamps, as seconds since 1970.
+  SAMEDIST_KIND_TIMES = 2,
+  // Lengths of time, in seconds.
+  SAMEDIST_KIND_DURATIONS = 3,
+  // Readings of a clock, as seconds since midnight.
+  SAMEDIST_KIND_TIMES_OF_DAY = 4,
+  // Lists or the like, whose type is named as the unit. It is an error to use the column.
+  SAMEDIST_KIND_UNREADABLE = 5,
+} samedist_kind;
+
+// How the tables of a frame go together.
+typedef enum samedist_arrangement {
+  // One table, two samples with the same columns, or the two groups of one table that `by` names.
+  SAMEDIST_STACKED = 0,
+  // Two variables whose rows pair up.
+  SAMEDIST_SIDE_BY_SIDE = 1,
+} samedist_arrangement;
+
 // A test, for the calls that choose one at run time.
 typedef enum samedist_method {
   SAMEDIST_AUTO = 0,
@@ -301,6 +330,9 @@ typedef enum samedist_instruction_set {
   SAMEDIST_INSTRUCTIONS_AVX2 = 3,
   SAMEDIST_INSTRUCTIONS_AVX512 = 4,
 } samedist_instruction_set;
+
+// The memory behind a frame's pointers.
+typedef struct samedist_frame_storage samedist_frame_storage;
 
 // The memory behind a result's pointers.
 typedef struct samedist_storage samedist_storage;
@@ -500,6 +532,8 @@ typedef struct samedist_column_report {
   const char *change_kind;
   // `change` in words, or "".
   const char *change_text;
+  // The column's name, or "".
+  const char *name;
 } samedist_column_report;
 
 // One kind of statistic inside auto.
@@ -621,7 +655,99 @@ typedef struct samedist_result {
   const struct samedist_observation *observations;
   // The length of `observations`.
   size_t observation_count;
+  // The bytes from one of `locations` to the next. See `SAMEDIST_ITEM`.
+  size_t location_size;
+  // The same for `columns`.
+  size_t column_size;
+  // The same for `parts`.
+  size_t part_size;
+  // The same for `notes`.
+  size_t note_size;
+  // The same for `observations`.
+  size_t observation_size;
 } samedist_result;
+
+// A typed column. It may grow at its end, so every list of them comes with the size of one.
+typedef struct samedist_field {
+  // Its name, or NULL. Names count only if they tell every column of a table apart.
+  const char *name;
+  // The unit of its numbers, or NULL. Matched columns may not have different ones.
+  const char *unit;
+  // For categories, their labels in any order. One that is NULL or blank is a missing cell.
+  const char *const *labels;
+  // The length of `labels`.
+  size_t label_count;
+  // A cell for each row, where NaN is missing. NULL if the field only describes a column.
+  const double *values;
+  // A `samedist_kind`.
+  uint32_t kind;
+} samedist_field;
+
+// Columns of one length. Start it as `{.size = sizeof table}`.
+typedef struct samedist_table {
+  // The struct's size in bytes.
+  size_t size;
+  // What reports and errors call it.
+  const char *source;
+  // The number of rows.
+  size_t rows;
+  // The columns.
+  const struct samedist_field *fields;
+  // The length of `fields`.
+  size_t field_count;
+  // `sizeof(samedist_field)`.
+  size_t field_size;
+  // If it has data, all the cells, which are then not copied unless columns must be moved or
+  // coded. `rows` and the fields' `values` are then not read, and there need be no fields.
+  struct samedist_matrix cells;
+} samedist_table;
+
+// One table of a frame.
+typedef struct samedist_sample {
+  // The numbers that a test sees.
+  struct samedist_matrix cells;
+  // The table's source or, with `by`, the group's label.
+  const char *name;
+  // Each row's number in the caller's table, from the error's `first_index`. NULL without `by`.
+  const size_t *row_numbers;
+} samedist_sample;
+
+// A column that was left out without being asked to be.
+typedef struct samedist_left_out {
+  // Its name.
+  const char *name;
+  // What it holds.
+  const char *reason;
+} samedist_left_out;
+
+// Tables whose columns are chosen, matched and coded. Start it as `{.size = sizeof frame}`.
+//
+// It owns all that it points to until `samedist_frame_free`, and borrows the `cells` of its tables
+// until then. The items of each list lie its `_size` bytes apart; see `SAMEDIST_ITEM`.
+typedef struct samedist_frame {
+  // The struct's size in bytes.
+  size_t size;
+  // Private.
+  struct samedist_frame_storage *storage;
+  // One table, the two samples, or the two variables.
+  const struct samedist_sample *samples;
+  // The length of `samples`.
+  size_t sample_count;
+  // The size of one.
+  size_t sample_size;
+  // The columns in use, with their labels joined and sorted. Side by side, X's and then Y's.
+  const struct samedist_field *fields;
+  // The length of `fields`.
+  size_t field_count;
+  // The size of one.
+  size_t field_size;
+  // The timestamps, keys and bookkeeping that were left out.
+  const struct samedist_left_out *left_out;
+  // The length of `left_out`.
+  size_t left_out_count;
+  // The size of one.
+  size_t left_out_size;
+} samedist_frame;
 
 // A column's name, or the label of one of its categories.
 typedef struct samedist_label {
@@ -994,6 +1120,65 @@ samedist_status samedist_fitted_mixture(uint32_t method,
                                         struct samedist_result *result,
                                         struct samedist_error *error);
 
+// Makes one or two tables ready for a test, and frees what `frame` held. It matches columns by
+// name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
+// `arrangement` is a `samedist_arrangement`.
+//
+// Of `options`, which may be NULL, it reads only these settings: columns, exclude, categorical, by,
+// groups, clusters, x_columns, y_columns and letter_case. Repeat a setting to give several names.
+// An error's row and column are those of the table whose source is its `argument`.
+samedist_status samedist_frame_new(const struct samedist_table *const *tables,
+                                   size_t count,
+                                   uint32_t arrangement,
+                                   const struct samedist_options *options,
+                                   struct samedist_frame *frame,
+                                   struct samedist_error *error);
+
+// Frees all that a frame points to, and leaves it empty and fit for reuse. NULL is ignored.
+void samedist_frame_free(struct samedist_frame *frame);
+
+// Tests a frame: its two samples, its two variables, or its one table against a model. `method` is
+// a name such as "energy", or NULL for the question's default.
+//
+// The model is given by `scores` in the shape of the table or, if that is NULL, as a mixture of
+// `components` normal distributions to fit. With two tables, pass NULL and 0. The frame supplies the
+// options' columns and any clusters and interleaving, and the settings that it took are passed over.
+samedist_status samedist_frame_test(const struct samedist_frame *frame,
+                                    const char *method,
+                                    const struct samedist_matrix *scores,
+                                    size_t components,
+                                    const struct samedist_options *options,
+                                    struct samedist_result *result,
+                                    struct samedist_error *error);
+
+// Points `text` at the result's report, as the command prints it. The result owns it until the
+// next call of this function. `frame` is the one that was tested, or NULL; without it, the report
+// quotes no values, and counts rows and columns from 0.
+samedist_status samedist_result_report(struct samedist_result *result,
+                                       const struct samedist_frame *frame,
+                                       const char **text,
+                                       struct samedist_error *error);
+
+// Reads new rows as known columns: those of a frame that a witness or a monitor was fitted on.
+// They are matched by name if both sides have names, and otherwise by position. Other columns are
+// passed over, and a label that was never seen becomes -1.
+//
+// Writes `count` numbers for each row to `cells`, row after row, and to `positions`, unless it is
+// NULL, the column of the table, from 0, that stands for each field.
+samedist_status samedist_table_conform(const struct samedist_table *table,
+                                       const struct samedist_field *fields,
+                                       size_t count,
+                                       size_t field_size,
+                                       double *cells,
+                                       size_t *positions,
+                                       struct samedist_error *error);
+
+// Writes a number for each row's label in a table of one column, for the `clusters` of the options.
+// Labels that differ in letter case are different clusters.
+samedist_status samedist_clusters(const struct samedist_table *one_column,
+                                  uint64_t *clusters,
+                                  struct samedist_error *error);
+
 // Lists each column of a saved witness or monitor, followed by its categories, and writes the
 // list's length to `count`. With NULL `labels` and a `capacity` of 0, writes only the length.
 samedist_status samedist_saved_labels(const void *bytes,
@@ -1122,6 +1307,13 @@ samedist_status samedist_calibrate(struct samedist_matrix reference,
                                    const struct samedist_calibration *options,
                                    struct samedist_saved *saved,
                                    struct samedist_error *error);
+
+// The same from the one table of a frame, which supplies the options' columns. The settings that
+// the frame took are passed over.
+samedist_status samedist_frame_calibrate(const struct samedist_frame *frame,
+                                         const struct samedist_calibration *options,
+                                         struct samedist_saved *saved,
+                                         struct samedist_error *error);
 
 // The statistic and p-value that `samedist_logit` gives with this seed and otherwise its defaults,
 // in far less flash, for independent rows that were stored alike. Rows that look like a series are

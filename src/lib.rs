@@ -59,11 +59,11 @@ pub mod independence;
 #[cfg(feature = "alloc")]
 pub mod two_sample;
 
-#[cfg(feature = "alloc")]
-mod study;
-
 pub mod monitor;
 pub mod summary;
+
+#[cfg(feature = "alloc")]
+mod study;
 
 #[cfg(feature = "capi")]
 #[allow(unsafe_code)]

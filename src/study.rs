@@ -1,6 +1,8 @@
-//! Running a test on a [`Frame`], with its errors in the user's terms.
+//! Running a test or a calibration on a [`Frame`], with its errors in the user's terms.
 
 use crate::goodness_of_fit::{self, Model};
+use crate::method::settings::CLUSTERS_AND_BLOCKS;
+use crate::monitor::{Calibrated, Calibration, calibrate};
 use crate::table::{Frame, Refusal};
 use crate::text::{listed, quoted};
 use crate::{Dependence, Error, ErrorKind, Method, Options, Outcome, Question, Reading};
@@ -44,11 +46,7 @@ impl Frame<'_> {
             (None, given) => given,
             (Some(clusters), Dependence::Auto) => Dependence::Clusters(clusters),
             _ => {
-                return Err(Error::new(
-                    ErrorKind::Option,
-                    "rows come in clusters or in blocks, not both",
-                )
-                .about("clusters"));
+                return Err(Error::new(ErrorKind::Option, CLUSTERS_AND_BLOCKS).about("clusters"));
             }
         };
         let interleaving =
@@ -69,6 +67,18 @@ impl Frame<'_> {
         }
     }
 
+    /// Makes a monitor from one table of a stream at its normal. The frame supplies the columns.
+    pub fn calibrate(&self, options: &Calibration) -> Result<Calibrated, Refusal> {
+        let ([reference], None) = (&self.tables[..], &self.clusters) else {
+            let cause = "a monitor is made from one table, without groups or clusters";
+            return Err(Error::new(ErrorKind::Option, cause).about("reference").into());
+        };
+        let calibrated = self.with_columns(|columns| {
+            calibrate(reference.sample(), &Calibration { columns, ..*options })
+        })?;
+        calibrated.map_err(|error| self.explain(error))
+    }
+
     /// Refuses categories, which have no density.
     pub fn check_numeric(&self) -> Result<(), Refusal> {
         let labelled = (0..self.fields.len()).filter(|&column| self.fields[column].has_labels());
@@ -84,7 +94,7 @@ impl Frame<'_> {
     }
 
     /// An error of a test or a calibration on this frame, placed in the table that it came from.
-    pub fn explain(&self, error: Error) -> Refusal {
+    fn explain(&self, error: Error) -> Refusal {
         let side = match error.argument() {
             Some("x" | "sample" | "reference") => 0,
             Some("y") => self.tables.len() - 1,

@@ -3,9 +3,10 @@
 use super::choices::choose;
 use super::findings::Wording;
 use super::matrix::samedist_matrix;
-use super::options::samedist_options;
+use super::options::{read_options, samedist_options};
 use super::pointer::{free_handle, into_handle, reference, slice};
 use super::refusal::Caller;
+use super::settings::take_choice;
 use super::sized;
 use super::status::{samedist_error, samedist_status};
 use super::table::{KINDS, read_table, samedist_field, samedist_table};
@@ -52,9 +53,8 @@ pub struct samedist_frame_storage {
     samples: Vec<samedist_sample>,
     fields: Vec<samedist_field>,
     left_out: Vec<samedist_left_out>,
-    row_numbers: Vec<Vec<usize>>,
-    labels: Vec<Vec<*const c_char>>,
-    wording: Wording,
+    /// The row numbers, lists of labels and texts that those point to.
+    _held: (Vec<Vec<usize>>, Vec<Vec<*const c_char>>, Wording),
 }
 
 /// Tables whose columns are chosen, matched and coded. Start it as `{.size = sizeof frame}`.
@@ -95,9 +95,8 @@ fn empty() -> samedist_frame {
 impl samedist_frame_storage {
     /// Its pointers lead to the heap or to the caller's cells, so it may be moved.
     fn new(frame: Frame<'static>) -> Result<Self> {
-        let (samples, fields, left_out, row_numbers, labels, wording) = Default::default();
-        let mut storage = Self { frame, samples, fields, left_out, row_numbers, labels, wording };
-        let Self { frame, row_numbers, labels, wording, .. } = &mut storage;
+        let (mut row_numbers, mut labels, mut wording) =
+            (Vec::new(), Vec::new(), Wording::default());
         let sample = |(side, table): (usize, &Table)| {
             let group = frame.groups.get(side);
             let numbers = collected(
@@ -108,9 +107,9 @@ impl samedist_frame_storage {
                 name: wording.own(group.unwrap_or(&table.source))?,
                 row_numbers: group.map_or(null(), |_| numbers.as_ptr()),
             };
-            push(row_numbers, numbers).map(|()| sample)
+            push(&mut row_numbers, numbers).map(|()| sample)
         };
-        storage.samples = try_collected(frame.tables.iter().enumerate().map(sample))?;
+        let samples = try_collected(frame.tables.iter().enumerate().map(sample))?;
         let field = |field: &Field| {
             let texts = wording.each(&field.labels, |wording, label| wording.own(label))?;
             let mut or_null =
@@ -123,16 +122,16 @@ impl samedist_frame_storage {
                 values: null(),
                 kind: KINDS.iter().position(|&kind| kind == field.kind).unwrap_or(0) as u32,
             };
-            push(labels, texts).map(|()| field)
+            push(&mut labels, texts).map(|()| field)
         };
-        storage.fields = try_collected(frame.fields.iter().map(field))?;
-        storage.left_out = wording.each(&frame.left_out, |wording, left| {
+        let fields = try_collected(frame.fields.iter().map(field))?;
+        let left_out = wording.each(&frame.left_out, |wording, left| {
             Ok(samedist_left_out {
                 name: wording.own(&left.name)?,
                 reason: wording.own(left.reason)?,
             })
         })?;
-        Ok(storage)
+        Ok(Self { frame, samples, fields, left_out, _held: (row_numbers, labels, wording) })
     }
 
     fn view(&self) -> samedist_frame {
@@ -187,14 +186,12 @@ pub unsafe extern "C" fn samedist_frame_new(
             samedist_frame_free(frame);
             let arrange =
                 choose("arrangement", arrangement, [Frame::stacked, Frame::side_by_side])?;
+            let options = read_options(options)?;
+            let (choice, _) = take_choice(options.settings, options.setting_count)?;
             let tables = slice("tables", tables, count)?
                 .iter()
                 .map(|&table| read_table(table, caller.first));
-            let made = arrange(
-                tables.collect::<core::result::Result<_, _>>()?,
-                &super::options::table_choice(options)?,
-                &Typed,
-            )?;
+            let made = arrange(tables.collect::<core::result::Result<_, _>>()?, &choice, &Typed)?;
             let storage = into_handle(samedist_frame_storage::new(made)?)?;
             Ok(sized::write("frame", frame, &samedist_frame { storage, ..(*storage).view() })?)
         })

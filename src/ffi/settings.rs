@@ -4,8 +4,9 @@ use super::choices::choose;
 use super::pointer::{slice, text};
 use super::sized;
 use super::status::{Text, guard, samedist_error, samedist_status};
-use crate::runtime::buffer::filled;
+use crate::runtime::buffer::{filled, push};
 use crate::setting::Configurable;
+use crate::table::Choice;
 use crate::{Options, Result, monitor::Calibration};
 use alloc::vec::Vec;
 use core::ffi::c_char;
@@ -49,6 +50,26 @@ impl Settings<'_> {
         }
         Ok(())
     }
+}
+
+/// Parts the settings that choose a table's columns and groups from the rest.
+///
+/// # Safety
+/// As for [`Settings::read`].
+pub(super) unsafe fn take_choice(
+    settings: *const samedist_setting,
+    count: usize,
+) -> Result<(Choice, Vec<samedist_setting>)> {
+    let (mut choice, mut rest) = (Choice::default(), Vec::new());
+    // SAFETY: the caller's promise.
+    unsafe {
+        for &setting in slice("settings", settings, count)? {
+            if !choice.set(text("settings", setting.name)?, text("settings", setting.value)?)? {
+                push(&mut rest, setting)?;
+            }
+        }
+    }
+    Ok((choice, rest))
 }
 
 /// What takes options.

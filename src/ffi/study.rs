@@ -2,10 +2,11 @@
 
 use super::frame::{read_frame, samedist_frame};
 use super::matrix::samedist_matrix;
-use super::options::{samedist_options, with_test_options};
+use super::options::{read_options, samedist_options, with_options};
 use super::pointer::{reference_mut, text};
 use super::refusal::Caller;
 use super::result::{deliver, samedist_result, storage};
+use super::settings::take_choice;
 use super::status::{guard, samedist_error, samedist_status};
 use crate::goodness_of_fit::Model;
 use crate::{Error, ErrorKind, Method, Report};
@@ -45,7 +46,11 @@ pub unsafe extern "C" fn samedist_frame_test(
                     .then_some(Model::FittedMixture(components)),
             };
             words.set(model.map(|model| model.words()));
-            with_test_options(options, |options| {
+            let given = read_options(options)?;
+            let (_, rest) = take_choice(given.settings, given.setting_count)?;
+            let options =
+                &samedist_options { settings: rest.as_ptr(), setting_count: rest.len(), ..given };
+            with_options(options, |options| {
                 frame.test(method, model, options).map_err(|refusal| caller.hold(refusal))
             })
         });

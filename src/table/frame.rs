@@ -162,7 +162,10 @@ impl<'a> Frame<'a> {
     }
 
     /// Lends the description of the columns that a test or a calibration takes.
-    pub fn with_columns<T>(&self, work: impl FnOnce(&[Column]) -> T) -> crate::error::Result<T> {
+    pub(crate) fn with_columns<T>(
+        &self,
+        work: impl FnOnce(&[Column]) -> T,
+    ) -> crate::error::Result<T> {
         let labels = try_collected(
             self.fields.iter().map(|field| collected(field.labels.iter().map(String::as_str))),
         )?;

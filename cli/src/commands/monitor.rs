@@ -9,7 +9,7 @@ use crate::signals::Stop;
 use crate::{files, progress, report::calibration::calibration};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use samedist::monitor::{self, Calibration, Model, Monitor, Status};
+use samedist::monitor::{Calibration, Model, Monitor, Status};
 use samedist::table::{Field, Frame};
 use samedist::text::{counted, listed, shortened};
 use samedist_cli::table::{Command, Format, Request, Stream, column_place};
@@ -37,21 +37,17 @@ pub struct Calibrate {
 
 impl Calibrate {
     pub fn run(self) -> Result<Exit> {
-let Self { ref format, settings: Settings(options), .. } = self;
-let (choice, memory_limit) = (&self.choosing.choice(format), options.memory_limit);
+        let Self { ref format, settings: Settings(options), .. } = self;
+        let (choice, memory_limit) = (&self.choosing.choice(format), options.memory_limit);
         files::check_paths([&self.reference], [&self.output])?;
         let (labels, wanted) = (&choice.categorical, &choice.columns);
         let request = Request { labels, wanted, memory_limit, ..plain_request(format) };
         let table = files::read_table(&self.reference, request)?;
         let data = Frame::stacked(vec![table], choice, &Command)?;
-        let reference = data.tables[0].sample();
-        let (calibrated, seconds) = data.with_columns(|columns| {
-            progress::timed(|progress| {
-                let progress = Some(progress);
-                monitor::calibrate(reference, &Calibration { columns, progress, ..options })
-            })
-        })?;
-        let calibrated = calibrated.map_err(|error| refused(data.explain(error), &[]))?;
+        let (calibrated, seconds) = progress::timed(|progress| {
+            data.calibrate(&Calibration { progress: Some(progress), ..options })
+        });
+        let calibrated = calibrated.map_err(|refusal| refused(refusal, &[]))?;
         files::save(&self.output, calibrated.model.as_bytes())?;
         let summary =
             calibration(&data, &calibrated, &files::name(&self.output), seconds, self.json)?;

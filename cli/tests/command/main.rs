@@ -6,6 +6,7 @@ mod formats;
 mod layouts;
 mod lost_rows;
 mod manual;
+mod mixed;
 mod monitor;
 mod output;
 mod real_rows;

@@ -3,9 +3,11 @@
 use super::saved::{deliver, samedist_saved};
 use crate::ProgressCallback;
 use crate::ffi::columns::{Labels, samedist_column};
+use crate::ffi::frame::{read_frame, samedist_frame};
 use crate::ffi::matrix::samedist_matrix;
 use crate::ffi::options::{relay, samedist_progress};
-use crate::ffi::settings::{Settings, samedist_setting};
+use crate::ffi::refusal::Caller;
+use crate::ffi::settings::{Settings, samedist_setting, take_choice};
 use crate::ffi::sized;
 use crate::ffi::status::{guard, samedist_error, samedist_status};
 use crate::monitor::{Calibration, calibrate};
@@ -79,18 +81,61 @@ pub unsafe extern "C" fn samedist_calibrate(
     unsafe {
         guard(error, || {
             deliver(saved, || {
-                let given = sized::read("options", options, defaults())?;
-                let labels = Labels::read(given.columns, given.column_count)?;
-                let relay = relay(given.progress, given.progress_context);
-                let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
-                let columns = &labels.columns()?;
-                let mut settings = Settings::read(given.settings, given.setting_count)?;
-                let mut options = Calibration { columns, progress, ..Calibration::default() };
-                (options.run_length, options.memory_limit) = (given.run_length, given.memory_limit);
-                (options.seed, options.threads) = (given.seed, given.threads);
-                settings.apply(&mut options)?;
-                Ok(calibrate(reference.sample("reference")?, &options)?.model.0)
+                with_calibration(&sized::read("options", options, defaults())?, |options| {
+                    Ok(calibrate(reference.sample("reference")?, &options)?.model.0)
+                })
             })
         })
+    }
+}
+
+/// The same from the one table of a frame, which supplies the options' columns. The settings that
+/// the frame took are passed over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_frame_calibrate(
+    frame: *const samedist_frame,
+    options: *const samedist_calibration,
+    saved: *mut samedist_saved,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        let caller = Caller::new(error);
+        let status = guard(error, || {
+            deliver(saved, || {
+                let (frame, given) =
+                    (read_frame(frame)?, sized::read("options", options, defaults())?);
+                let (_, rest) = take_choice(given.settings, given.setting_count)?;
+                let given = samedist_calibration {
+                    settings: rest.as_ptr(),
+                    setting_count: rest.len(),
+                    ..given
+                };
+                with_calibration(&given, |options| {
+                    Ok(frame.calibrate(&options).map_err(|refusal| caller.hold(refusal))?.model.0)
+                })
+            })
+        });
+        caller.finish(status)
+    }
+}
+
+/// Gives `body` the core's form of the caller's options, all of whose pointers must be valid.
+unsafe fn with_calibration<T>(
+    given: &samedist_calibration,
+    body: impl FnOnce(Calibration) -> crate::Result<T>,
+) -> crate::Result<T> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let labels = Labels::read(given.columns, given.column_count)?;
+        let relay = relay(given.progress, given.progress_context);
+        let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
+        let columns = &labels.columns()?;
+        let mut settings = Settings::read(given.settings, given.setting_count)?;
+        let mut options = Calibration { columns, progress, ..Calibration::default() };
+        (options.run_length, options.memory_limit) = (given.run_length, given.memory_limit);
+        (options.seed, options.threads) = (given.seed, given.threads);
+        settings.apply(&mut options)?;
+        body(options)
     }
 }
