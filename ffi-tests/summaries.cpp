@@ -40,6 +40,7 @@ static void shares_add_up_to_the_whole() {
   }
   CHECK(whole.rejected && whole.method == SAMEDIST_ME && whole.locations().size() == 16);
   CHECK(whole.row_witness().empty() && whole.columns().empty());
+  CHECK(whole.report()->find(whole.verdict) != std::string::npos);
   for (const Summary &total : {merged, received, reduced}) {
     CHECK(std::fabs(total.test()->statistic / whole.statistic - 1) < 1e-6);
   }

@@ -2,6 +2,12 @@
 #include "check.h"
 #include <list>
 #include <samedist.hpp>
+
+// Firmware may have no streams. In C++17, nothing else that the header includes brings them in.
+#if __cplusplus == 201703L && defined(_GLIBCXX_OSTREAM)
+#error "samedist.hpp includes <ostream>"
+#endif
+#include <sstream>
 #include <stdexcept>
 
 using namespace samedist;
@@ -74,6 +80,66 @@ static void errors_are_values() {
   CHECK(two_sample(x, y, options).error().argument == std::string("clusters"));
 }
 
+template <class T> static std::string printed(const T &value) {
+  std::ostringstream stream;
+  stream << value;
+  return stream.str();
+}
+
+static void a_result_prints_the_report_of_the_core() {
+  Options options;
+  options.columns = {{"speed"}};
+  Expected<Result> result = two_sample(x, y, options);
+  std::string report = result->report().value();
+  CHECK(printed(result) == report && printed(*result) == report && report.back() == '\n');
+  CHECK(report.find("the samples differ") != report.npos && report.find("speed") != report.npos);
+
+  const char *text;
+  samedist_result raw = *result;
+  CHECK(!samedist_result_report(&raw, nullptr, &text, nullptr) && report == text);
+  auto failed = independence(x, normal(50, 3));
+  CHECK(printed(failed) == failed.error().what() + std::string("\n"));
+}
+
+// As a later library would lay them out.
+static void lists_with_larger_items_are_read() {
+  struct Later {
+    samedist_part known;
+    double added;
+  } const parts[] = {{{0.25, "first", ""}, 1}, {{0.5, "second", ""}, 2}};
+  samedist_result raw;
+  samedist_result_init(&raw, sizeof raw);
+  raw.parts = &parts[0].known;
+  raw.part_count = COUNT(parts);
+  raw.part_size = sizeof(Later);
+  Result result(raw);
+  CHECK(result.parts()[1].p_value == 0.5 && result.parts()[1].name == std::string("second"));
+}
+
+static void options_are_set_by_name() {
+  Options named = options_for(SAMEDIST_LOGIT), fields = named;
+  fields.seed = UINT64_MAX;
+  fields.alpha = 0.1 + 0.2;
+  fields.scale = SAMEDIST_SCALE_NONE;
+  fields.hidden = {4, 3};
+  fields.epochs = 5;
+  fields.resamples = 100000;
+  named.set("seed", UINT64_MAX).set("alpha", 0.1 + 0.2).set("scale", "none").set("refit", false);
+  named.set("hidden", std::list{4, 3}).set("epochs", 9).set("epochs", 5).set("resamples", 1e5);
+  named.alpha = 0.5;
+  auto expected = two_sample(x, y, fields), found = two_sample(x, y, named);
+  CHECK(found->statistic == expected->statistic && found->alpha == fields.alpha);
+  CHECK(found->loss_by_epoch().size() == 5 && found->null_count == expected->null_count);
+  CHECK(Options().set("ridge", -5e-324).settings.at("ridge").back() == '5');
+  CHECK(Options().set("refit", true).settings.at("refit") == "true");
+
+  CHECK(two_sample(x, y, Options().set("alfa", 0.1)).error().argument == std::string("alfa"));
+  Error error = two_sample(x, y, Options().set("scale", std::string("metric"))).error();
+  CHECK(error.status == SAMEDIST_BAD_ARGUMENT && error.argument == std::string("scale"));
+  auto monitor = Monitor::calibrate(normal(600, 3), Calibration().set("run_length", 100));
+  CHECK(monitor && !Monitor::calibrate(normal(600, 3)));
+}
+
 static void a_restored_monitor_raises_the_same_alarm() {
   Calibration options;
   options.run_length = 1000;
@@ -128,6 +194,9 @@ int main() {
   results_own_their_memory();
   lambdas_give_scores_and_cancel();
   errors_are_values();
+  a_result_prints_the_report_of_the_core();
+  lists_with_larger_items_are_read();
+  options_are_set_by_name();
   a_restored_monitor_raises_the_same_alarm();
 #ifdef SAMEDIST_EXCEPTIONS
   exceptions_arrive_intact();

@@ -4,6 +4,7 @@
 #define SAMEDIST_BASE_HPP
 
 #include "matrix.hpp"
+#include "settings.hpp"
 
 #include <array>
 #include <cmath>
@@ -131,14 +132,13 @@ struct Saved : samedist_saved {
   }
 };
 
-/// The C form of columns and of a callback, for the length of one call.
+/// The C form of columns, settings and a callback, for the length of one call.
 class Lent {
 public:
-  /// Points the C options `raw` at them.
-  template <class Raw>
-  Lent(Raw &raw, const std::vector<Column> &columns, const Progress &progress)
-      : progress_(progress) {
-    for (const Column &column : columns) {
+  /// Points the C options `raw` at those of `options`.
+  template <class Raw, class Owning>
+  Lent(Raw &raw, const Owning &options) : progress_(options.progress) {
+    for (const Column &column : options.columns) {
       samedist_column described{column.name.c_str(), nullptr, 0};
       if (column.levels) {
         auto &labels = labels_.emplace_back(column.levels->size() + 1);
@@ -151,7 +151,12 @@ public:
     }
     raw.columns = columns_.data();
     raw.column_count = columns_.size();
-    raw.progress = progress ? relay : nullptr;
+    for (const auto &[name, value] : options.settings) {
+      settings_.push_back({name.c_str(), value.c_str()});
+    }
+    raw.settings = settings_.data();
+    raw.setting_count = settings_.size();
+    raw.progress = progress_ ? relay : nullptr;
     raw.progress_context = this;
   }
   Lent(const Lent &) = delete;
@@ -181,6 +186,7 @@ private:
   std::exception_ptr thrown_;
   std::vector<std::vector<const char *>> labels_;
   std::vector<samedist_column> columns_;
+  std::vector<samedist_setting> settings_;
 };
 
 } // namespace detail

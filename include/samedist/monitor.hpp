@@ -10,9 +10,16 @@ namespace samedist {
 /// The C options of a calibration at their defaults, with owning members in place of the pointers.
 struct Calibration : samedist_calibration {
   std::vector<Column> columns;
+  Settings settings;
   Progress progress;
 
   Calibration() { samedist_calibration_init(this, sizeof(samedist_calibration)); }
+
+  /// Sets any option by its name. The call that takes it reports a bad name or value.
+  template <class Value> Calibration &set(const std::string &name, const Value &value) {
+    settings[name] = detail::as_text(value);
+    return *this;
+  }
 };
 
 /// A change that a monitor found.
@@ -29,7 +36,7 @@ public:
   /// Makes a monitor from rows of the stream at its normal, in the order in which they came.
   static Expected<Monitor> calibrate(Matrix reference, const Calibration &options = {}) {
     samedist_calibration raw = options;
-    detail::Lent lent(raw, options.columns, options.progress);
+    detail::Lent lent(raw, options);
     detail::Saved saved;
     Error error = detail::call(samedist_calibrate, reference, &raw, &saved);
     lent.rethrow();

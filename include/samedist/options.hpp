@@ -15,9 +15,16 @@ struct Options : samedist_options {
   std::optional<std::vector<uint64_t>> clusters;
   std::optional<std::vector<uint32_t>> hidden;
   Matrix locations{samedist_matrix{}};
+  Settings settings;
   Progress progress;
 
   Options() { samedist_options_init(this, sizeof(samedist_options)); }
+
+  /// Sets any option by its name. The call that takes it reports a bad name or value.
+  template <class Value> Options &set(const std::string &name, const Value &value) {
+    settings[name] = detail::as_text(value);
+    return *this;
+  }
 };
 
 namespace detail {
@@ -26,7 +33,7 @@ namespace detail {
 template <class Output, class Function, class... Arguments>
 Error call_with(const Options &options, Output *output, Function function, Arguments... arguments) {
   samedist_options raw = options;
-  Lent lent(raw, options.columns, options.progress);
+  Lent lent(raw, options);
   if (const Matrix &given = options.locations; given.data || given.rows || given.columns) {
     raw.locations = given;
   }

@@ -5,6 +5,9 @@
 
 #include "base.hpp"
 
+#include <cstring>
+#include <iosfwd>
+
 namespace samedist {
 
 /// A function of a row that says where the difference lies. Copies share it, and keep it alive.
@@ -59,13 +62,13 @@ public:
   Span<const double> row_witness() const { return each_row(raw().row_witness); }
   Span<const bool> row_tested() const { return each_row(raw().row_tested); }
   Span<const double> loss_by_epoch() const { return {raw().loss_by_epoch, epoch_count}; }
-  Span<const samedist_location> locations() const { return {raw().locations, location_count}; }
-  Span<const samedist_column_report> columns() const { return {raw().columns, column_count}; }
-  Span<const samedist_part> parts() const { return {raw().parts, part_count}; }
-  Span<const samedist_note> notes() const { return {raw().notes, note_count}; }
-  Span<const samedist_observation> observations() const {
-    return {raw().observations, observation_count};
-  }
+  Span<const samedist_location> locations() const { return span(owner_->locations); }
+  Span<const samedist_column_report> columns() const { return span(owner_->columns); }
+  Span<const samedist_part> parts() const { return span(owner_->parts); }
+  Span<const samedist_note> notes() const { return span(owner_->notes); }
+  Span<const samedist_observation> observations() const { return span(owner_->observations); }
+  /// The result in words, as the command prints it.
+  Expected<std::string> report() const { return owner_->report; }
   /// Evaluating one that the method does not have is an error.
   Witness witness() const { return Witness({owner_, raw().witness}); }
   Witness surface() const { return Witness({owner_, raw().surface}); }
@@ -81,21 +84,71 @@ public:
   }
 
 private:
-  struct Owner {
-    explicit Owner(const samedist_result &filled) : result(filled) {}
-    Owner(const Owner &) = delete;
-    Owner &operator=(const Owner &) = delete;
-    ~Owner() { samedist_result_free(&result); }
-    samedist_result result;
+  struct Freed : samedist_result {
+    explicit Freed(const samedist_result &filled) : samedist_result(filled) {}
+    Freed(const Freed &) = delete;
+    Freed &operator=(const Freed &) = delete;
+    ~Freed() { samedist_result_free(this); }
   };
 
+  struct Owner {
+    explicit Owner(const samedist_result &filled) : result(filled) {}
+
+    Freed result;
+    // Written now, since writing it changes the C result, which threads may share later.
+    Expected<std::string> report = written(result);
+    std::vector<samedist_location> locations =
+        items(result.locations, result.location_count, result.location_size);
+    std::vector<samedist_column_report> columns =
+        items(result.columns, result.column_count, result.column_size);
+    std::vector<samedist_part> parts = items(result.parts, result.part_count, result.part_size);
+    std::vector<samedist_note> notes = items(result.notes, result.note_count, result.note_size);
+    std::vector<samedist_observation> observations =
+        items(result.observations, result.observation_count, result.observation_size);
+  };
+
+  static Expected<std::string> written(samedist_result &result) {
+    const char *text = nullptr;
+    Error error = detail::call(samedist_result_report, &result, nullptr, &text);
+    if (error.status) return error;
+    return std::string(text);
+  }
+
+  /// A list at this header's item size, which need not be the library's.
+  template <class T> static std::vector<T> items(const T *list, size_t count, size_t stride) {
+    std::vector<T> copies(count);
+    size_t known = stride < sizeof(T) ? stride : sizeof(T);
+    for (size_t at = 0; at < count; ++at) {
+      std::memcpy(&copies[at], reinterpret_cast<const char *>(list) + at * stride, known);
+    }
+    return copies;
+  }
+
+  template <class T> static Span<const T> span(const std::vector<T> &list) {
+    return {list.data(), list.size()};
+  }
   const samedist_result &raw() const { return *this; }
   template <class T> Span<T> each_row(T *first) const {
     return {first, first ? rows[0] + rows[1] : 0};
   }
 
-  std::shared_ptr<Owner> owner_;
+  std::shared_ptr<const Owner> owner_;
 };
+
+/// Prints the report. As a template, it needs <ostream> only where it is used.
+template <class Traits>
+std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &stream,
+                                             const Result &result) {
+  return stream << result.report().value();
+}
+
+/// Prints the report, or a line that says why the test failed.
+template <class Traits>
+std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &stream,
+                                             const Expected<Result> &result) {
+  if (result) return stream << *result;
+  return stream << result.error().what() << '\n';
+}
 
 } // namespace samedist
 
