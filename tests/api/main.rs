@@ -14,3 +14,4 @@ mod reference;
 #[allow(dead_code)]
 #[path = "../support/rows.rs"]
 mod rows;
+mod typed;

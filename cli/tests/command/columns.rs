@@ -2,7 +2,7 @@
 
 use crate::common::{Folder, column};
 use crate::layouts::{frame, names};
-use samedist_cli::table::Frame;
+use samedist::table::Frame;
 
 /// A table of 30 rows with this column, and another beside it.
 fn beside_another(name: &str, cell: impl Fn(usize) -> String) -> String {
@@ -147,7 +147,7 @@ fn labels_with_digits_are_categories_and_measurements_are_not() {
         |n| ["0", "1", "2", "3+"][n % 4].into(),
     ];
     for cell in labels {
-        assert!(frame(beside_another("kind", cell)).fields[0].levels.is_some(), "{}", cell(1));
+        assert!(frame(beside_another("kind", cell)).fields[0].has_labels(), "{}", cell(1));
     }
     let measurements: [Cell; 8] = [
         |n| format!("np.float64({n}.5)"),
@@ -177,5 +177,5 @@ fn truths_are_the_same_in_any_spelling() {
         assert_eq!(folder.text("score witness y"), folder.text("score witness x"), "{yes}");
     }
     let three = frame(beside_another("ok", |row| ["T", "F", "N"][row % 3].into()));
-    assert_eq!(three.fields[0].levels.as_ref().unwrap().len(), 3);
+    assert_eq!(three.fields[0].labels.len(), 3);
 }

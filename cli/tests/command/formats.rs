@@ -3,7 +3,8 @@
 use crate::common::{Folder, column, npy};
 use crate::layouts::{cells, frame, frame_with};
 use flate2::{Compression, write::GzEncoder};
-use samedist_cli::table::{Choice, Format};
+use samedist::table::Choice;
+use samedist_cli::table::Format;
 use serde_json::json;
 use std::io::Write;
 
@@ -75,7 +76,9 @@ fn parquet_types_keep_their_values() {
         129_600.0,
         3723.5,
     ];
-    let (values, nulls) = table.cells().split_at(expected.len());
+    let [values, nulls] = [0, 1].map(|row| {
+        Vec::from_iter((0..table.width()).map(|column| table.sample().get(row, column)))
+    });
     assert!(values == expected && nulls.iter().all(|cell| cell.is_nan()), "{values:?}");
     assert_eq!(cells(&frame(folder.read("types-pandas.parquet"))), "[86401.5, -90.0]");
     folder.refuses("test types-arrow.parquet types-arrow.parquet", &["\"list\"", "--exclude"]);

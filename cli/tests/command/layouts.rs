@@ -1,13 +1,13 @@
 //! Files as people save them give the cells of a clean one.
 
 use crate::common::npy;
-use samedist_cli::table::{Choice, Decimal, EmptyRows, Format, Frame, Header, LetterCase};
-use samedist_cli::table::{Request, Stream, Table};
+use samedist::table::{Choice, Frame, LetterCase};
+use samedist_cli::table::{self, Command, Decimal, EmptyRows, Format, Header, Request, Stream};
 
 const CLEAN: &str = "size,kind,mass\n1.5,cat,1200\n-2.25,dog,NA\n3,cat,7.5\n0.125,emu,4\n";
 const CELLS: &str = "[1.5, 0.0, 1200.0, -2.25, 1.0, NaN, 3.0, 0.0, 7.5, 0.125, 2.0, 4.0]";
 
-pub fn frame_with(files: &[&[u8]], format: &Format, choice: &Choice) -> Frame {
+pub fn frame_with(files: &[&[u8]], format: &Format, choice: &Choice) -> Frame<'static> {
     let request = Request {
         format,
         labels: &choice.categorical,
@@ -15,24 +15,27 @@ pub fn frame_with(files: &[&[u8]], format: &Format, choice: &Choice) -> Frame {
         sheet: None,
         memory_limit: 1 << 30,
     };
-    let read = |bytes: &&[u8]| Table::read("file", *bytes, request);
+    let read = |bytes: &&[u8]| table::read("file", *bytes, request).map(|file| file.table);
+    let choice = &Choice { letter_case: format.letter_case, ..choice.clone() };
     let frame = files
         .iter()
         .map(read)
         .collect::<Result<_, _>>()
-        .and_then(|tables| Frame::new(tables, choice, format));
+        .and_then(|tables| Ok(Frame::stacked(tables, choice, &Command)?));
     frame.unwrap_or_else(|error| panic!("{error:#} in {:?}", String::from_utf8_lossy(files[0])))
 }
 
-pub fn frame(file: impl AsRef<[u8]>) -> Frame {
+pub fn frame(file: impl AsRef<[u8]>) -> Frame<'static> {
     frame_with(&[file.as_ref()], &Format::default(), &Choice::default())
 }
 
 pub fn cells(frame: &Frame) -> String {
-    format!("{:?}", frame.tables.last().unwrap().cells())
+    let sample = frame.tables.last().unwrap().sample();
+    let row = |row| (0..sample.columns()).map(move |column| sample.get(row, column));
+    format!("{:?}", Vec::from_iter((0..sample.rows()).flat_map(row)))
 }
 
-pub fn names(frame: &Frame) -> Vec<&str> {
+pub fn names<'a>(frame: &'a Frame) -> Vec<&'a str> {
     frame.fields.iter().map(|field| field.name.as_str()).collect()
 }
 
@@ -163,8 +166,8 @@ fn one_column_is_not_split_at_commas_or_spaces() {
     assert_eq!(cells(&frame("length, in mm\n3\n2\n7\n")), "[3.0, 2.0, 7.0]");
     assert_eq!(cells(&frame("x\n1\n\"\"\nNA\n\n2\n")), "[1.0, NaN, NaN, 2.0]");
     assert_eq!(
-        frame("home town\nNew York\nLa Paz\nNew York\n").fields[0].levels,
-        Some(vec!["La Paz".into(), "New York".into()])
+        frame("home town\nNew York\nLa Paz\nNew York\n").fields[0].labels,
+        ["La Paz", "New York"]
     );
 }
 
@@ -215,7 +218,7 @@ fn lines_are_counted_as_an_editor_counts_them() {
     for end in ["\n", "\r\n", "\r"] {
         let file = "Title\n\na,b\n1,x\n\n\n2,\"two\n\nlines\"\n3,x".replace('\n', end);
         let table = &frame(file).tables[0];
-        assert_eq!([0, 1, 2].map(|row| table.line(row)), [4, 7, 10]);
+        assert_eq!([0, 1, 2].map(|row| table.row_number(row)), [4, 7, 10]);
     }
 }
 
@@ -255,10 +258,7 @@ fn dates_are_left_out_by_name_in_any_spelling() {
         assert_eq!(frame.fields.len(), kept, "{name} {cell}");
     }
     for label in ["May", "18-25", "P17", "1.2.3", "Marine 2", "10.0.12.1"] {
-        assert!(
-            frame(format!("kind,x\n{label},1\n{label},2\n")).fields[0].levels.is_some(),
-            "{label}"
-        );
+        assert!(frame(format!("kind,x\n{label},1\n{label},2\n")).fields[0].has_labels(), "{label}");
     }
 }
 
@@ -357,7 +357,7 @@ fn arrays_of_every_common_type_and_order() {
     }
     let odd_nan = 0x7ffc_0000_0000_0005u64.to_le_bytes();
     assert_eq!(
-        frame(npy("'<f8'", false, "(1,)", &odd_nan)).tables[0].cells()[0].to_bits(),
+        frame(npy("'<f8'", false, "(1,)", &odd_nan)).cell(0, 0).to_bits(),
         f64::NAN.to_bits()
     );
 }
