@@ -386,7 +386,8 @@ typedef struct samedist_column {
 // only, and must return: no `longjmp` and no exception.
 typedef int (*samedist_progress)(void *context, samedist_stage stage, size_t done, size_t total);
 
-// An option by name. It overrides any field of that name, and any earlier setting.
+// An option by name. It overrides any field of that name, and any earlier setting. A build without
+// `std` takes these only with the cargo feature `named-options`.
 typedef struct samedist_setting {
   // A name that `samedist_option_describe` lists, such as "alpha".
   const char *name;

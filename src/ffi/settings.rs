@@ -7,12 +7,16 @@ use super::status::{Text, guard, samedist_error, samedist_status};
 use crate::runtime::buffer::{filled, push};
 use crate::setting::Configurable;
 use crate::table::Choice;
-use crate::{Options, Result, monitor::Calibration};
+use crate::{Error, ErrorKind, Options, Result, monitor::Calibration};
 use alloc::vec::Vec;
 use core::ffi::c_char;
 use core::fmt::Write;
 
-/// An option by name. It overrides any field of that name, and any earlier setting.
+/// Without this, the linker drops the reading of text, and the tables that reading a number needs.
+const READS_NAMES: bool = cfg!(feature = "named-options");
+
+/// An option by name. It overrides any field of that name, and any earlier setting. A build without
+/// `std` takes these only with the cargo feature `named-options`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct samedist_setting {
@@ -33,6 +37,13 @@ impl Settings<'_> {
     /// # Safety
     /// The settings and their texts are valid until the entry point returns.
     pub unsafe fn read(settings: *const samedist_setting, count: usize) -> Result<Self> {
+        if !READS_NAMES && count > 0 {
+            let cause =
+                "this build takes no options by name; build with the feature `named-options`";
+            return Err(Error::new(ErrorKind::Option, cause).about("settings"));
+        } else if !READS_NAMES {
+            return Ok(Self { given: &[], lists: Vec::new() });
+        }
         // SAFETY: the caller's promise.
         let given = unsafe { slice("settings", settings, count) }?;
         Ok(Self { given, lists: filled(count, Vec::new())? })
@@ -40,6 +51,9 @@ impl Settings<'_> {
 
     /// An error may name the caller's own text, so it must not outlive the entry point.
     pub fn apply<'a, T: Configurable<'a>>(&'a mut self, target: &mut T) -> Result<()> {
+        if !READS_NAMES {
+            return Ok(());
+        }
         for (given, list) in self.given.iter().zip(&mut self.lists) {
             // SAFETY: the promise made to `read`. An error takes the name as static, but `guard`
             // copies it to C and drops it before the entry point returns.

@@ -12,7 +12,6 @@
 //! # Ok::<(), samedist::Error>(())
 //! ```
 
-mod decimal;
 pub(crate) mod description;
 pub(crate) mod field;
 pub(crate) mod running;

@@ -1,6 +1,5 @@
 //! The types and ranges of options, and their values as text.
 
-use super::decimal;
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::buffer::push;
 use alloc::vec::Vec;
@@ -117,7 +116,7 @@ impl Kind {
                 bytes(text).map(Value::Whole),
                 "must be a number of bytes, which may end in K, M, G or T",
             ),
-            Self::Number(_) => (decimal::read(text).map(Value::Number), "must be a number"),
+            Self::Number(_) => (text.parse().ok().map(Value::Number), "must be a number"),
             Self::List { .. } => (
                 counts(text, list)?.map(Value::List),
                 "must be whole numbers from 1, joined by commas",
@@ -165,7 +164,7 @@ fn bytes(text: &str) -> Option<u64> {
         Some(place) => (text.get(..text.len() - 1)?, place as i32 + 1),
         None => (text, 0),
     };
-    let count = decimal::read(digits.trim_ascii())?;
+    let count: f64 = digits.trim_ascii().parse().ok()?;
     (count >= 0.0).then(|| libm::scalbn(count, 10 * power) as u64)
 }
 
@@ -173,8 +172,8 @@ fn bytes(text: &str) -> Option<u64> {
 fn counts<'a>(text: &str, list: &'a mut Vec<u32>) -> Result<Option<&'a [u32]>> {
     list.clear();
     for part in text.split([',', 'x', 'X', '×']) {
-        match part.trim_ascii().parse::<u64>().map(u32::try_from) {
-            Ok(Ok(count @ 1..)) => push(list, count)?,
+        match part.trim_ascii().parse() {
+            Ok(count @ 1..) => push(list, count)?,
             _ => return Ok(None),
         }
     }
