@@ -59,6 +59,9 @@ pub mod independence;
 #[cfg(feature = "alloc")]
 pub mod two_sample;
 
+#[cfg(feature = "alloc")]
+mod catalog;
+
 pub mod monitor;
 pub mod summary;
 
@@ -78,11 +81,11 @@ pub use witness::view::WitnessView;
 
 #[cfg(feature = "alloc")]
 pub use {
+    catalog::memory_bound,
     design::Dependence,
     kernel::bandwidth::Bandwidth,
     kernel::stein::SteinKernel,
     method::description::{Method, Question},
-    method::memory::memory_bound,
     method::options::{Null, Options},
     net::train::{Image, Network},
     optimize::Locations,

@@ -178,7 +178,6 @@ fn threads(arguments: &Arguments) {
 
 /// Time and memory as the rows grow tenfold, twice.
 fn scaling(arguments: &Arguments) {
-    use Method::*;
     header(&[
         "Workload",
         "Seconds",
@@ -186,10 +185,23 @@ fn scaling(arguments: &Arguments) {
         "Peak heap, MB",
         "Memory, for each step",
     ]);
-    for method in [Auto, Logit, Ume, Me, Fssd, Lks, Nfsic, Fsic, Mmd, Ksd] {
-        let (columns, epochs) =
-            (if method == Auto { 16 } else { 4 }, if method == Logit { 5 } else { 100 });
-        let rows = if matches!(method, Mmd | Ksd) { 20_000 } else { 1_000_000 };
+    for method in [
+        Method::Auto,
+        Method::Logit,
+        Method::Ume,
+        Method::Me,
+        Method::Fssd,
+        Method::Lks,
+        Method::Nfsic,
+        Method::Fsic,
+        Method::Mmd,
+        Method::Ksd,
+    ] {
+        let (columns, epochs) = (
+            if method == Method::Auto { 16 } else { 4 },
+            if method == Method::Logit { 5 } else { 100 },
+        );
+        let rows = if matches!(method, Method::Mmd | Method::Ksd) { 20_000 } else { 1_000_000 };
         let largest = Workload { epochs, ..workload(method.name(), method, rows, columns) };
         if arguments.wants(&largest) {
             let sized = |job: usize| {

@@ -1,8 +1,8 @@
 //! Flags that several commands share.
 
 use crate::settings::Settings;
-use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args};
 use samedist::setting::Configurable;
 use samedist::{Method, Options, Question};
 use samedist_cli::table::{Format, Request};
@@ -13,7 +13,16 @@ pub fn method(question: Question) -> impl TypedValueParser<Value = Method> {
         .methods()
         .iter()
         .map(|method| PossibleValue::new(method.name()).help(method.title()));
-    PossibleValuesParser::new(names).try_map(|name| Method::from_name(&name).ok_or("unknown"))
+    PossibleValuesParser::new(names).try_map(move |name| question.method(&name).ok_or("unknown"))
+}
+
+/// Hides from the help the flags that none of a question's methods take.
+pub fn only_for(question: Question) -> impl Fn(Arg) -> Arg {
+    move |flag| {
+        let taken = |option| question.methods().iter().any(|method| method.takes(option));
+        let useless = Options::setting(flag.get_id().as_str()).is_ok_and(|option| !taken(option));
+        if useless { flag.hide(true) } else { flag }
+    }
 }
 
 /// A request for every column as it comes, within the default memory limit.

@@ -7,45 +7,6 @@ use super::status::{guard, samedist_error, samedist_status};
 use crate::{Error, ErrorKind, InstructionSet, Method, Result, Stage};
 use core::ffi::c_char;
 
-/// A test, for the calls that choose one at run time.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub enum samedist_method {
-    SAMEDIST_AUTO = 0,
-    SAMEDIST_LOGIT = 1,
-    SAMEDIST_ACCURACY = 2,
-    SAMEDIST_MMD = 3,
-    SAMEDIST_ENERGY = 4,
-    SAMEDIST_UME = 5,
-    SAMEDIST_ME = 6,
-    SAMEDIST_FSSD = 7,
-    SAMEDIST_KSD = 8,
-    SAMEDIST_LKS = 9,
-    SAMEDIST_NFSIC = 10,
-    SAMEDIST_FSIC = 11,
-    SAMEDIST_HSIC = 12,
-}
-
-impl From<Method> for samedist_method {
-    fn from(method: Method) -> Self {
-        match method {
-            Method::Auto => Self::SAMEDIST_AUTO,
-            Method::Logit => Self::SAMEDIST_LOGIT,
-            Method::Accuracy => Self::SAMEDIST_ACCURACY,
-            Method::Mmd => Self::SAMEDIST_MMD,
-            Method::Energy => Self::SAMEDIST_ENERGY,
-            Method::Ume => Self::SAMEDIST_UME,
-            Method::Me => Self::SAMEDIST_ME,
-            Method::Fssd => Self::SAMEDIST_FSSD,
-            Method::Ksd => Self::SAMEDIST_KSD,
-            Method::Lks => Self::SAMEDIST_LKS,
-            Method::Nfsic => Self::SAMEDIST_NFSIC,
-            Method::Fsic => Self::SAMEDIST_FSIC,
-            Method::Hsic => Self::SAMEDIST_HSIC,
-        }
-    }
-}
-
 /// How columns are scaled. They are always centred.
 #[repr(C)]
 pub enum samedist_scale {
@@ -135,7 +96,7 @@ pub(super) fn choose<T, const N: usize>(
 }
 
 pub(super) fn method(number: u32) -> Result<Method> {
-    let method = Method::ALL.into_iter().find(|&m| samedist_method::from(m) as u32 == number);
+    let method = Method::from_number(number);
     method.ok_or_else(|| UNKNOWN.with_wide([number.into()]).about("method"))
 }
 
@@ -151,7 +112,7 @@ pub unsafe extern "C" fn samedist_method_from_name(
     unsafe {
         guard(error, || {
             let found = Method::from_name(text("name", name)?).ok_or(unknown)?;
-            *reference_mut("method", method)? = samedist_method::from(found) as u32;
+            *reference_mut("method", method)? = found.number();
             Ok(())
         })
     }

@@ -9,6 +9,25 @@ use super::status::{guard, samedist_error, samedist_status};
 use crate::goodness_of_fit::{self, Model};
 use crate::{Options, Outcome, Result, Sample, independence, two_sample};
 
+/// A test, for the calls that choose one at run time.
+#[allow(dead_code, reason = "it only names the number that each method gives itself")]
+#[repr(C)]
+pub enum samedist_method {
+    SAMEDIST_AUTO = 0,
+    SAMEDIST_LOGIT = 1,
+    SAMEDIST_ACCURACY = 2,
+    SAMEDIST_MMD = 3,
+    SAMEDIST_ENERGY = 4,
+    SAMEDIST_UME = 5,
+    SAMEDIST_ME = 6,
+    SAMEDIST_FSSD = 7,
+    SAMEDIST_KSD = 8,
+    SAMEDIST_LKS = 9,
+    SAMEDIST_NFSIC = 10,
+    SAMEDIST_FSIC = 11,
+    SAMEDIST_HSIC = 12,
+}
+
 type Test<'a> = &'a dyn Fn(Sample, Sample, &Options) -> Result<Outcome>;
 
 const X_AND_Y: [&str; 2] = ["x", "y"];

@@ -1,6 +1,5 @@
 //! The result of a test: a caller-owned struct that points into the core's own outcome.
 
-use super::choices::samedist_method;
 use super::findings::{Wording, samedist_column_report, samedist_location};
 use super::findings::{samedist_note, samedist_observation, samedist_part};
 use super::pointer::{free_handle, into_handle, reference_mut, slice_mut};
@@ -235,7 +234,7 @@ impl samedist_storage {
             auc: outcome.effect.map_or(f64::NAN, |effect| effect.auc),
             auc_interval: outcome.effect.map_or([f64::NAN; 2], |effect| effect.auc_interval),
             total_variation: outcome.effect.map_or(f64::NAN, |effect| effect.total_variation),
-            method: samedist_method::from(outcome.method) as u32,
+            method: outcome.method.number(),
             rejected: outcome.rejected(),
             at_floor: outcome.at_floor(),
             method_name: self.headings[0],

@@ -4,9 +4,12 @@
 //!
 //! whose mean is 0 under the model, and FSSD² is the mean of τ(xᵢ)·τ(xₗ) over i ≠ l.
 
-use super::{Model, fssd_power::Power, modelled::Modelled};
+use super::{fssd_power::Power, model::Model, modelled::Modelled};
 use crate::design::units::Units;
 use crate::kernel::{Kernel, precision, stein::Scored};
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::method::memory::{F32, Size};
 use crate::numeric::lanes::{LANES, dot, load, padded, splat, store};
 use crate::numeric::linalg::{Moments, eigen};
 use crate::numeric::matrix::Matrix;
@@ -21,16 +24,37 @@ use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{
-    Error, ErrorKind, Location, Meaning, Method, Options, Outcome, Result, Sample, SteinKernel,
-    Witness,
+    Error, ErrorKind, Location, Meaning, Options, Outcome, Result, Sample, SteinKernel, Witness,
 };
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use fearless_simd::prelude::*;
 
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 7,
+        name: "fssd",
+        title: "Finite set Stein discrepancy test",
+        statistic: "unbiased FSSD^2",
+        takes: &["bandwidth", "locations", "training_share", "null"],
+        trains_bandwidth: true,
+        locations: Some(5),
+        training_share: 0.2,
+        ..About::new(Question::GoodnessOfFit, 20)
+    },
+    memory,
+};
+
+fn memory(size: &Size, _: &Options) -> f64 {
+    let scores = F32 * size.rows * size.columns;
+    let width = size.locations * (size.columns + 1.0);
+    let chunks = size.threads * 1024.0 * (width + 2.0 * size.padded_columns());
+    scores + size.optimiser() + size.linear_resampling(width) + chunks
+}
+
 /// The FSSD test. It takes time linear in the rows, and returns where the model is most wrong.
 pub fn fssd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    Modelled::test(Method::Fssd, sample, model, options, test)
+    Modelled::test(&DEFINITION, sample, model, options, test)
 }
 
 fn test(modelled: &mut Modelled) -> Result<Outcome> {
@@ -40,12 +64,16 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
         encoding: &modelled.encoding,
         bandwidth: options.bandwidth,
     };
-    let count = options.location_count(Method::Fssd);
+    let count = options.location_count(DEFINITION.method());
     let request = Request { variables: &[variable], locations: options.locations, count };
     let (mut placed, mut held_out, mut progressed) = (request.untrained(&run)?, None, true);
     if request.needs_training() {
-        let [training, tested] =
-            modelled.units.split(&run, 0, options.training_share(Method::Fssd), TRAINING_ROWS)?;
+        let [training, tested] = modelled.units.split(
+            &run,
+            0,
+            options.training_share(DEFINITION.method()),
+            TRAINING_ROWS,
+        )?;
         modelled.rules(&tested, true)?;
         let data = modelled.data();
         let power = |count| Power::new(data, &training.rows, count);

@@ -4,23 +4,46 @@
 //!
 //! for the Stein kernel h. The wild bootstrap multiplies each term by random signs wᵢwⱼ.
 
-use super::{Model, modelled::Modelled};
+use super::{model::Model, modelled::Modelled};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
+use crate::limits;
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::method::memory::{F32, PADDING, Size};
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::Matrix;
 use crate::resample::labels::Scheme;
 use crate::resample::quadratic::{PairSums, Request, Tiles, pair_sums};
 use crate::runtime::buffer::{collected, filled, reserved};
 use crate::runtime::{isa::Isa, workers::Run};
-use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
+use crate::{Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::Range;
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 8,
+        name: "ksd",
+        title: "Kernel Stein discrepancy test",
+        statistic: "unbiased KSD^2",
+        takes: &["bandwidth", "kernel"],
+        most_rows: limits::QUADRATIC_ROWS,
+        ..About::new(Question::GoodnessOfFit, 20)
+    },
+    memory,
+};
+
+fn memory(size: &Size, _: &Options) -> f64 {
+    // The scores, and a copy and a transpose of both the rows and the scores.
+    let tables = 5.0 * F32 * (size.rows + PADDING) * size.padded_columns();
+    size.median_distance() + size.quadratic_resampling() + tables
+}
 
 /// The KSD test, with the inverse multiquadric kernel by default. Its time grows with the square
 /// of the rows.
 pub fn ksd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    Modelled::test(Method::Ksd, sample, model, options, test)
+    Modelled::test(&DEFINITION, sample, model, options, test)
 }
 
 fn test(modelled: &mut Modelled) -> Result<Outcome> {

@@ -1,23 +1,43 @@
 //! The linear-time kernel Stein test (Liu and others 2016): the mean of the Stein kernel h over
 //! disjoint random pairs of rows. The null distribution flips the pairs' signs.
 
-use super::{Model, modelled::Modelled};
+use super::{model::Model, modelled::Modelled};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::method::memory::{F32, Size};
 use crate::numeric::{lanes::LANES, tails::normal_tail};
 use crate::resample::labels::Scheme;
 use crate::resample::means::Summed;
 use crate::resample::significance::Significance;
 use crate::runtime::buffer::{filled, reserved};
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::{Method, Options, Outcome, Result, Sample, SteinKernel};
+use crate::{Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 9,
+        name: "lks",
+        title: "Linear-time kernel Stein test",
+        statistic: "Stein mean",
+        takes: &["bandwidth", "kernel", "null"],
+        ..About::new(Question::GoodnessOfFit, 20)
+    },
+    memory,
+};
+
+fn memory(size: &Size, _: &Options) -> f64 {
+    let scores = F32 * size.rows * size.columns;
+    scores + size.median_distance() + size.linear_resampling(1.0)
+}
 
 /// The LKS test, with a Gaussian kernel at the median bandwidth by default. It is the cheapest
 /// Stein test, and the weakest.
 pub fn lks(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    Modelled::test(Method::Lks, sample, model, options, test)
+    Modelled::test(&DEFINITION, sample, model, options, test)
 }
 
 fn test(modelled: &mut Modelled) -> Result<Outcome> {

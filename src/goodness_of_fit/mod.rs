@@ -17,24 +17,26 @@ mod modelled;
 mod rbm;
 mod rounding;
 
-pub use {fssd::fssd, ksd::ksd, lks::lks};
 pub use {
     mixture::{Gaussian, Mixture},
     model::{Model, ScoreFunction},
     rbm::Rbm,
 };
 
-use crate::{Error, ErrorKind, Method, Options, Outcome, Result, Sample};
+use crate::method::list::methods;
+use crate::{Method, Options, Outcome, Question, Result, Sample};
+
+type Function = fn(Sample, Model, &Options) -> Result<Outcome>;
+
+methods! {
+    Question::GoodnessOfFit;
+    Fssd = fssd,
+    Ksd = ksd,
+    Lks = lks,
+}
 
 /// Runs a goodness-of-fit method chosen at run time.
 pub fn test(method: Method, sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
-    match method {
-        Method::Fssd => fssd(sample, model, options),
-        Method::Ksd => ksd(sample, model, options),
-        Method::Lks => lks(sample, model, options),
-        _ => {
-            Err(Error::new(ErrorKind::Option, "this is not a goodness-of-fit method")
-                .about("method"))
-        }
-    }
+    let function = FUNCTIONS[LIST.place(method)?];
+    function(sample, model, options).map_err(|error| TAKERS.explain(error))
 }

@@ -2,11 +2,11 @@
 //! the wild bootstrap and, for a fitted mixture, the parametric one.
 
 use super::rounding::{self, Steps};
-use super::{Mixture, Model, em};
+use super::{em, mixture::Mixture, model::Model};
 use crate::design::{RowFacts, prepared::Prepared, units::Units};
 use crate::kernel::bandwidth::median_distance;
 use crate::kernel::stein::{Scored, Stein};
-use crate::method::staged::staged;
+use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::report::{observation::Fact, outcome::Basis};
 use crate::resample::labels::Scheme;
@@ -41,18 +41,24 @@ const ROWS_PER_PARAMETER: usize = 20;
 impl<'a> Modelled<'a> {
     /// Runs `test` on the prepared rows.
     pub fn test(
-        method: Method,
+        definition: &Definition,
         sample: Sample,
         model: Model,
         options: &Options,
         test: fn(&mut Modelled) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(options, |options| test(&mut Modelled::new(method, sample, model, options)?))
+        staged(options, |options| test(&mut Modelled::new(definition, sample, model, options)?))
     }
 
-    fn new(method: Method, sample: Sample, model: Model, options: &'a Options<'a>) -> Result<Self> {
+    fn new(
+        definition: &Definition,
+        sample: Sample,
+        model: Model,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
         let pool = Pool(&[("sample", sample)]);
-        let run = options.start(method, pool.0)?;
+        let method = definition.method();
+        let run = options.start(definition, pool.0)?;
         if let Model::FittedMixture(components) = model {
             check_mixture(components, sample, options)?;
         }

@@ -4,6 +4,8 @@
 use super::paired::Paired;
 use crate::design::units::Units;
 use crate::kernel::Kernel;
+use crate::method::memory::{F32, PADDING, Size};
+use crate::method::options::Options;
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::{Line, Matrix};
 use crate::numeric::view::Target;
@@ -18,6 +20,15 @@ use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{Location, Meaning, Outcome, Result, Witness};
 use alloc::vec::Vec;
+
+/// The most bytes that a test at a few pairs of locations takes.
+pub(super) fn memory(size: &Size, _: &Options) -> f64 {
+    let kernel_values = 4.0 * F32 * size.rows * (size.locations + 10.0);
+    let moments = (size.locations + 1.0) * (size.locations / 2.0 + PADDING);
+    let resampled = size.labelings * (F32 * moments + 64.0);
+    let tiles = size.threads * 500_000.0;
+    size.optimiser() + kernel_values + resampled + size.feature_covariance() + tiles
+}
 
 pub(super) struct FiniteSet<'a> {
     paired: &'a Paired<'a>,

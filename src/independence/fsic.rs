@@ -3,15 +3,32 @@
 //!
 //! FSIC² = (1/J) Σ uⱼ².
 
-use super::{finite_set::FiniteSet, paired::Paired, series_products::SeriesProducts};
+use super::finite_set::{self, FiniteSet};
+use super::{paired::Paired, series_products::SeriesProducts};
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
 use crate::numeric::matrix::Matrix;
 use crate::resample::significance::Significance;
 use crate::runtime::buffer::collected;
-use crate::{Method, Options, Outcome, Result, Sample};
+use crate::{Options, Outcome, Result, Sample};
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 11,
+        name: "fsic",
+        title: "Finite set independence test",
+        statistic: "FSIC^2",
+        takes: &["bandwidth", "y_bandwidth", "locations", "training_share"],
+        trains_bandwidth: true,
+        locations: Some(10),
+        ..About::new(Question::Independence, 8)
+    },
+    memory: finite_set::memory,
+};
 
 /// The FSIC test, at the locations that [`nfsic`](super::nfsic) would choose.
 pub fn fsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Paired::test(Method::Fsic, x, y, options, test)
+    Paired::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(paired: &Paired) -> Result<Outcome> {

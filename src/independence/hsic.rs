@@ -8,6 +8,10 @@
 use super::paired::Paired;
 use super::product_kernel::ProductKernel;
 use crate::kernel::{Kernel, bandwidth::median_distance};
+use crate::limits;
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::method::memory::{F32, F64, Size};
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::optimize::Variable;
@@ -16,13 +20,33 @@ use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::fitted::Fitted;
-use crate::{Bandwidth, Method, Options, Outcome, Result, Sample};
+use crate::{Bandwidth, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 12,
+        name: "hsic",
+        title: "Hilbert-Schmidt independence test",
+        statistic: "HSIC",
+        takes: &["bandwidth", "y_bandwidth"],
+        most_rows: limits::HSIC_ROWS,
+        ..About::new(Question::Independence, 4)
+    },
+    memory,
+};
+
+fn memory(size: &Size, _: &Options) -> f64 {
+    let copies_of_rows = (4.0 * F32 * size.rows + 4608.0) * size.padded_columns();
+    let values = 64.0 * size.labelings;
+    let tiles_and_sums = size.threads * (700_000.0 + F64 * size.labelings);
+    size.median_distance() + copies_of_rows + values + tiles_and_sums
+}
+
 /// The HSIC test, at median bandwidths by default. Its time grows with the square of the rows.
 pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Paired::test(Method::Hsic, x, y, options, test)
+    Paired::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(paired: &Paired) -> Result<Outcome> {

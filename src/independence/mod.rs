@@ -11,18 +11,20 @@ mod paired;
 mod product_kernel;
 mod series_products;
 
-pub use {fsic::fsic, hsic::hsic, nfsic::nfsic};
+use crate::method::list::methods;
+use crate::{Method, Options, Outcome, Question, Result, Sample};
 
-use crate::{Error, ErrorKind, Method, Options, Outcome, Result, Sample};
+type Function = fn(Sample, Sample, &Options) -> Result<Outcome>;
+
+methods! {
+    Question::Independence;
+    Nfsic = nfsic,
+    Fsic = fsic,
+    Hsic = hsic,
+}
 
 /// Runs an independence method chosen at run time.
 pub fn test(method: Method, x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    match method {
-        Method::Nfsic => nfsic(x, y, options),
-        Method::Fsic => fsic(x, y, options),
-        Method::Hsic => hsic(x, y, options),
-        _ => {
-            Err(Error::new(ErrorKind::Option, "this is not an independence method").about("method"))
-        }
-    }
+    let function = FUNCTIONS[LIST.place(method)?];
+    function(x, y, options).map_err(|error| TAKERS.explain(error))
 }

@@ -6,17 +6,34 @@
 //! A permutation computes S again, and a rotation cannot. So a series takes for S the covariance that
 //! independence implies, which is not small wherever the rows happen to have left a gap.
 
-use super::{finite_set::FiniteSet, paired::Paired, series_products::SeriesProducts};
+use super::finite_set::{self, FiniteSet};
+use super::{paired::Paired, series_products::SeriesProducts};
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
 use crate::numeric::linalg::{Factor, dot, mean_diagonal};
 use crate::resample::significance::Significance;
 use crate::runtime::buffer::{filled, reserved};
 use crate::runtime::workers::Stage;
-use crate::{Method, Options, Outcome, Result, Sample};
+use crate::{Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 10,
+        name: "nfsic",
+        title: "Normalised finite set independence test",
+        statistic: "NFSIC^2",
+        takes: &["bandwidth", "y_bandwidth", "locations", "training_share", "ridge", "null"],
+        trains_bandwidth: true,
+        locations: Some(10),
+        ..About::new(Question::Independence, 8)
+    },
+    memory: finite_set::memory,
+};
 
 /// The NFSIC test. It takes time linear in the rows, and returns where the dependence is strongest.
 pub fn nfsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Paired::test(Method::Nfsic, x, y, options, test)
+    Paired::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(paired: &Paired) -> Result<Outcome> {

@@ -1,7 +1,7 @@
 //! The first steps of every independence test: check, code and scale each variable on its own.
 
 use crate::design::{RowFacts, prepared::Prepared, units::Units};
-use crate::method::staged::staged;
+use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::optimize::Variable;
 use crate::report::outcome::Basis;
@@ -26,18 +26,24 @@ pub(super) struct Paired<'a> {
 impl<'a> Paired<'a> {
     /// Runs `test` on the prepared rows.
     pub fn test(
-        method: Method,
+        definition: &Definition,
         x: Sample,
         y: Sample,
         options: &Options,
         test: fn(&Paired) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(options, |options| test(&Paired::new(method, x, y, options)?))
+        staged(options, |options| test(&Paired::new(definition, x, y, options)?))
     }
 
-    fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
+    fn new(
+        definition: &Definition,
+        x: Sample,
+        y: Sample,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
         let samples = [("x", x), ("y", y)];
-        let run = options.start(method, &samples)?;
+        let method = definition.method();
+        let run = options.start(definition, &samples)?;
         let columns: [_; 2] = match options.columns.len() {
             0 => [&[][..]; 2],
             described if described == x.columns() + y.columns() => {
@@ -57,7 +63,7 @@ impl<'a> Paired<'a> {
         };
         let encodings = [fit(0)?, fit(1)?];
         options.check_memory(
-            method,
+            definition,
             x.rows(),
             encodings[0].features.len() + encodings[1].features.len(),
         )?;

@@ -1,6 +1,8 @@
-//! The list of methods, and what is true of each before it runs.
+//! What is true of a method before it runs. Each method fills this in, in its own file.
 
 use crate::limits;
+use crate::setting::description::Setting;
+use core::fmt;
 
 /// What a method asks of the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,16 +16,6 @@ pub enum Question {
 }
 
 impl Question {
-    /// The methods that answer this question. The first is the default.
-    pub fn methods(self) -> &'static [Method] {
-        use Method::*;
-        match self {
-            Self::TwoSample => &[Auto, Logit, Accuracy, Mmd, Energy, Ume, Me],
-            Self::GoodnessOfFit => &[Fssd, Ksd, Lks],
-            Self::Independence => &[Nfsic, Fsic, Hsic],
-        }
-    }
-
     /// The answer in words. A test that does not reject has found nothing, and proved nothing.
     pub fn verdict(self, rejected: bool) -> &'static str {
         match (self, rejected) {
@@ -37,117 +29,106 @@ impl Question {
     }
 }
 
-/// A test. Each is defined at the function of the same name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// [`two_sample::auto`](crate::two_sample::auto)
-    Auto,
-    /// [`two_sample::logit`](crate::two_sample::logit)
-    Logit,
-    /// [`two_sample::accuracy`](crate::two_sample::accuracy)
-    Accuracy,
-    /// [`two_sample::mmd`](crate::two_sample::mmd)
-    Mmd,
-    /// [`two_sample::energy`](crate::two_sample::energy)
-    Energy,
-    /// [`two_sample::ume`](crate::two_sample::ume)
-    Ume,
-    /// [`two_sample::me`](crate::two_sample::me)
-    Me,
-    /// [`goodness_of_fit::fssd`](crate::goodness_of_fit::fssd)
-    Fssd,
-    /// [`goodness_of_fit::ksd`](crate::goodness_of_fit::ksd)
-    Ksd,
-    /// [`goodness_of_fit::lks`](crate::goodness_of_fit::lks)
-    Lks,
-    /// [`independence::nfsic`](crate::independence::nfsic)
-    Nfsic,
-    /// [`independence::fsic`](crate::independence::fsic)
-    Fsic,
-    /// [`independence::hsic`](crate::independence::hsic)
-    Hsic,
+/// A method's description. It is plain data, so that a [`Method`] can be a pattern.
+#[derive(PartialEq)]
+pub(crate) struct About {
+    /// Its `samedist_method` in C. A new method takes the next one, and keeps it.
+    pub number: u32,
+    pub name: &'static str,
+    pub title: &'static str,
+    pub statistic: &'static str,
+    pub question: Question,
+    /// In each sample.
+    pub fewest_rows: usize,
+    /// In one call.
+    pub most_rows: usize,
+    /// The options that it takes, of those that not every method does. To take "null" is to have
+    /// an asymptotic one.
+    pub takes: &'static [&'static str],
+    /// Whether it takes [`Bandwidth::Trained`](crate::Bandwidth).
+    pub trains_bandwidth: bool,
+    /// Its default number of locations.
+    pub locations: Option<usize>,
+    /// Its default share of rows to train on.
+    pub training_share: f64,
+}
+
+impl About {
+    /// A method still to be named, which takes no option of its own and any number of rows.
+    pub const fn new(question: Question, fewest_rows: usize) -> Self {
+        Self {
+            number: u32::MAX,
+            name: "",
+            title: "",
+            statistic: "",
+            question,
+            fewest_rows,
+            most_rows: limits::ROWS,
+            takes: &[],
+            trains_bandwidth: false,
+            locations: None,
+            training_share: 0.5,
+        }
+    }
+}
+
+/// A test. Each is a constant, such as [`Method::Mmd`], which can also be a pattern.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Method(pub(super) &'static About);
+
+/// No description holds NaN.
+impl Eq for Method {}
+
+impl fmt::Debug for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
 }
 
 impl Method {
-    /// Every method.
-    pub const ALL: [Self; 13] = {
-        use Method::*;
-        [Auto, Logit, Accuracy, Mmd, Energy, Ume, Me, Fssd, Ksd, Lks, Nfsic, Fsic, Hsic]
-    };
-
-    /// The method with this [`name`](Self::name).
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|method| method.name() == name)
-    }
-
     /// The short name, as the command takes it.
     pub fn name(self) -> &'static str {
-        self.names()[0]
+        self.0.name
+    }
+
+    /// The number that stands for it in C, in every release.
+    pub const fn number(self) -> u32 {
+        self.0.number
     }
 
     /// The full name, for a report.
     pub fn title(self) -> &'static str {
-        self.names()[1]
+        self.0.title
     }
 
     /// What the statistic is.
     pub fn statistic_name(self) -> &'static str {
-        self.names()[2]
-    }
-
-    fn names(self) -> [&'static str; 3] {
-        match self {
-            Self::Auto => ["auto", "Fused two-sample test", "fused evidence"],
-            Self::Logit => ["logit", "Classifier logit test", "mean logit difference"],
-            Self::Accuracy => ["accuracy", "Classifier accuracy test", "balanced accuracy"],
-            Self::Mmd => ["mmd", "Maximum mean discrepancy test", "unbiased MMD^2"],
-            Self::Energy => ["energy", "Energy distance test", "energy distance"],
-            Self::Ume => ["ume", "Unnormalised mean embedding test", "unbiased UME^2"],
-            Self::Me => ["me", "Mean embedding test", "ME statistic"],
-            Self::Fssd => ["fssd", "Finite set Stein discrepancy test", "unbiased FSSD^2"],
-            Self::Ksd => ["ksd", "Kernel Stein discrepancy test", "unbiased KSD^2"],
-            Self::Lks => ["lks", "Linear-time kernel Stein test", "Stein mean"],
-            Self::Nfsic => ["nfsic", "Normalised finite set independence test", "NFSIC^2"],
-            Self::Fsic => ["fsic", "Finite set independence test", "FSIC^2"],
-            Self::Hsic => ["hsic", "Hilbert-Schmidt independence test", "HSIC"],
-        }
+        self.0.statistic
     }
 
     /// The question that the method answers.
     pub fn question(self) -> Question {
-        match self {
-            Self::Fssd | Self::Ksd | Self::Lks => Question::GoodnessOfFit,
-            Self::Nfsic | Self::Fsic | Self::Hsic => Question::Independence,
-            _ => Question::TwoSample,
-        }
+        self.0.question
     }
 
     /// The fewest rows that each sample must have.
     pub fn fewest_rows(self) -> usize {
-        match self {
-            Self::Auto | Self::Logit | Self::Accuracy | Self::Mmd | Self::Energy => 2,
-            Self::Ume | Self::Me | Self::Hsic => 4,
-            Self::Nfsic | Self::Fsic => 8,
-            Self::Fssd | Self::Ksd | Self::Lks => 20,
-        }
+        self.0.fewest_rows
     }
 
     /// The most rows in one call.
     pub fn most_rows(self) -> usize {
-        match self {
-            Self::Mmd | Self::Energy | Self::Ksd => limits::QUADRATIC_ROWS,
-            Self::Hsic => limits::HSIC_ROWS,
-            _ => limits::ROWS,
-        }
+        self.0.most_rows
     }
 
     /// How many test locations the method takes by default, if it takes any.
     pub fn default_locations(self) -> Option<usize> {
-        match self {
-            Self::Ume | Self::Me | Self::Fssd => Some(5),
-            Self::Nfsic | Self::Fsic => Some(10),
-            _ => None,
-        }
+        self.0.locations
+    }
+
+    /// Whether the method takes this one of the options of a test. If not, only its default may
+    /// be given.
+    pub fn takes<T>(self, option: &Setting<T>) -> bool {
+        option.listed_as.is_none_or(|name| self.0.takes.contains(&name))
     }
 }

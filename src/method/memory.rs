@@ -1,102 +1,125 @@
-//! How much memory a test can take, known before it starts.
+//! How much memory a test can take, known before it starts: the size of a job, and the bytes of
+//! the steps that several methods share. Each method adds up its own steps in its own file.
+//!
+//! Every figure is an upper bound, which `tests/memory.rs` holds against measured peaks. They are
+//! in f64, where nothing overflows.
 
-use super::description::Method;
-use super::options::Options;
-use crate::design::{Dependence, band::MOST_FREQUENCIES};
+use crate::design::band::MOST_FREQUENCIES;
+use crate::numeric::lanes::LANES;
 use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
 
-/// The most bytes that a test allocates, its result included.
-///
-/// `rows` counts both samples of a two-sample test, and `columns` both variables of an
-/// independence test. Count a categorical column once for each level, and a column with missing
-/// cells once more. A model's own parameters are not counted.
-pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Options) -> u64 {
-    // In f64, where nothing overflows.
-    let [n, d, threads] = [rows, columns, options.threads].map(|count| count as f64);
-    let (wide, resamples) = (d + 16.0, options.most_resamples() as f64 + 1.0);
-    let stretches = n.min(MOST_FREQUENCIES as f64 + 16.0);
-    let batch = resamples.min(1024.0);
-    let locations = options.location_count(method) as f64;
-    let level_count = |column: &crate::table::sample::Column| {
-        column.levels.map_or(0, |levels| levels.iter().map(|level| level.len() + 8).sum())
-            + column.name.len()
-    };
-    let text = 8.0 * options.columns.iter().map(level_count).sum::<usize>() as f64;
-    // The probes of the rows' memory and their transform, and a series' directions and kernel sums.
-    let reading = 48.0 * n
-        + 8.0 * wide * (2.0 * n.min(2048.0) + 5.0 * stretches + 140.0)
-        + 100.0 * stretches * stretches
-        + 8.0 * stretches * batch;
-    let grouping = if options.dependence == Dependence::Independent { 0.0 } else { reading };
-    let common = 262_144.0 + n * (4.0 * d + 48.0) + 512.0 * d + 64.0 * resamples + text + grouping;
+/// Bytes in a number.
+pub(crate) const F32: f64 = 4.0;
+pub(crate) const F64: f64 = 8.0;
+/// What a row of a matrix may grow by, to fill whole vectors.
+pub(crate) const PADDING: f64 = LANES as f64;
 
-    let bins = n.min(4100.0) + n / 1000.0;
-    let linear =
-        |width: f64| 4.0 * (width + 16.0) * (bins + batch + 140.0) + batch * (bins / 6.0 + 96.0);
-    let median = 2.0 * n.min(1000.0) * (n.min(1000.0) + 4.0 * wide + 64.0);
-    let quadratic = n * (batch / 3.0 + 4.0 * threads + 32.0) + threads * (40_000.0 + 96.0 * batch);
-    let network = |hidden: &[u32], batch: usize| {
-        let (mut inputs, mut parameters, mut activations) = (d, 0.0, 0.0);
-        for width in hidden.iter().map(|&width| f64::from(width) + 16.0) {
-            (parameters, activations) = (parameters + (inputs + 18.0) * width, activations + width);
+/// The size of a job.
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    /// Those of both samples.
+    pub rows: f64,
+    /// Those of both variables, after coding.
+    pub columns: f64,
+    pub threads: f64,
+    /// The resamples, and the observed labeling.
+    pub labelings: f64,
+    pub locations: f64,
+}
+
+impl Size {
+    pub fn padded_columns(&self) -> f64 {
+        self.columns + PADDING
+    }
+
+    /// The labelings that are drawn at once.
+    fn batch(&self) -> f64 {
+        self.labelings.min(1024.0)
+    }
+
+    /// The bins that rows are dealt into: those that move, and those that keep their labels.
+    pub fn bins(&self) -> f64 {
+        let moving = self.rows.min(4100.0);
+        let fixed = self.rows / 1000.0;
+        moving + fixed
+    }
+
+    /// What every test takes: the prepared rows, their units, and the result.
+    pub(super) fn preparation(&self) -> f64 {
+        let fixed = 256.0 * 1024.0;
+        let prepared_rows = F32 * self.rows * self.columns;
+        let lists_by_row = 48.0 * self.rows;
+        let lists_by_column = 512.0 * self.columns;
+        let null_distribution = 64.0 * self.labelings;
+        fixed + prepared_rows + lists_by_row + lists_by_column + null_distribution
+    }
+
+    /// Finding whether the rows depend on each other, and resampling them if they do.
+    pub(super) fn dependence(&self) -> f64 {
+        let stretches = self.rows.min(MOST_FREQUENCIES as f64 + PADDING);
+        let probes = 48.0 * self.rows;
+        let transformed_rows = 2.0 * self.rows.min(2048.0) + 5.0 * stretches + 140.0;
+        let transforms = F64 * self.padded_columns() * transformed_rows;
+        let kernel_sums = 100.0 * stretches * stretches;
+        let directions = F64 * stretches * self.batch();
+        probes + transforms + kernel_sums + directions
+    }
+
+    /// Resampling the means of `width` features.
+    pub fn linear_resampling(&self, width: f64) -> f64 {
+        let chunk_of_rows = 140.0;
+        let sums = F32 * (width + PADDING) * (self.bins() + self.batch() + chunk_of_rows);
+        let labels = self.batch() * (self.bins() / 6.0 + 96.0);
+        sums + labels
+    }
+
+    /// Resampling a sum over all pairs of rows.
+    pub fn quadratic_resampling(&self) -> f64 {
+        let labels = self.rows * self.batch() / 3.0;
+        let sums_by_row = self.rows * (F32 * self.threads + 32.0);
+        let tiles = self.threads * (40_000.0 + 96.0 * self.batch());
+        labels + sums_by_row + tiles
+    }
+
+    /// The median distance between rows.
+    pub fn median_distance(&self) -> f64 {
+        let sampled = self.rows.min(1000.0);
+        let distances = F32 * sampled * (sampled / 2.0 + PADDING);
+        let rows_and_transpose = 2.0 * F32 * sampled * self.padded_columns();
+        let indexes = 64.0 * sampled;
+        distances + rows_and_transpose + indexes
+    }
+
+    /// Training a dense network with these `hidden` layers, on `batch` rows at a time.
+    pub fn network(&self, hidden: &[u32], batch: usize) -> f64 {
+        let (mut inputs, mut parameters, mut units) = (self.columns, 0.0, 0.0);
+        for width in hidden.iter().map(|&width| f64::from(width) + PADDING) {
+            parameters += (inputs + 2.0 + PADDING) * width;
+            units += width;
             inputs = width;
         }
-        24.0 * parameters
-            + 4.0 * (batch as f64).min(n).max(128.0) * (activations + d + 3.0)
-            + 8.0 * n
-    };
-    let training = n.min(TRAINING_ROWS as f64 * 1.5);
-    let optimiser = training
-        * (24.0 * wide
-            + 48.0 * (locations + 32.0)
-            + threads.min(SCANNING_THREADS as f64) * (24.0 * wide + 256.0))
-        + 400.0 * (locations + 32.0) * wide
-        + median;
+        // With their gradient, two moments, the transposes and the fitted copy.
+        let parameters = 6.0 * F32 * parameters;
+        let rows_at_once = (batch as f64).min(self.rows).max(128.0);
+        let activations = F32 * rows_at_once * (units + self.columns + 3.0);
+        let logits = F64 * self.rows;
+        parameters + activations + logits
+    }
 
-    let own = match method {
-        Method::Auto => {
-            let per_thread = 6_000_000.0
-                + 1200.0 * resamples
-                + linear(640.0)
-                + 16.0 * n
-                + network(&[32, 32], 100);
-            // Threads share out the columns, or at most 17 jobs.
-            let reports = resamples * (bins / 6.0 + 2200.0) + 8.0 * d * resamples;
-            2.0 * n * d + 48.0 * n.min(4096.0) * wide + reports + threads.min(d + 17.0) * per_thread
-        }
-        Method::Logit | Method::Accuracy => {
-            let crate::Network { hidden, batch, epochs, .. } = options.network;
-            let fit = match options.network.image {
-                #[cfg(feature = "conv")]
-                Some(image) => image.training_bytes(batch.min(rows), options.threads) + 8.0 * n,
-                _ => network(hidden, batch),
-            };
-            let one = fit + 16.0 * epochs as f64;
-            linear(1.0) + if options.refit { (threads + 1.0) * (one + 24.0 * n) } else { one }
-        }
-        Method::Mmd | Method::Energy => median + quadratic + 16.0 * (n + 16.0) * wide,
-        Method::Ume | Method::Me => {
-            optimiser + linear(2.0 * locations) + 64.0 * locations * locations
-        }
-        Method::Fssd => {
-            let width = locations * (d + 1.0);
-            4.0 * n * d + optimiser + linear(width) + threads * 1024.0 * (width + 2.0 * wide)
-        }
-        Method::Ksd => median + quadratic + 20.0 * (n + 16.0) * wide,
-        Method::Lks => median + 4.0 * n * d + linear(1.0),
-        Method::Nfsic | Method::Fsic => {
-            let moments = (locations + 1.0) * (locations / 2.0 + 16.0);
-            let features = 16.0 * n * (locations + 10.0)
-                + 4.0 * moments * resamples
-                + 64.0 * locations * locations;
-            optimiser + features + 64.0 * resamples + threads * 500_000.0
-        }
-        Method::Hsic => {
-            median
-                + (16.0 * n + 4608.0) * wide
-                + 64.0 * resamples
-                + threads * (700_000.0 + 8.0 * resamples)
-        }
-    };
-    (common + own) as u64
+    /// Learning the locations and the bandwidth.
+    pub fn optimiser(&self) -> f64 {
+        let rows = self.rows.min(1.5 * TRAINING_ROWS as f64);
+        let candidates = self.locations + 2.0 * PADDING;
+        let copies_of_rows = 6.0 * F32 * rows * self.padded_columns();
+        let kernel_values = 12.0 * F32 * rows * candidates;
+        let scanners = self.threads.min(SCANNING_THREADS as f64);
+        let scanning = scanners * (copies_of_rows + 256.0 * rows);
+        let past_steps = 400.0 * candidates * self.padded_columns();
+        copies_of_rows + kernel_values + scanning + past_steps + self.median_distance()
+    }
+
+    /// The covariance of the locations' features, and its factor.
+    pub fn feature_covariance(&self) -> f64 {
+        8.0 * F64 * self.locations * self.locations
+    }
 }

@@ -1,6 +1,8 @@
 //! What a call is asked to do, and whether it may: methods, options and the memory they need.
 
+pub(crate) mod definition;
 pub(crate) mod description;
+pub(crate) mod list;
 pub(crate) mod memory;
 pub(crate) mod options;
 pub(crate) mod resamples;

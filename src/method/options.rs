@@ -104,7 +104,7 @@ impl Options<'_> {
     pub const FOLLOW_ALPHA: usize = usize::MAX;
 
     pub(crate) fn training_share(&self, method: Method) -> f64 {
-        self.training_share.unwrap_or(if method == Method::Fssd { 0.2 } else { 0.5 })
+        self.training_share.unwrap_or(method.0.training_share)
     }
 
     pub(crate) fn location_count(&self, method: Method) -> usize {

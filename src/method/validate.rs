@@ -1,7 +1,7 @@
 //! The checks that come before any work.
 
+use super::definition::Definition;
 use super::description::{Method, Question};
-use super::memory::memory_bound;
 use super::options::{Null, Options};
 use crate::design::prepared::{Prepared, Table};
 use crate::design::{Design, RowFacts, units::Units};
@@ -9,24 +9,29 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::bandwidth::Bandwidth;
 use crate::limits;
 use crate::net::train::Network;
-use crate::optimize::Locations;
 use crate::runtime::{isa::Isa, workers::Run};
 use crate::setting::description::Configurable;
+use crate::setting::value::refusal;
 use crate::table::sample::Sample;
+
+/// Only a list of methods knows which do take the option, and says so instead.
+pub(super) const NOT_TAKEN: Error = refusal("this method does not take it");
 
 impl<'a> Options<'a> {
     /// Checks the options and the samples' shapes, and starts a run.
     pub(crate) fn start(
         &self,
-        method: Method,
+        definition: &Definition,
         samples: &[(&'static str, Sample)],
     ) -> Result<Run<'a>> {
+        let method = definition.method();
         self.check_ranges()?;
-        self.check_relevance(method)?;
+        self.check_taken(method)?;
+        self.check_combinations(method)?;
         let (rows, columns) = check_shapes(method, samples)?;
         self.check_interleaving(samples)?;
         self.network.image.map_or(Ok(()), |image| image.check(columns))?;
-        self.check_memory(method, rows, columns)?;
+        self.check_memory(definition, rows, columns)?;
         Ok(self.run())
     }
 
@@ -70,8 +75,13 @@ impl<'a> Options<'a> {
     }
 
     /// Called again once categories and missing cells have been counted as columns.
-    pub(crate) fn check_memory(&self, method: Method, rows: usize, columns: usize) -> Result<()> {
-        let needed = memory_bound(method, rows, columns, self);
+    pub(crate) fn check_memory(
+        &self,
+        definition: &Definition,
+        rows: usize,
+        columns: usize,
+    ) -> Result<()> {
+        let needed = definition.memory_bound(rows, columns, self);
         if needed > self.memory_limit {
             let template = "the test may need {} bytes, and the limit is {}; raise it, or use fewer rows, columns, resamples or threads";
             return Err(Error::new(ErrorKind::Limit, template)
@@ -81,87 +91,37 @@ impl<'a> Options<'a> {
         Ok(())
     }
 
-    fn check_relevance(&self, method: Method) -> Result<()> {
-        use Method::*;
-        let located = method.default_locations().is_some();
-        let asymptotic = self.null == Null::Asymptotic;
+    /// Refuses an option that the method would ignore.
+    fn check_taken(&self, method: Method) -> Result<()> {
+        let defaults = Self::default();
+        let mut ignored = Self::SETTINGS.iter().filter(|setting| !method.takes(setting));
+        let given = ignored.find(|setting| setting.get(self) != setting.get(&defaults));
+        given
+            .and_then(|setting| setting.listed_as)
+            .map_or(Ok(()), |name| Err(NOT_TAKEN.about(name)))
+    }
+
+    /// Refuses values that do not go with the method, or with each other.
+    fn check_combinations(&self, method: Method) -> Result<()> {
         let trained = [self.bandwidth, self.y_bandwidth].contains(&Bandwidth::Trained);
-        let rules = [
-            (
-                "bandwidth",
-                self.bandwidth != Bandwidth::Auto
-                    && matches!(method, Auto | Logit | Accuracy | Energy),
-                "auto, logit, accuracy and energy take no bandwidth",
-            ),
-            (
-                "bandwidth",
-                trained && !located && method != Mmd,
-                "ksd, lks and hsic cannot train a bandwidth",
-            ),
-            (
-                "y_bandwidth",
-                self.y_bandwidth != Bandwidth::Auto && method.question() != Question::Independence,
-                "only nfsic, fsic and hsic take a second bandwidth",
-            ),
-            (
-                "kernel",
-                self.kernel.is_some() && !matches!(method, Ksd | Lks),
-                "only ksd and lks have a choice of kernel",
-            ),
-            (
-                "locations",
-                !matches!(self.locations, Locations::Optimised(None)) && !located,
-                "only ume, me, fssd, nfsic and fsic have locations",
-            ),
-            (
-                "ridge",
-                self.ridge.is_some() && !matches!(method, Me | Nfsic),
-                "only me and nfsic have a ridge",
-            ),
-            (
-                "image",
-                self.network.image.is_some() && !matches!(method, Logit | Accuracy),
-                "only logit and accuracy read rows as images",
-            ),
-            (
-                "hidden",
-                self.network.image.is_some() && self.network.hidden != Network::default().hidden,
-                "the convolutional classifier's layers are fixed",
-            ),
-            (
-                "network",
-                self.network != Network::default() && !matches!(method, Logit | Accuracy),
-                "only logit and accuracy take the network's layers, epochs, batch and learning rate",
-            ),
-            (
-                "interleaving",
-                !self.interleaving.is_empty() && method.question() != Question::TwoSample,
-                "only two samples can be interleaved",
-            ),
-            ("refit", self.refit && method != Logit, "only logit can be refitted"),
-            (
-                "training_share",
-                self.training_share.is_some()
-                    && (self.refit || matches!(method, Auto | Energy | Ksd | Lks | Hsic)),
-                "this method has no training share to set",
-            ),
-            (
-                "null",
-                asymptotic
-                    && (self.refit
-                        || !matches!(method, Logit | Accuracy | Me | Fssd | Lks | Nfsic)),
-                "only logit without refit, accuracy, me, fssd, lks and nfsic have an asymptotic null",
-            ),
-            (
-                "null",
-                asymptotic && self.dependence.groups_rows(),
-                "an asymptotic null needs independent rows",
-            ),
-        ];
-        match rules.into_iter().find(|rule| rule.1) {
-            Some((name, _, rule)) => Err(Error::new(ErrorKind::Option, rule).about(name)),
-            None => Ok(()),
-        }
+        let asymptotic = self.null == Null::Asymptotic;
+        let own_layers = self.network.hidden != Network::default().hidden;
+        let (name, cause) = if trained && !method.0.trains_bandwidth {
+            ("bandwidth", "this method cannot train a bandwidth")
+        } else if self.network.image.is_some() && own_layers {
+            ("hidden", "the convolutional classifier's layers are fixed")
+        } else if !self.interleaving.is_empty() && method.question() != Question::TwoSample {
+            ("interleaving", "only two samples can be interleaved")
+        } else if self.refit && self.training_share.is_some() {
+            ("training_share", "refit trains on all rows")
+        } else if self.refit && asymptotic {
+            ("null", "refit has no asymptotic null")
+        } else if asymptotic && self.dependence.groups_rows() {
+            ("null", "an asymptotic null needs independent rows")
+        } else {
+            return Ok(());
+        };
+        Err(refusal(cause).about(name))
     }
 }
 
@@ -205,13 +165,15 @@ pub(crate) fn check_shapes(
             x.columns(),
             "{} rows are past the limit of {} for a quadratic-time method; use auto, me or ume",
         ),
-        Question::GoodnessOfFit => {
-            (x.rows(), x.columns(), "{} rows are past the limit of {} for ksd; use fssd or lks")
-        }
+        Question::GoodnessOfFit => (
+            x.rows(),
+            x.columns(),
+            "{} rows are past the limit of {} for a quadratic-time method; use fssd or lks",
+        ),
         Question::Independence => (
             x.rows(),
             x.columns() + y.columns(),
-            "{} rows are past the limit of {} for hsic; use nfsic or fsic",
+            "{} rows are past the limit of {} for a quadratic-time method; use nfsic or fsic",
         ),
     };
     if rows > method.most_rows() {

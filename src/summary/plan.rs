@@ -60,7 +60,7 @@ impl Plan {
         if !of_a_model {
             keep_constants(&mut encoding, ("pilot", pilot), options.columns)?;
             expect_missing_cells(&mut encoding)?;
-            options.check_memory(method, pilot.rows(), encoding.features.len())?;
+            options.check_memory(method.definition(), pilot.rows(), encoding.features.len())?;
         }
         let prepared = encoding.encode(run, pool)?;
         let variable =
@@ -128,7 +128,7 @@ pub(super) fn start<'a>(method: Method, pool: Pool, options: &Options<'a>) -> Re
     ];
     match rules.into_iter().find(|rule| rule.0) {
         Some((_, rule)) => Err(Error::new(ErrorKind::Option, rule).about("options")),
-        None => options.start(method, pool.0),
+        None => options.start(method.definition(), pool.0),
     }
 }
 

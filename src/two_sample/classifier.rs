@@ -2,6 +2,7 @@
 
 use super::pooled::Pooled;
 use crate::design::units::Units;
+use crate::method::memory::{F64, Size};
 use crate::net::train::{DIVERGED, Trainer};
 use crate::numeric::tails::normal_tail;
 use crate::numeric::{matrix::Matrix, view::View};
@@ -10,7 +11,7 @@ use crate::resample::means::Summed;
 use crate::resample::significance::Significance;
 use crate::runtime::workers::Run;
 use crate::witness::{fitted::Fitted, function::Function};
-use crate::{Network, Outcome, Result};
+use crate::{Effect, Network, Options, Outcome, Result};
 use alloc::vec::Vec;
 
 /// A trained network, without the buffers of its training.
@@ -54,6 +55,34 @@ impl Classifier {
             ..pooled.outcome(tested, significance)?
         })
     }
+}
+
+/// The most bytes that training one classifier takes.
+pub(super) fn memory(size: &Size, options: &Options) -> f64 {
+    let Network { hidden, batch, epochs, .. } = options.network;
+    let training = match options.network.image {
+        #[cfg(feature = "conv")]
+        Some(image) => {
+            let logits = F64 * size.rows;
+            image.training_bytes(batch.min(size.rows as usize), options.threads) + logits
+        }
+        _ => size.network(hidden, batch),
+    };
+    let losses = 2.0 * F64 * epochs as f64;
+    training + losses
+}
+
+/// Trains on some rows, and tests the `score` of each other row's logit, as [`test_scores`] does.
+pub(super) fn held_out(pooled: &Pooled, baseline: f64, score: fn(f64) -> f32) -> Result<Outcome> {
+    let [training, tested] = pooled.split(usize::MAX)?;
+    pooled.rules(&tested, false)?;
+    let network = &pooled.options.network;
+    let classifier =
+        Classifier::fit(&pooled.run, network, pooled.rows.view(), training.sides(), 0)?;
+    let significance = test_scores(pooled, &tested, baseline, |row| score(classifier.logits[row]))?;
+    let effect =
+        Some(Effect::new(&pooled.run, &classifier.logits, 0.0, &tested, pooled.options.alpha)?);
+    Ok(Outcome { effect, ..classifier.outcome(pooled, &tested, significance)? })
 }
 
 /// Writes `score`, a function of a row's index, as the one feature of some rows.

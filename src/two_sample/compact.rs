@@ -11,14 +11,15 @@ use crate::resample::labels::{Scheme, smallest_p};
 use crate::resample::linear::Bins;
 use crate::resample::significance::{Rules, Significance};
 use crate::table::encoding::{Coding, Encoding, Pool};
-use crate::{Error, ErrorKind, Method, Options, Result, Sample};
+use crate::{Error, ErrorKind, Options, Result, Sample};
 
 pub(crate) fn logit(x: Sample, y: Sample, seed: u64) -> Result<Significance> {
     let (options, pool) = (Options { seed, ..Options::default() }, Pool(&[("x", x), ("y", y)]));
-    check_shapes(Method::Logit, pool.0)?;
+    check_shapes(super::logit::DEFINITION.method(), pool.0)?;
     let run = &options.run();
     let encoding = Encoding::fit(run, pool, &[], options.scale, Coding::Table)?;
-    let (rows, share) = (encoding.encode(run, pool)?, options.training_share(Method::Logit));
+    let (rows, share) =
+        (encoding.encode(run, pool)?, options.training_share(super::logit::DEFINITION.method()));
     let units = Units::independent(rows.rows, x.rows())?;
     let table = Table(&[Prepared { rows: rows.view(), features: &encoding.features }]);
     if Order::of(run, table, &units)?.0 == Order::Series {

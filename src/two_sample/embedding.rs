@@ -3,6 +3,7 @@
 use super::pooled::Pooled;
 use crate::design::units::Units;
 use crate::kernel::Kernel;
+use crate::method::{memory::Size, options::Options};
 use crate::numeric::{linalg::dot, matrix::Matrix};
 use crate::optimize::{Criterion, Placed, Request, TRAINING_ROWS, Variable};
 use crate::report::findings::squared_score;
@@ -12,6 +13,11 @@ use crate::resample::{linear::CHUNK_ROWS, means::Summed};
 use crate::witness::{fitted::Fitted, function::Form};
 use crate::{Location, Meaning, Outcome, Result};
 use alloc::vec::Vec;
+
+/// The most bytes that a test at a few locations takes.
+pub(super) fn memory(size: &Size, _: &Options) -> f64 {
+    size.optimiser() + size.linear_resampling(2.0 * size.locations) + size.feature_covariance()
+}
 
 pub(super) struct Embedding<'a> {
     pooled: &'a Pooled<'a>,

@@ -1,25 +1,55 @@
-//! The classifier tests (Cheng and Cloninger, "Classification logit two-sample testing by neural
+//! The classifier logit test (Cheng and Cloninger, "Classification logit two-sample testing by neural
 //! networks"). A network's logit f estimates ln(p/q), and
 //!
 //! T = mean of f over X − mean of f over Y
 //!
 //! on held-out rows estimates the symmetric Kullback-Leibler divergence.
 
-use super::classifier::{Classifier, test_scores};
+use super::classifier::{self, Classifier, held_out, test_scores};
 use super::pooled::Pooled;
 use crate::design::units::Units;
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::method::memory::Size;
 use crate::resample::labels::{Labelings, Scheme};
 use crate::resample::sequential::sequential;
 use crate::runtime::{buffer::collected, workers::Run};
 use crate::table::encoding::check_finite;
-use crate::{
-    Effect, Error, ErrorKind, Method, Network, Note, Options, Outcome, Result, Sample, Scale,
+use crate::{Effect, Error, ErrorKind, Network, Note, Options, Outcome, Result, Sample, Scale};
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 1,
+        name: "logit",
+        title: "Classifier logit test",
+        statistic: "mean logit difference",
+        takes: &[
+            "hidden",
+            "epochs",
+            "batch",
+            "learning_rate",
+            "image",
+            "refit",
+            "training_share",
+            "null",
+        ],
+        ..About::new(Question::TwoSample, 2)
+    },
+    memory,
 };
+
+fn memory(size: &Size, options: &Options) -> f64 {
+    let one_fit = classifier::memory(size, options);
+    let relabelled_rows = 24.0 * size.rows;
+    // The observed fit is kept while each thread makes another.
+    let refits = (size.threads + 1.0) * (one_fit + relabelled_rows);
+    size.linear_resampling(1.0) + if options.refit { refits } else { one_fit }
+}
 
 /// The logit test: a network's mean logit on held-out rows of X, less that on Y. With
 /// [`Options::refit`], on all rows, training again for each permutation.
 pub fn logit(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Pooled::test(Method::Logit, x, y, options, |pooled| {
+    Pooled::test(&DEFINITION, x, y, options, |pooled| {
         if options.refit && pooled.units.series.is_none() {
             return refitted(pooled);
         }
@@ -27,12 +57,6 @@ pub fn logit(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
         outcome.notes.extend(options.refit.then_some(Note::NotRefitted));
         Ok(outcome)
     })
-}
-
-/// The accuracy test: the same network's balanced accuracy on held-out rows.
-pub fn accuracy(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    let guess = |logit| if logit >= 0.0 { 0.5 } else { 0.0 };
-    Pooled::test(Method::Accuracy, x, y, options, |pooled| held_out(pooled, 0.5, guess))
 }
 
 /// The logit test for a classifier that is already trained: a saved [`Witness`](crate::Witness),
@@ -47,7 +71,7 @@ pub fn logit_scores(x: Sample, y: Sample, options: &Options) -> Result<Outcome> 
         return Err(Error::new(ErrorKind::Shape, "scores must be one numeric column").about("x"));
     }
     let options = Options { scale: Scale::None, ..*options };
-    Pooled::test(Method::Logit, x, y, &options, |pooled| given_scores(pooled, x, y))
+    Pooled::test(&DEFINITION, x, y, &options, |pooled| given_scores(pooled, x, y))
 }
 
 fn given_scores(pooled: &Pooled, x: Sample, y: Sample) -> Result<Outcome> {
@@ -60,18 +84,6 @@ fn given_scores(pooled: &Pooled, x: Sample, y: Sample) -> Result<Outcome> {
         Some(Effect::new(&pooled.run, &row_witness, 0.0, &pooled.units, pooled.options.alpha)?);
     let outcome = pooled.outcome(&pooled.units, significance.scaled(pooled.encoding.unit))?;
     Ok(Outcome { row_witness, effect, ..outcome })
-}
-
-fn held_out(pooled: &Pooled, baseline: f64, score: fn(f64) -> f32) -> Result<Outcome> {
-    let [training, tested] = pooled.split(usize::MAX)?;
-    pooled.rules(&tested, false)?;
-    let network = &pooled.options.network;
-    let classifier =
-        Classifier::fit(&pooled.run, network, pooled.rows.view(), training.sides(), 0)?;
-    let significance = test_scores(pooled, &tested, baseline, |row| score(classifier.logits[row]))?;
-    let effect =
-        Some(Effect::new(&pooled.run, &classifier.logits, 0.0, &tested, pooled.options.alpha)?);
-    Ok(Outcome { effect, ..classifier.outcome(pooled, &tested, significance)? })
 }
 
 fn refitted(pooled: &Pooled) -> Result<Outcome> {

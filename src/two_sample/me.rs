@@ -5,8 +5,10 @@
 //!
 //! S does not depend on the labels, so it is factorised once for all permutations.
 
-use super::embedding::Embedding;
+use super::embedding::{self, Embedding};
 use super::pooled::{Pooled, contrast_weights};
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
 use crate::numeric::linalg::{Factor, Moments, mean_diagonal, squared_length};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply};
@@ -14,11 +16,25 @@ use crate::optimize::{Criterion, hotelling::Hotelling, side::Side};
 use crate::resample::{linear::CHUNK_ROWS, significance::Significance};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::Isa;
-use crate::{Method, Options, Outcome, Result, Sample};
+use crate::{Options, Outcome, Result, Sample};
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 6,
+        name: "me",
+        title: "Mean embedding test",
+        statistic: "ME statistic",
+        takes: &["bandwidth", "locations", "training_share", "ridge", "null"],
+        trains_bandwidth: true,
+        locations: Some(5),
+        ..About::new(Question::TwoSample, 4)
+    },
+    memory: embedding::memory,
+};
 
 /// The ME test. It takes time linear in the rows, and returns where the samples differ most.
 pub fn me(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Pooled::test(Method::Me, x, y, options, test)
+    Pooled::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(pooled: &Pooled) -> Result<Outcome> {

@@ -3,14 +3,32 @@
 //!
 //! MMD² = mean k(x, x′) + mean k(y, y′) − 2 mean k(x, y), over pairs of different rows.
 
-use super::{pairwise::Pairwise, pooled::Pooled};
+use super::pairwise::{self, Pairwise};
+use super::pooled::Pooled;
 use crate::design::units::Units;
 use crate::kernel::{Kernel, bandwidth::median_distance};
-use crate::{Bandwidth, Method, Options, Outcome, Result, Sample};
+use crate::limits;
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::{Bandwidth, Options, Outcome, Result, Sample};
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 3,
+        name: "mmd",
+        title: "Maximum mean discrepancy test",
+        statistic: "unbiased MMD^2",
+        takes: &["bandwidth", "training_share"],
+        trains_bandwidth: true,
+        most_rows: limits::QUADRATIC_ROWS,
+        ..About::new(Question::TwoSample, 2)
+    },
+    memory: pairwise::memory,
+};
 
 /// The MMD test, at the median bandwidth by default. Its time grows with the square of the rows.
 pub fn mmd(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Pooled::test(Method::Mmd, x, y, options, test)
+    Pooled::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(pooled: &Pooled) -> Result<Outcome> {

@@ -2,6 +2,7 @@
 //!
 //! For independent rows, every test here is a permutation test, so its level is exact at any size.
 
+mod accuracy;
 mod auto;
 mod classifier;
 #[cfg(any(feature = "capi", test))]
@@ -15,21 +16,26 @@ mod pairwise;
 mod pooled;
 mod ume;
 
-pub use logit::{accuracy, logit, logit_scores};
-pub use {auto::auto, energy::energy, me::me, mmd::mmd, ume::ume};
+pub use logit::logit_scores;
 
-use crate::{Error, ErrorKind, Method, Options, Outcome, Result, Sample};
+use crate::method::list::methods;
+use crate::{Method, Options, Outcome, Question, Result, Sample};
+
+type Function = fn(Sample, Sample, &Options) -> Result<Outcome>;
+
+methods! {
+    Question::TwoSample;
+    Auto = auto,
+    Logit = logit,
+    Accuracy = accuracy,
+    Mmd = mmd,
+    Energy = energy,
+    Ume = ume,
+    Me = me,
+}
 
 /// Runs a two-sample method chosen at run time.
 pub fn test(method: Method, x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    match method {
-        Method::Auto => auto(x, y, options),
-        Method::Logit => logit(x, y, options),
-        Method::Accuracy => accuracy(x, y, options),
-        Method::Mmd => mmd(x, y, options),
-        Method::Energy => energy(x, y, options),
-        Method::Ume => ume(x, y, options),
-        Method::Me => me(x, y, options),
-        _ => Err(Error::new(ErrorKind::Option, "this is not a two-sample method").about("method")),
-    }
+    let function = FUNCTIONS[LIST.place(method)?];
+    function(x, y, options).map_err(|error| TAKERS.explain(error))
 }

@@ -3,6 +3,8 @@
 use super::pooled::{Pooled, contrast_weights};
 use crate::design::units::Units;
 use crate::kernel::Kernel;
+use crate::method::memory::{F32, PADDING, Size};
+use crate::method::options::Options;
 use crate::numeric::lanes::{LANES, padded};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::resample::labels::Scheme;
@@ -13,6 +15,12 @@ use crate::runtime::{isa::Isa, workers::Run};
 use crate::witness::function::{Form, Function};
 use crate::{Outcome, Result};
 use core::ops::Range;
+
+/// The most bytes that a test on all pairs of rows takes.
+pub(super) fn memory(size: &Size, _: &Options) -> f64 {
+    let copies_of_rows = 4.0 * F32 * (size.rows + PADDING) * size.padded_columns();
+    size.median_distance() + size.quadratic_resampling() + copies_of_rows
+}
 
 /// Some units' rows, laid out for the kernel.
 pub(super) struct Pairwise<'a> {

@@ -1,7 +1,7 @@
 //! The first steps of every two-sample test: check, code and scale the rows, and find their units.
 
 use crate::design::{RowFacts, prepared::Prepared, units::Units};
-use crate::method::staged::staged;
+use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::report::{observation::Fact, outcome::Basis};
 use crate::resample::labels::Scheme;
@@ -29,21 +29,27 @@ pub(super) struct Pooled<'a> {
 impl<'a> Pooled<'a> {
     /// Runs `test` on the prepared rows.
     pub fn test(
-        method: Method,
+        definition: &Definition,
         x: Sample,
         y: Sample,
         options: &Options,
         test: impl Fn(&Pooled) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(options, |options| test(&Pooled::new(method, x, y, options)?))
+        staged(options, |options| test(&Pooled::new(definition, x, y, options)?))
     }
 
-    fn new(method: Method, x: Sample, y: Sample, options: &'a Options<'a>) -> Result<Self> {
+    fn new(
+        definition: &Definition,
+        x: Sample,
+        y: Sample,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
         let pool = Pool(&[("x", x), ("y", y)]);
-        let run = options.start(method, pool.0)?;
+        let method = definition.method();
+        let run = options.start(definition, pool.0)?;
         let coding = if options.network.image.is_some() { Coding::Pixels } else { Coding::Table };
         let encoding = Encoding::fit(&run, pool, options.columns, options.scale, coding)?;
-        options.check_memory(method, pool.rows(), encoding.features.len())?;
+        options.check_memory(definition, pool.rows(), encoding.features.len())?;
         let mut rows = encoding.encode(&run, pool)?;
         let storage = match_storage(&encoding, [x, y], &mut rows)?;
         let prepared = Prepared { rows: rows.view(), features: &encoding.features };

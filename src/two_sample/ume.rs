@@ -5,8 +5,10 @@
 //!
 //! less the part that sampling noise alone would give. Rows of X and Y are never paired.
 
-use super::embedding::Embedding;
+use super::embedding::{self, Embedding};
 use super::pooled::{Pooled, contrast_weights};
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
 use crate::numeric::lanes::dot;
 use crate::numeric::product::{Finish, multiply};
 use crate::numeric::{linalg, matrix::Matrix, view::View};
@@ -14,11 +16,25 @@ use crate::optimize::{Criterion, side::Side};
 use crate::resample::significance::Significance;
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::{Isa, vectorized};
-use crate::{Method, Options, Outcome, Result, Sample};
+use crate::{Options, Outcome, Result, Sample};
+
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 5,
+        name: "ume",
+        title: "Unnormalised mean embedding test",
+        statistic: "unbiased UME^2",
+        takes: &["bandwidth", "locations", "training_share"],
+        trains_bandwidth: true,
+        locations: Some(5),
+        ..About::new(Question::TwoSample, 4)
+    },
+    memory: embedding::memory,
+};
 
 /// The UME test. It takes time linear in the rows, and returns where the samples differ most.
 pub fn ume(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Pooled::test(Method::Ume, x, y, options, test)
+    Pooled::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(pooled: &Pooled) -> Result<Outcome> {

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("source").required(true)))]
+#[command(mut_args = flags::only_for(Question::GoodnessOfFit))]
 pub struct Arguments {
     /// The rows to test
     sample: PathBuf,

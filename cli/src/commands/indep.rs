@@ -13,6 +13,7 @@ use std::path::PathBuf;
 #[command(
     override_usage = "samedist indep X Y [OPTIONS]\n       samedist indep FILE --x-columns NAME,... [--y-columns NAME,...] [OPTIONS]"
 )]
+#[command(mut_args = flags::only_for(Question::Independence))]
 pub struct Arguments {
     /// The first variable, or both with --x-columns
     x: PathBuf,

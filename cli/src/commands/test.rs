@@ -33,6 +33,7 @@ pub struct Arguments {
 
 /// The flags of a two-sample test, whatever its data.
 #[derive(Args)]
+#[command(mut_args = flags::only_for(Question::TwoSample))]
 pub struct Comparison {
     /// The test [default: auto, or logit with --image or --refit]
     #[arg(long, value_parser = flags::method(Question::TwoSample))]

@@ -21,12 +21,15 @@ mod shared;
 
 use super::classifier::test_scores;
 use super::pooled::Pooled;
+use crate::method::definition::Definition;
+use crate::method::description::{About, Question};
+use crate::method::memory::{F64, Size};
 use crate::report::effect::best_cut;
 use crate::resample::significance::Rules;
 use crate::runtime::buffer::collected;
 use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::fitted::Fitted;
-use crate::{Effect, Method, Options, Outcome, Part, Result, Sample};
+use crate::{Effect, Options, Outcome, Part, Result, Sample};
 use alloc::vec::Vec;
 use columns::Columns;
 use fused::Fused;
@@ -39,10 +42,38 @@ const CLASSIFIER_SHARE: f64 = 0.05;
 /// With fewer rows or columns than this, the classifier finds nothing that the others miss.
 const CLASSIFIER_NEEDS: (usize, usize) = (2000, 3);
 
+pub(super) const DEFINITION: Definition = Definition {
+    about: &About {
+        number: 0,
+        name: "auto",
+        title: "Fused two-sample test",
+        statistic: "fused evidence",
+        ..About::new(Question::TwoSample, 2)
+    },
+    memory,
+};
+
+fn memory(size: &Size, _: &Options) -> f64 {
+    // Threads share out the columns, or the other jobs.
+    const MOST_JOBS: f64 = 17.0;
+    const WIDEST_FEATURES: f64 = 640.0;
+    let Size { rows, columns, labelings, .. } = *size;
+    let ranks = 2.0 * rows * columns;
+    let sampled_rows = 48.0 * rows.min(4096.0) * size.padded_columns();
+    let labels_and_statistics = labelings * (size.bins() / 6.0 + 2200.0);
+    let column_statistics = F64 * columns * labelings;
+
+    let features = 6_000_000.0 + 16.0 * rows;
+    let resampling = 1200.0 * labelings + size.linear_resampling(WIDEST_FEATURES);
+    let classifier = size.network(&[32, 32], 100);
+    let jobs = size.threads.min(columns + MOST_JOBS) * (features + resampling + classifier);
+    ranks + sampled_rows + labels_and_statistics + column_statistics + jobs
+}
+
 /// The default two-sample test: many statistics, fused at an exact level, in time linear in the
 /// rows. It also says which columns changed, how large the difference is, and what found it.
 pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
-    Pooled::test(Method::Auto, x, y, options, test)
+    Pooled::test(&DEFINITION, x, y, options, test)
 }
 
 fn test(pooled: &Pooled) -> Result<Outcome> {

@@ -103,7 +103,7 @@ test_that("no value of any option crashes, and none is ignored", {
   }
   expect_refusal(energy(x, x, resample = 9), "'resample' is not an option")
   expect_refusal(energy(x, x, resamples = 2^53), "resamples: must be from 1 to")
-  expect_refusal(energy(x, x, bandwidth = 1), "take no bandwidth")
+  expect_refusal(energy(x, x, bandwidth = 1), "take it")
   expect_refusal(two_sample_test(x, x, "ksd"), "not a two-sample method")
   expect_refusal(two_sample_test(x, x, NA_character_), "no method of this name")
 })

@@ -1,0 +1,46 @@
+//! What a method's file says of it, beside its function.
+
+use super::description::{About, Method};
+use super::memory::{F64, Size};
+use super::options::Options;
+use crate::design::Dependence;
+use crate::table::sample::Column;
+
+/// A method, as its own function passes it to the checks. It leads to no other method, so a
+/// linker can drop those.
+pub(crate) struct Definition {
+    pub about: &'static About,
+    /// The most bytes that it allocates, beyond what every test does.
+    pub memory: fn(&Size, &Options) -> f64,
+}
+
+impl Definition {
+    pub const fn method(&self) -> Method {
+        Method(self.about)
+    }
+
+    /// See [`memory_bound`](crate::memory_bound).
+    pub fn memory_bound(&self, rows: usize, columns: usize, options: &Options) -> u64 {
+        let size = Size {
+            rows: rows as f64,
+            columns: columns as f64,
+            threads: options.threads as f64,
+            labelings: options.most_resamples() as f64 + 1.0,
+            locations: options.location_count(self.method()) as f64,
+        };
+        let independent = options.dependence == Dependence::Independent;
+        let dependence = if independent { 0.0 } else { size.dependence() };
+        let shared = size.preparation() + dependence + saved_names(options.columns);
+        (shared + (self.memory)(&size, options)) as u64
+    }
+}
+
+/// The copies of the columns' names and labels that a witness and a surface hold.
+fn saved_names(columns: &[Column]) -> f64 {
+    const COPIES: f64 = 8.0;
+    let labels = || columns.iter().flat_map(|column| column.levels.unwrap_or_default());
+    let text: usize =
+        columns.iter().map(|column| &column.name).chain(labels()).map(|text| text.len()).sum();
+    let lengths = F64 * labels().count() as f64;
+    COPIES * (text as f64 + lengths)
+}
