@@ -1,8 +1,9 @@
 # broom's verbs. NAMESPACE registers them once the generics package is loaded.
 
+or_na <- function(value) if (is.null(value)) NA_real_ else unname(value)
+
 # The columns that broom gives any htest, with NA where the method has none, so that rows stack.
 test_row <- function(x) {
-  or_na <- function(value) if (is.null(value)) NA_real_ else unname(value)
   list(
     estimate = or_na(x$estimate), statistic = unname(x$statistic), p.value = x$p.value,
     parameter = as.double(or_na(x$parameter)), conf.low = or_na(x$conf.int[1]),
@@ -16,7 +17,7 @@ tidy.samedist_test <- function(x, what = "test", ...) { # nolint: object_name_li
 
 glance.samedist_test <- function(x, ...) { # nolint: object_name_linter.
   decision <- x[c("alpha", "threshold", "rejected", "verdict")]
-  sizes <- list(nobs = nrow(x$rows), effective.nobs = sum(x$effective_rows))
+  sizes <- list(nobs = nrow(x$rows), effective.nobs = sum(or_na(x$effective_rows)))
   as_tidy(as_frame(c(test_row(x), decision, sizes)))
 }
 

@@ -9,27 +9,25 @@ raise <- function(fields) {
   stop(structure(c(unclass(fields), list(call = NULL)), class = class))
 }
 
-# Passes on a routine's value, or raises its failure. `tables` are its encoded arguments, by name.
-checked <- function(value, tables = list()) {
+# Passes on a routine's value, or raises its failure. `matrices` says, for each argument that was a
+# bare matrix, its `source`, its columns' `positions` there, and any rows that were `skipped`.
+checked <- function(value, matrices = list()) {
   if (!inherits(value, "samedist_failure")) {
     return(value)
   }
-  table <- if (value$argument %in% names(tables)) tables[[value$argument]]
-  raise(if (is.null(table) || is.na(value$column)) value else placed(value, table))
+  about <- if (!is.na(value$column)) matrices[[value$argument]]
+  raise(if (is.null(about)) value else placed(value, about))
 }
 
-# Names the place as the caller knows it, where a table was reordered or cut from a larger one.
-placed <- function(failure, table) {
+# Names the place as the caller knows it.
+placed <- function(failure, about) {
   cause <- sub("^[^:]*: ", "", failure$message)
-  failure$argument <- table$argument
-  failure$column <- table$positions[failure$column]
-  if (!is.null(table$rows)) failure$row <- table$rows[failure$row]
-  if (!is.null(table$sources)) failure$column <- table$sources[failure$column]
+  failure$argument <- about$source
+  failure$column <- about$positions[failure$column]
+  failure$row <- sum(failure$row, about$skipped)
   place <- c(row = failure$row, column = failure$column)
   place <- place[!is.na(place)]
   words <- c(failure$argument, sprintf("%s %.0f", names(place), place))
   failure$message <- paste0(paste(words, collapse = ", "), ": ", cause)
   failure
 }
-
-quoted <- function(names) paste(encodeString(names, quote = "'"), collapse = ", ")

@@ -1,4 +1,4 @@
-# two_sample_test(columns ~ group, data).
+# two_sample_test(columns ~ group, data): one table, which the core splits.
 
 two_sample_test.formula <- function(formula, data = NULL, # nolint: object_name_linter.
                                     groups = NULL, method = "auto", ...) {
@@ -7,50 +7,67 @@ two_sample_test.formula <- function(formula, data = NULL, # nolint: object_name_
   }
   if (is.matrix(data)) data <- as.data.frame(data)
   evaluate <- function(expression) eval(expression, data, environment(formula))
-  group <- evaluate(formula[[3]])
-  sides <- rows_of_groups(group, groups)
-
   given <- list(...)
-  clusters <- given[["clusters"]]
-  set_aside <- all.vars(formula[[3]])
-  if (is.character(clusters) && length(clusters) == 1) {
-    set_aside <- c(set_aside, clusters)
-    clusters <- evaluate(as.name(clusters))
-  }
-  if (!is.null(clusters)) {
-    if (length(clusters) != length(group)) refuse("clusters", "must have an entry for each row")
-    given$clusters <- clusters[unlist(sides)]
-  }
-  given$interleaving <- sort(c(sides[[1]], sides[[2]])) %in% sides[[2]]
 
-  columns <- left_columns(formula[[2]], setdiff(names(data), set_aside), evaluate)
-  if (any(vapply(columns, NROW, 0) != length(group))) {
-    refuse("formula", "its variables have different lengths")
-  }
-  frame <- data.frame(columns, check.names = FALSE)
-  tables <- lapply(sides, function(rows) {
-    table <- as_table(frame[rows, , drop = FALSE], "data")
-    c(table, list(rows = rows, sources = match(names(frame), names(data))))
+  group <- as_groups(evaluate(formula[[3]]))
+  design <- stats::setNames(list(group), short_text(formula[[3]]))
+  design <- c(design, cluster_column(given[["clusters"]], length(group), evaluate))
+  available <- setdiff(names(data), c(all.vars(formula[[3]]), names(design)))
+  variables <- left_variables(formula[[2]], available, evaluate)
+  table <- formula_table(c(variables, design))
+
+  # The table has made its names unique.
+  design_names <- utils::tail(table$names, length(design))
+  given$clusters <- if (length(design) > 1) design_names[2]
+  given <- c(given, list(by = design_names[1], groups = x_and_y(group, groups)))
+
+  left_names <- table$names[seq_along(variables)]
+  from_dot <- if ("." %in% all.vars(formula[[2]])) setdiff(available, all.vars(formula[[2]]))
+  named <- left_names[!attr(variables, "terms") %in% from_dot]
+  result <- counting_columns_at(match(table$names, names(data)), {
+    if (is.null(given[["columns"]])) given$columns <- asked_for(named, left_names, table, given)
+    run(list(table), method, given, NULL)
   })
-  name <- sprintf(
-    "%s by %s (X is %s, Y is %s)", short_text(formula[[2]]), short_text(formula[[3]]),
-    names(sides)[1], names(sides)[2]
+  sides <- levels(result$rows$sample)
+  result$data.name <- sprintf(
+    "%s by %s (X is %s, Y is %s)", short_text(formula[[2]]), names(design)[1], sides[1], sides[2]
   )
-  compare(tables[[1]], tables[[2]], method, given, name, names(sides))
+  result
 }
 
-# Rows with no group are left out, as t.test leaves them.
-rows_of_groups <- function(group, groups) {
-  present <- setdiff(levels(factor(group)), "")
-  groups <- if (is.null(groups)) present else as.character(groups)
-  if (length(groups) != 2 || anyDuplicated(groups) || !all(groups %in% present)) {
-    refuse("groups", "must be two of the group's values: ", quoted(utils::head(present, 20)))
+as_groups <- function(values) {
+  if (!is.atomic(values) || NCOL(values) != 1) refuse("formula", "the group must be a vector")
+  missing <- is.na(values)
+  if (inherits(values, "integer64")) {
+    return(factor(as.character(values), as.character(sort(unique(values[!missing])))))
   }
-  sapply(groups, function(label) which(as.character(group) == label), simplify = FALSE)
+  factor(replace(factor(values), missing, NA))
+}
+
+# X is the first level, as in t.test. The core explains any other number of levels than two.
+x_and_y <- function(group, groups) {
+  labels <- levels(group)[nzchar(trimws(levels(group)))]
+  if (!is.null(groups)) as.character(groups) else if (length(labels) == 2) labels
+}
+
+# The clusters as a named list of one column, or NULL.
+cluster_column <- function(clusters, rows, evaluate) {
+  if (is.null(clusters)) {
+    return(NULL)
+  }
+  name <- "the clusters"
+  if (!is_data(clusters, "clusters")) {
+    name <- clusters
+    clusters <- tryCatch(evaluate(as.name(name)), error = function(condition) {
+      refuse("clusters", "there is no variable '", name, "'")
+    })
+  }
+  if (NROW(clusters) != rows) refuse("clusters", "must have an entry for each row")
+  stats::setNames(list(clusters), name)
 }
 
 # With a dot, terms add and remove columns. Without one, arithmetic is arithmetic, as in t.test.
-left_columns <- function(left, available, evaluate) {
+left_variables <- function(left, available, evaluate) {
   if ("." %in% all.vars(left)) {
     named <- sapply(available, function(name) logical(), simplify = FALSE)
     terms <- stats::terms(stats::as.formula(call("~", left)), data = list2DF(named))
@@ -61,5 +78,45 @@ left_columns <- function(left, available, evaluate) {
   } else {
     expressions <- list(left)
   }
-  stats::setNames(lapply(expressions, evaluate), vapply(expressions, short_text, ""))
+  variables <- lapply(expressions, function(expression) {
+    spread(evaluate(expression), short_text(expression))
+  })
+  terms <- rep(vapply(expressions, short_text, ""), lengths(variables))
+  structure(as.list(do.call(c, variables)), terms = terms)
+}
+
+# A matrix is a variable for each of its columns.
+spread <- function(values, name) {
+  variable <- stats::setNames(list(values), name)
+  if (length(dim(values)) == 2) as.list(data.frame(variable, check.names = FALSE)) else variable
+}
+
+formula_table <- function(variables) {
+  rows <- unique(vapply(variables, NROW, 0))
+  if (length(rows) > 1) refuse("formula", "its variables have different lengths")
+  table <- list(source = "data", rows = rows, names = make.unique(names(variables)))
+  with_columns(table, lapply(variables, typed))
+}
+
+# Gives an error in `work` the number that its column has in the caller's data.
+counting_columns_at <- function(positions, work) {
+  withCallingHandlers(work, samedist_error = function(error) {
+    if (error$argument != "data" || is.na(error$column)) {
+      return()
+    }
+    error$column <- positions[error$column]
+    stop(error)
+  })
+}
+
+# The `columns` to ask for, so that the variables that a formula names are used whatever they hold.
+asked_for <- function(named, all, table, given) {
+  named <- setdiff(named, given[["exclude"]])
+  if (length(named) == 0 || all(all %in% c(named, given[["exclude"]]))) {
+    return(named)
+  }
+  # Beside a dot, asking for them means asking for what the core would keep of the rest.
+  frame <- new_frame(list(table), read_options(given))
+  on.exit(release(frame))
+  if (any(named %in% frame$left_out$column)) intersect(all, c(named, frame$schema$names))
 }

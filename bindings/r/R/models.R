@@ -25,25 +25,37 @@ rbm_model <- function(weights, visible_bias, hidden_bias) {
 }
 
 fitted_mixture <- function(components) {
-  components <- whole_numbers(a_number(components, "components"), "components")
+  components <- a_count(components, "components")
   structure(list(components = components), class = "samedist_fitted_mixture")
 }
 
-scores_at <- function(sample, score) {
-  if (inherits(score, "samedist_model")) {
-    tables <- list(sample = sample)
-    t(checked(.Call(c_model_scores, sample$cells, score$kind, score$parameters), tables))
-  } else if (is.function(score)) {
-    scores_by_row(sample, score)
-  } else {
-    score
+# The `components` of a mixture to fit, or the scores at the frame's sample, as `cells`.
+model_for <- function(frame, table, score) {
+  if (inherits(score, "samedist_fitted_mixture")) {
+    return(unclass(score))
   }
+  names <- frame$schema$names
+  if (inherits(score, "samedist_model")) {
+    positions <- if (is.null(names)) seq_along(frame$schema$kinds) else match(names, table$names)
+    score <- t(checked(
+      .Call(c_model_scores, frame$pointer, score$kind, score$parameters),
+      list(sample = list(source = "sample", positions = positions))
+    ))
+  } else if (is.function(score)) {
+    score <- scores_by_row(frame, score)
+  }
+  # Scores under names of their own, such as grad_a, go by position.
+  numbers <- list(
+    names = if (all(names %in% colnames(score))) names,
+    kinds = rep("numbers", length(frame$schema$kinds))
+  )
+  conformed(score, "scores", numbers)
 }
 
 # One row at a time: given the whole matrix, `-(x - mean)` would silently recycle down columns.
-scores_by_row <- function(sample, score) {
-  points <- matrix(sample$cells, NROW(sample$cells), NCOL(sample$cells))
-  colnames(points) <- sample$names
+scores_by_row <- function(frame, score) {
+  points <- .Call(c_sample_cells, frame$pointer)
+  colnames(points) <- frame$schema$names
   scores <- points
   # The core reports a missing or infinite cell better than the function would.
   for (row in which(rowSums(!is.finite(points)) == 0)) {

@@ -1,19 +1,22 @@
 # The monitor. It is a plain value: watch returns a new one, and a failure leaves the old unharmed.
 
 calibrate_monitor <- function(reference, ...) {
-  known <- c("run_length", "seed", "threads", "memory_limit", "progress")
-  options <- seeded(read_options(list(...), known))
-  table <- as_table(reference, "reference")
-  schema <- new_schema(list(table))
-  cells <- encoded(table, schema)$cells
-  model <- checked(.Call(c_calibrate, cells, schema, options))
-  monitor <- structure(list(model = model, schema = schema), class = "samedist_monitor")
-  advance(monitor, list(cells = matrix(0, 0, length(schema$kinds))))
+  options <- read_options(seeded(list(...)))
+  for (name in setdiff(names(options), c("settings", "progress"))) {
+    refuse(name, "is not an option of the monitor")
+  }
+  frame <- new_frame(list(as_table(reference, "reference")), options)
+  on.exit(release(frame))
+  schema <- frame$schema
+  model <- checked(.Call(c_calibrate, frame$pointer, options))
+  monitor <- list(model = model, schema = schema, left_out = as_frame(frame$left_out))
+  no_rows <- list(cells = matrix(0, 0, length(schema$kinds)))
+  advance(structure(monitor, class = "samedist_monitor"), no_rows)
 }
 
 watch <- function(monitor, rows) {
   if (!inherits(monitor, "samedist_monitor")) refuse("monitor", "must be from calibrate_monitor")
-  advance(monitor, encoded_like(rows, "rows", monitor$schema))
+  advance(monitor, conformed(rows, "rows", monitor$schema))
 }
 
 advance <- function(monitor, table) {
@@ -23,7 +26,7 @@ advance <- function(monitor, table) {
   alarms <- list(row = numeric(), score = numeric(), moved = character())
   done <- 0
   repeat {
-    table$rows <- (done + 1):total
+    table$skipped <- done
     state <- monitor[["state"]]
     step <- checked(.Call(c_watch, monitor$model, state, table$cells, done), list(rows = table))
     monitor$state <- step$state
@@ -46,6 +49,7 @@ print.samedist_monitor <- function(x, digits = 3, ...) {
     "Monitor of %d columns, set for a false alarm in about %.0f rows\n",
     length(x$schema$kinds), x$run_length
   ))
+  writeLines(sprintf("Left out: %s (%s)", x$left_out$column, x$left_out$reason))
   cat(sprintf(
     "After %.0f rows: %s (score %s, threshold %s)\n", x$rows,
     if (x$changed) "the stream has changed" else "no lasting change found",

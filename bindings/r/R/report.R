@@ -1,60 +1,37 @@
 # Printing and plotting a result.
 
-# The lines that follow R's usual report.
-conclusions <- function(x) {
-  columns <- x$columns
-  names <- encodeString(columns$column)
-  changed <- order(columns$p.value)[seq_len(sum(!is.na(columns$change)))]
-  left_out <- columns$reading %in% c("constant", "identifier")
-  listed <- function(label, items) {
-    more <- if (length(items) > 10) sprintf("and %d more", length(items) - 10)
-    if (length(items) > 0) paste0(label, paste(c(utils::head(items, 10), more), collapse = "; "))
-  }
-  seen <- x$observations
-  about_columns <- function(text) {
-    about <- seen$column[seen$text == text & !is.na(seen$column)]
-    paste(c(text, listed("Columns: ", encodeString(about))), collapse = " ")
-  }
-  c(
-    sprintf("At level %s: %s.", format(x$alpha), x$verdict),
-    if (x$at_floor) "The p-value is the smallest that these rows and resamples can give.",
-    listed("Changed: ", sprintf("%s, %s", names[changed], columns$change[changed])),
-    listed("Left out: ", sprintf("%s (%s)", names[left_out], columns$reading[left_out])),
-    listed("Missing cells: ", sprintf("%s, %.0f", names, columns$missing)[columns$missing > 0]),
-    if (sum(x$effective_rows) < nrow(x$rows)) {
-      worth <- paste(round(x$effective_rows), collapse = " and ")
-      sprintf("Worth about %s independent rows.", worth)
-    },
-    vapply(unique(seen$text), about_columns, "", USE.NAMES = FALSE),
-    x$notes
-  )
-}
-
 print.samedist_test <- function(x, ...) {
-  NextMethod()
-  writeLines(strwrap(conclusions(x), exdent = 2))
+  if (is.null(x[["report"]])) {
+    # A saved result may have no report.
+    NextMethod()
+    writeLines(c(x$verdict, x$notes))
+  } else {
+    cat(x$report)
+  }
   invisible(x)
 }
 
+# With the report, so many rows of each table fill a screen.
+summary_rows <- 5
+
 summary.samedist_test <- function(object, ...) {
   informative <- function(column) !all(is.na(column) | column %in% 0)
+  columns <- object$columns[order(object$columns$p.value), names(object$columns) != "kind"]
   tables <- list(
-    Columns = Filter(informative, object$columns[names(object$columns) != "kind"]),
-    `Parts of the test` = object$parts,
-    `Locations, best first` = object$locations,
-    `Most telling rows` = telling_rows(object, 3)
+    Columns = Filter(informative, columns),
+    `Parts of the test` = object$parts[c("part", "p.value")],
+    Locations = object$locations[c("score", "witness", "meaning")]
   )
   structure(list(test = object, tables = Filter(NROW, tables)), class = "summary.samedist_test")
 }
 
 print.summary.samedist_test <- function(x, digits = 3, ...) {
   print(x$test, ...)
-  if (!is.null(x$test$total_variation)) {
-    cat("Total variation distance: at least", format(x$test$total_variation, digits = digits), "\n")
-  }
   for (title in names(x$tables)) {
-    cat("\n", title, ":\n", sep = "")
-    print(x$tables[[title]], digits = digits, row.names = FALSE, right = FALSE)
+    table <- x$tables[[title]]
+    cut <- if (nrow(table) > summary_rows) sprintf(" (%d of %d)", summary_rows, nrow(table))
+    cat("\n", title, cut, ":\n", sep = "")
+    print(utils::head(table, summary_rows), digits = digits, row.names = FALSE, right = FALSE)
   }
   invisible(x)
 }

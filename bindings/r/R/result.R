@@ -1,9 +1,7 @@
 # The result of a test, and what can be asked of it.
 
-present <- function(values) if (!all(is.na(values))) values[!is.na(values)]
-
-# `rows` are the caller's row numbers, where those are not simply 1, 2, ... in each sample.
-new_result <- function(found, schema, data_name, samples, rows, seed) {
+new_result <- function(found, frame, data_name, seed) {
+  schema <- frame$schema
   names <- column_names(schema)
   result <- list(
     statistic = stats::setNames(found$statistic, found$statistic_name),
@@ -24,7 +22,8 @@ new_result <- function(found, schema, data_name, samples, rows, seed) {
       missing = found$column_missing, p.value = found$column_p_value, kind = found$column_kind,
       change = found$column_change
     )),
-    rows = rows_frame(found, samples, rows),
+    left_out = as_frame(frame$left_out),
+    rows = rows_frame(found, frame),
     locations = locations_frame(found, schema),
     parts = as_frame(list(
       part = found$part_name, p.value = found$part_p_value, description = found$part_description
@@ -38,22 +37,24 @@ new_result <- function(found, schema, data_name, samples, rows, seed) {
   )
   as_found <- c(
     "method_name", "verdict", "rejected", "alpha", "threshold", "p_floor", "at_floor", "notes",
-    "null_distribution", "loss_by_epoch", "instruction_set", "witness", "surface", "effective_rows"
+    "null_distribution", "loss_by_epoch", "instruction_set", "witness", "surface", "effective_rows",
+    "report"
   )
   structure(c(result, found[as_found]), class = c("samedist_test", "htest"))
 }
 
-rows_frame <- function(found, samples, rows) {
-  frame <- list(
-    row = if (is.null(rows)) c(seq_len(found$rows[1]), seq_len(found$rows[2])) else rows,
+rows_frame <- function(found, frame) {
+  counts <- found$rows
+  rows <- list(
+    row = if (is.null(frame$row_numbers)) sequence(counts) else frame$row_numbers,
     witness = found$row_witness,
     tested = found$row_tested
   )
-  if (is.null(samples)) {
-    return(as_frame(frame))
+  if (counts[2] == 0) {
+    return(as_frame(rows))
   }
-  sample <- structure(rep.int(1:2, found$rows), levels = samples, class = "factor")
-  as_frame(c(list(sample = sample), frame))
+  sample <- structure(rep.int(1:2, counts), levels = frame$samples, class = "factor")
+  as_frame(c(list(sample = sample), rows))
 }
 
 locations_frame <- function(found, schema) {
@@ -93,7 +94,7 @@ predict.samedist_test <- function(object, newdata, type = c("witness", "surface"
   }
   saved <- if (type == "witness" && !is.null(object$witness)) object$witness else object$surface
   if (!is.raw(saved)) refuse("object", object$method_name, " gives no ", type, " at new points")
-  points <- encoded_like(newdata, "newdata", object$schema)
+  points <- conformed(newdata, "newdata", object$schema)
   heights <- checked(.Call(c_evaluate_witness, saved, points$cells), list(points = points))
   heights[, if (type == "score") 2 else 1]
 }

@@ -15,8 +15,8 @@ watch(monitor, rows)
 \arguments{
 \item{reference}{A vector, matrix or data frame of the stream at its normal, in the order it came.}
 \item{...}{\code{run_length}, the mean number of rows between false alarms, which can be no more than
-  the reference has; and \code{seed}, \code{threads}, \code{memory_limit} and \code{progress}, as in
-  \link{test_options}.}
+  the reference has; and \code{columns}, \code{exclude}, \code{categorical}, \code{letter_case},
+  \code{seed}, \code{threads}, \code{memory_limit} and \code{progress}, as in \link{test_options}.}
 \item{monitor}{A monitor.}
 \item{rows}{The next rows, with the reference's columns. A cell may be missing only in a column that
   had missing cells in the reference.}
@@ -27,6 +27,7 @@ A monitor, with the components:
 \item{scores}{The score after each row of the last call.}
 \item{rows, score, threshold}{The rows taken so far, the score now, and the score that raises an alarm.}
 \item{changed}{Whether the change behind the last alarm is still there.}
+\item{left_out}{The timestamps and keys that are not watched, with the reason for each.}
 \item{model}{The bytes that firmware and the command read, for \code{\link{writeBin}}.}
 }
 \examples{

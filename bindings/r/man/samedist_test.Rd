@@ -8,7 +8,8 @@
 \alias{as.data.frame.samedist_test}
 \alias{telling_rows}
 \title{The Result of a Test}
-\description{An \code{"htest"} that also says where the evidence lies. It is plain data, and can be saved.}
+\description{An \code{"htest"} that also says where the evidence lies. It is plain data, and can be saved.
+\code{print} shows its report, and \code{summary} adds the first rows of its tables.}
 \usage{
 \method{summary}{samedist_test}(object, ...)
 
@@ -36,13 +37,16 @@ telling_rows(result, count = 5)
 \value{
 A result has these components. Those that its method has no use for are \code{NULL} or empty.
 \item{statistic, p.value, method, data.name, parameter}{As in any \code{"htest"}.}
+\item{report}{The text that \code{print} shows, which is also the command's.}
 \item{verdict, rejected, alpha, threshold}{The decision, and the value that the statistic had to pass.}
 \item{p_floor, at_floor}{The smallest p-value that was possible, and whether this is it.}
 \item{estimate, conf.int}{The chance that a classifier ranks a new row of X above one of Y.}
 \item{total_variation}{A lower confidence bound on the total variation distance.}
 \item{columns}{How each column was read and, for \code{"auto"}, its adjusted p-value and its change.}
+\item{left_out}{The timestamps and keys that were not used, with the reason for each.}
 \item{rows}{Each row's number and witness, and whether it was tested instead of trained on.}
-\item{locations}{Each location's score, witness, meaning and point, best first.}
+\item{locations}{Each location's score, witness, meaning and point, best first. Times and dates are
+  \code{POSIXct}.}
 \item{parts}{The statistics inside \code{"auto"}.}
 \item{effective_rows}{The independent rows that each sample is worth.}
 \item{observations}{Repeated rows and differences of precision, which were allowed for.}
@@ -50,11 +54,13 @@ A result has these components. Those that its method has no use for are \code{NU
 \item{null_distribution, bandwidth, biased_statistic, block_length, loss_by_epoch}{Details of the method.}
 \item{notes, method_name, seed, instruction_set}{What a reader should know, and how to repeat the test.}
 }
+\seealso{\code{\link{tidy.samedist_test}}, for \pkg{broom}.}
 \examples{
 set.seed(1)
-result <- two_sample_test(cbind(mpg, wt, hp) ~ am, mtcars)
+result <- two_sample_test(cbind(Sepal.Length, Sepal.Width) ~ Species, iris,
+  groups = c("versicolor", "virginica"))
 summary(result)
 plot(result)
-predict(result, data.frame(mpg = c(15, 30), wt = c(4, 2), hp = 100))
+predict(result, data.frame(Sepal.Length = c(5, 7.5), Sepal.Width = 3))
 as.data.frame(result, what = "columns")
 }

@@ -17,6 +17,12 @@ memory_bound(method, rows, columns, ...)
 \item{...}{The options below.}
 }
 \section{Options}{\describe{
+\item{\code{columns}}{The only columns to use, by name or number, even if they are timestamps or keys.
+  With a formula, numbers count the variables on its left.}
+\item{\code{exclude}}{Columns to leave out.}
+\item{\code{categorical}}{Columns whose numbers or dates are categories.}
+\item{\code{letter_case}}{\code{"merge"} or \code{"keep"} labels that differ only in case. By default they
+  are merged, unless one table has two of one or two letters, such as \code{"AA"} and \code{"Aa"}.}
 \item{\code{alpha}}{The level; 0.05.}
 \item{\code{resamples}}{Permutations or other draws from the null; 999, or as many as \code{alpha}
   needs.}
@@ -32,7 +38,7 @@ memory_bound(method, rows, columns, ...)
   in the table's order. A formula sets it.}
 \item{\code{clusters}}{A label for each row (those of \code{x} and then those of \code{y}, with two
   samples), naming its patient, device or other unit. With a formula, a label for each row of
-  \code{data}, or the name of such a column.}
+  \code{data}. Or the name of such a column.}
 \item{\code{null}}{\code{"resampled"}, or \code{"asymptotic"} for the large-sample limit.}
 \item{\code{bandwidth}, \code{y_bandwidth}}{A number, \code{"median"} or \code{"trained"}. The second
   is that of \code{y} in an independence test.}

@@ -25,7 +25,7 @@ A tibble, or a data frame if \pkg{tibble} is not installed. The test's row has \
 \examples{
 if (requireNamespace("generics", quietly = TRUE)) {
   set.seed(1)
-  result <- two_sample_test(cbind(mpg, wt, hp) ~ am, mtcars)
+  result <- two_sample_test(. ~ Species, iris, groups = c("versicolor", "virginica"))
   print(generics::glance(result))
   print(generics::tidy(result, "columns"))
 }

@@ -21,17 +21,36 @@ two_sample_test(x, ...)
   all pairs of rows. \code{"ume"} and \code{"me"} take linear time and return the places where the
   samples differ most.}
 \item{formula}{\code{. ~ group} for all other columns, \code{. - id ~ group} to leave some out,
-  \code{cbind(a, b) ~ group} for some, or \code{a ~ group} for one.}
+  \code{cbind(a, b) ~ group} for some, or \code{a ~ group} for one. A variable that it names is used
+  even if it is a timestamp or a key.}
 \item{data}{A data frame with the formula's variables.}
 \item{groups}{The two values of the group to compare, as X and Y. Needed if it has more than two.
+  By default X is the first level.
   Rows with any other value, or none, are left out.}
 \item{...}{Any of the \link{test_options}.}
 }
 \details{
-Columns hold numbers, factors, text, logical values, dates, times or durations. If both samples have
-column names, columns are matched by name. Categories are matched by label. \code{NA} and empty text
-are missing cells, and how often cells are missing is part of what is compared. A constant column, or
-one of nearly all distinct labels, is left out and named in the result.
+If both samples have column names, columns are matched by name. Categories are matched by label, whatever
+their letter case and spacing. Whatever \code{\link{is.na}} flags is a missing cell, and so is blank text.
+How often cells are missing is part of what is compared.
+
+\tabular{ll}{
+\strong{Column} \tab \strong{Read as} \cr
+numeric \tab Numbers \cr
+factor, character, logical \tab Categories \cr
+\code{Date}, \code{POSIXct}, \code{POSIXlt} \tab Times, in seconds \cr
+\code{difftime} \tab Durations, in seconds \cr
+\code{hms} \tab Times of day, in seconds \cr
+\code{units} \tab Numbers in the unit of \code{x}. One that cannot be converted, or none, is an error \cr
+\code{integer64} \tab Numbers
+}
+
+If doubles would blur an \code{integer64} column, it is counted from the least value in \code{x}, in the
+report too. If they would merge its values even then, it is read as categories.
+
+Two samples nearly always differ in when they were taken and how their rows are numbered. So times, keys
+and counters are left out, and named in the result, unless \code{columns} asks for them or there is
+nothing else. A constant column, or one of nearly all distinct labels, is left out and named too.
 
 A matrix of doubles is read where it lies. Bad input raises an error of class
 \code{"samedist_error"}, with the fields \code{argument}, \code{row} and \code{column}.

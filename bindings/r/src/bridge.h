@@ -16,17 +16,12 @@
 // arguments.c
 SEXP element(SEXP list, const char *name);
 samedist_matrix as_matrix(SEXP table);
-const samedist_column *as_columns(SEXP schema, size_t *count);
-
-typedef enum { A_SIZE, A_U32, A_U64, A_DOUBLE } field_type;
-typedef struct {
-  const char *name;
-  size_t offset;
-  field_type type;
-} field;
-#define FIELD(holder, name, type) {#name, offsetof(holder, name), type}
-// Copies each number in `list` to the field of its name. `fields` ends with a NULL name.
-void set_fields(void *holder, const field *fields, SEXP list);
+// The fields of a schema or a table, as R/tables.R describes them.
+samedist_field *as_fields(SEXP schema, size_t *count);
+samedist_table as_table(SEXP table);
+const samedist_setting *as_settings(SEXP texts, size_t *count);
+// R's name for each samedist_kind.
+extern const char *const kind_names[];
 
 // progress.c
 typedef struct {
@@ -53,6 +48,8 @@ SEXP finish(record *list);
 // NaN and SAMEDIST_NONE become NA.
 double or_na(double value);
 double count_or_na(size_t count);
+// NULL and "" become NA.
+SEXP text_or_na(const char *text);
 SEXP doubles(const double *values, size_t count);
 SEXP failure(samedist_status status, const samedist_error *error);
 
@@ -65,22 +62,31 @@ SEXP failure(samedist_status status, const samedist_error *error);
 #define TEXTS(name, count, value)                                                                  \
   do {                                                                                             \
     SEXP cells = put(list, name, Rf_allocVector(STRSXP, (R_xlen_t)(count)));                       \
-    for (size_t at = 0; at < (count); at++) {                                                      \
-      SET_STRING_ELT(cells, (R_xlen_t)at, *(value) ? Rf_mkCharCE(value, CE_UTF8) : NA_STRING);     \
-    }                                                                                              \
+    for (size_t at = 0; at < (count); at++) SET_STRING_ELT(cells, (R_xlen_t)at, text_or_na(value));\
   } while (0)
 
+// frame.c
+const samedist_frame *frame_at(SEXP pointer);
+SEXP new_frame(SEXP tables, SEXP side_by_side, SEXP settings);
+SEXP free_frame(SEXP pointer);
+SEXP sample_cells(SEXP pointer);
+SEXP conform(SEXP table, SEXP schema);
+
 // result.c
-SEXP result_to_list(void *result);
+typedef struct {
+  samedist_result result;
+  const char *report;
+} outcome;
+SEXP outcome_to_list(void *outcome);
 
 // tests.c
-SEXP run_test(SEXP question, SEXP method, SEXP x, SEXP y, SEXP schema, SEXP options);
-SEXP model_scores(SEXP sample, SEXP kind, SEXP parameters);
+SEXP run_test(SEXP frame, SEXP method, SEXP scores, SEXP components, SEXP options);
+SEXP model_scores(SEXP frame, SEXP kind, SEXP parameters);
 SEXP evaluate_witness(SEXP saved, SEXP points);
 SEXP memory_bound(SEXP method, SEXP rows, SEXP columns, SEXP options);
 
 // monitor.c
-SEXP calibrate(SEXP reference, SEXP schema, SEXP options);
+SEXP calibrate(SEXP frame, SEXP options);
 SEXP watch(SEXP model, SEXP state, SEXP rows, SEXP skipped);
 
 #endif

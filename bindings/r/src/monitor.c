@@ -5,11 +5,6 @@
 // Rows in one call, after which R can look for Ctrl-C.
 enum { BATCH = 4096 };
 
-#define OPTION(name, type) FIELD(samedist_calibration, name, type)
-static const field calibration_fields[] = {OPTION(run_length, A_SIZE), OPTION(seed, A_U64),
-                                           OPTION(memory_limit, A_U64), OPTION(threads, A_SIZE),
-                                           {NULL, 0, A_SIZE}};
-
 static SEXP copy_saved(void *held) {
   const samedist_saved *saved = held;
   SEXP bytes = Rf_allocVector(RAWSXP, (R_xlen_t)saved->length);
@@ -19,18 +14,18 @@ static SEXP copy_saved(void *held) {
 
 static void free_saved(void *saved) { samedist_saved_free(saved); }
 
-SEXP calibrate(SEXP reference, SEXP schema, SEXP settings) {
+SEXP calibrate(SEXP pointer, SEXP given) {
   samedist_error error = NEW_ERROR;
+  const samedist_frame *frame = frame_at(pointer);
   samedist_saved saved;
   samedist_calibration options;
   samedist_calibration_init(&options, sizeof options);
-  set_fields(&options, calibration_fields, settings);
-  listener heard = {element(settings, "progress"), PROTECT(R_MakeUnwindCont()), false};
-  options.columns = as_columns(schema, &options.column_count);
+  options.settings = as_settings(element(given, "settings"), &options.setting_count);
+  listener heard = {element(given, "progress"), PROTECT(R_MakeUnwindCont()), false};
   options.progress = hear_progress;
   options.progress_context = &heard;
 
-  samedist_status status = samedist_calibrate(as_matrix(reference), &options, &saved, &error);
+  samedist_status status = samedist_frame_calibrate(frame, &options, &saved, &error);
   resume(&heard);
   UNPROTECT(1);
   if (status) return failure(status, &error);

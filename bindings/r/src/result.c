@@ -38,8 +38,9 @@ static void put_findings(record *list, const samedist_result *r) {
   TEXTS("notes", r->note_count, r->notes[at].text);
 }
 
-SEXP result_to_list(void *result) {
-  const samedist_result *r = result;
+SEXP outcome_to_list(void *held_outcome) {
+  const outcome *found = held_outcome;
+  const samedist_result *r = &found->result;
   size_t rows = r->rows[0] + r->rows[1];
   record held = new_record(64), *list = &held;
   PROTECT(list->values);
@@ -53,6 +54,7 @@ SEXP result_to_list(void *result) {
   NUMBER(y_bandwidth);
   NUMBER(auc);
   NUMBER(total_variation);
+  TEXTS("report", 1, found->report);
   TEXT(verdict);
   TEXT(method_name);
   TEXT(title);

@@ -2,96 +2,66 @@
 #include "bridge.h"
 #include <string.h>
 
-#define OPTION(name, type) FIELD(samedist_options, name, type)
-static const field option_fields[] = {
-    OPTION(threads, A_SIZE),          OPTION(seed, A_U64),
-    OPTION(alpha, A_DOUBLE),          OPTION(memory_limit, A_U64),
-    OPTION(resamples, A_SIZE),        OPTION(block_length, A_SIZE),
-    OPTION(automatic_blocks, A_U32),  OPTION(scale, A_U32),
-    OPTION(null, A_U32),              OPTION(kernel, A_U32),
-    OPTION(bandwidth_rule, A_U32),    OPTION(y_bandwidth_rule, A_U32),
-    OPTION(bandwidth, A_DOUBLE),      OPTION(y_bandwidth, A_DOUBLE),
-    OPTION(ridge, A_DOUBLE),          OPTION(training_share, A_DOUBLE),
-    OPTION(location_count, A_SIZE),   OPTION(random_locations, A_U32),
-    OPTION(refit, A_U32),             OPTION(epochs, A_SIZE),
-    OPTION(batch, A_SIZE),            OPTION(learning_rate, A_DOUBLE),
-    OPTION(instruction_set, A_U32),   {NULL, 0, A_SIZE}};
+static samedist_status read_options(SEXP list, samedist_options *options, samedist_error *error) {
+  samedist_options_init(options, sizeof *options);
+  options->settings = as_settings(element(list, "settings"), &options->setting_count);
 
-static samedist_options as_options(SEXP list) {
-  samedist_options options;
-  samedist_options_init(&options, sizeof options);
-  set_fields(&options, option_fields, list);
+  SEXP locations = element(list, "locations");
+  if (!Rf_isNull(locations)) options->locations = as_matrix(locations);
 
-  SEXP locations = element(list, "locations"), hidden = element(list, "hidden");
-  SEXP image = element(list, "image"), clusters = element(list, "clusters");
-  if (!Rf_isNull(locations)) options.locations = as_matrix(locations);
-  if (!Rf_isNull(hidden)) {
-    options.hidden = (const uint32_t *)INTEGER_RO(hidden);
-    options.hidden_count = (size_t)XLENGTH(hidden);
-  }
-  for (int at = 0; at < 3 && at < Rf_length(image); at++) {
-    options.image[at] = (size_t)INTEGER_ELT(image, at);
-  }
-  if (!Rf_isNull(clusters)) {
-    options.cluster_count = (size_t)XLENGTH(clusters);
-    uint64_t *ids = (uint64_t *)R_alloc(options.cluster_count + 1, sizeof *ids);
-    for (R_xlen_t at = 0; at < XLENGTH(clusters); at++) {
-      ids[at] = (uint64_t)INTEGER_ELT(clusters, at);
-    }
-    options.clusters = ids;
-  }
   SEXP interleaving = element(list, "interleaving");
   if (!Rf_isNull(interleaving)) {
-    options.interleaving_count = (size_t)XLENGTH(interleaving);
-    bool *in_y = (bool *)R_alloc(options.interleaving_count + 1, sizeof *in_y);
+    options->interleaving_count = (size_t)XLENGTH(interleaving);
+    bool *in_y = (bool *)R_alloc(options->interleaving_count + 1, sizeof *in_y);
     for (R_xlen_t at = 0; at < XLENGTH(interleaving); at++) {
       in_y[at] = LOGICAL_ELT(interleaving, at);
     }
-    options.interleaving = in_y;
+    options->interleaving = in_y;
   }
-  return options;
+
+  SEXP clusters = element(list, "clusters");
+  if (Rf_isNull(clusters)) return SAMEDIST_OK;
+  samedist_table labels = as_table(clusters);
+  uint64_t *numbers = (uint64_t *)R_alloc(labels.rows + 1, sizeof *numbers);
+  options->clusters = numbers;
+  options->cluster_count = labels.rows;
+  return samedist_clusters(&labels, numbers, error);
 }
 
 static bool is(SEXP text, const char *other) { return !strcmp(CHAR(STRING_ELT(text, 0)), other); }
 
-static samedist_status find_method(SEXP name, uint32_t *method, samedist_error *error) {
-  return samedist_method_from_name(CHAR(STRING_ELT(name, 0)), method, error);
-}
+static void free_outcome(void *found) { samedist_result_free(&((outcome *)found)->result); }
 
-static void free_result(void *result) { samedist_result_free(result); }
-
-// `y` is the second sample, the scores, or the number of a mixture's components.
-SEXP run_test(SEXP question, SEXP method_name, SEXP x, SEXP y, SEXP schema, SEXP settings) {
+// A test of fit has `scores`, or the number of a mixture's `components`. The others have neither.
+SEXP run_test(SEXP pointer, SEXP method, SEXP scores, SEXP components, SEXP given) {
   samedist_error error = NEW_ERROR;
-  samedist_result result = {.size = sizeof result};
-  samedist_matrix first = as_matrix(x), second = as_matrix(y);
-  samedist_options options = as_options(settings);
-  listener heard = {element(settings, "progress"), PROTECT(R_MakeUnwindCont()), false};
-  options.columns = as_columns(schema, &options.column_count);
+  const samedist_frame *frame = frame_at(pointer);
+  const char *method_name = Rf_translateCharUTF8(STRING_ELT(method, 0));
+  size_t component_count = Rf_isNull(components) ? 0 : (size_t)Rf_asReal(components);
+  samedist_matrix score_cells = {0};
+  if (!Rf_isNull(scores)) score_cells = as_matrix(scores);
+  samedist_options options;
+  samedist_status status = read_options(given, &options, &error);
+  if (status) return failure(status, &error);
+  listener heard = {element(given, "progress"), PROTECT(R_MakeUnwindCont()), false};
   options.progress = hear_progress;
   options.progress_context = &heard;
 
-  uint32_t method;
-  samedist_status status = find_method(method_name, &method, &error);
-  if (!status && is(question, "fitted_mixture")) {
-    size_t components = (size_t)Rf_asReal(y);
-    status = samedist_fitted_mixture(method, first, components, &options, &result, &error);
-  } else if (!status) {
-    status = (is(question, "two_sample")     ? samedist_two_sample
-              : is(question, "independence") ? samedist_independence
-                                             : samedist_goodness_of_fit)(method, first, second,
-                                                                         &options, &result, &error);
-  }
+  outcome found = {.result = {.size = sizeof found.result}};
+  status = samedist_frame_test(frame, method_name, Rf_isNull(scores) ? NULL : &score_cells,
+                               component_count, &options, &found.result, &error);
+  if (!status) status = samedist_result_report(&found.result, frame, &found.report, &error);
+  if (status || heard.jumped) free_outcome(&found);
   resume(&heard);
   UNPROTECT(1);
   if (status) return failure(status, &error);
-  return R_ExecWithCleanup(result_to_list, &result, free_result, &result);
+  return R_ExecWithCleanup(outcome_to_list, &found, free_outcome, &found);
 }
 
 // The scores come back transposed, since the library writes them row after row.
-SEXP model_scores(SEXP sample, SEXP kind, SEXP parameters) {
+SEXP model_scores(SEXP pointer, SEXP kind, SEXP parameters) {
   samedist_error error = NEW_ERROR;
-  samedist_matrix x = as_matrix(sample), p[3] = {{0}};
+  samedist_matrix x = frame_at(pointer)->samples[0].cells, p[3] = {{0}};
   for (int at = 0; at < 3 && at < Rf_length(parameters); at++) {
     p[at] = as_matrix(VECTOR_ELT(parameters, at));
   }
@@ -121,12 +91,14 @@ SEXP evaluate_witness(SEXP saved, SEXP table) {
   return status ? failure(status, &error) : heights;
 }
 
-SEXP memory_bound(SEXP method_name, SEXP rows, SEXP columns, SEXP settings) {
+SEXP memory_bound(SEXP method_name, SEXP rows, SEXP columns, SEXP given) {
   samedist_error error = NEW_ERROR;
-  samedist_options options = as_options(settings);
+  samedist_options options;
   uint32_t method;
   uint64_t bytes = 0;
-  samedist_status status = find_method(method_name, &method, &error);
+  const char *name = Rf_translateCharUTF8(STRING_ELT(method_name, 0));
+  samedist_status status = read_options(given, &options, &error);
+  if (!status) status = samedist_method_from_name(name, &method, &error);
   if (!status) {
     status = samedist_memory_bound(method, (size_t)Rf_asReal(rows), (size_t)Rf_asReal(columns),
                                    &options, &bytes, &error);

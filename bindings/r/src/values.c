@@ -21,6 +21,8 @@ double or_na(double value) { return ISNAN(value) ? NA_REAL : value; }
 
 double count_or_na(size_t count) { return count == SAMEDIST_NONE ? NA_REAL : (double)count; }
 
+SEXP text_or_na(const char *text) { return text && *text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING; }
+
 SEXP doubles(const double *values, size_t count) {
   SEXP vector = Rf_allocVector(REALSXP, values ? (R_xlen_t)count : 0);
   if (XLENGTH(vector)) memcpy(REAL(vector), values, count * sizeof *values);
@@ -30,7 +32,7 @@ SEXP doubles(const double *values, size_t count) {
 SEXP failure(samedist_status status, const samedist_error *error) {
   record list = new_record(5);
   PROTECT(list.values);
-  put(&list, "message", Rf_mkString(error->message));
+  put(&list, "message", Rf_ScalarString(Rf_mkCharCE(error->message, CE_UTF8)));
   put(&list, "status", Rf_ScalarInteger(status));
   put(&list, "argument", Rf_mkString(error->argument));
   put(&list, "row", Rf_ScalarReal(count_or_na(error->row)));

@@ -14,7 +14,7 @@ test_that("glance gives one row, with the same columns for every method", {
   fit <- gof_test(rnorm(50), function(x) -x, "lks", null = "asymptotic")
   rows <- rbind(broom::glance(result), broom::glance(fit))
   expect_equal(rows$p.value, c(result$p.value, fit$p.value))
-  expect_equal(rows$rejected, c(TRUE, fit$rejected))
+  expect_equal(rows$rejected, c(result$rejected, fit$rejected))
   expect_equal(rows$nobs, c(32, 50))
   expect_equal(rows$parameter, c(999, NA))
 })

@@ -38,7 +38,9 @@ test_that("dates, times and durations are numbers in fixed units", {
   minutes <- as.difftime(x, units = "mins")
   expect_equal(energy(minutes, as.difftime(60 * y, units = "secs"))$p.value, expected)
   expect_s3_class(two_sample_test(noon + x, noon + y, "ume")$locations$point$V1, "POSIXct")
-  expect_refusal(energy(as.Date(noon) + x, noon + y), "y: column 1 holds times, where dates")
+  midnight <- noon - 12 * 3600
+  expect_equal(energy(as.Date(noon) + x, midnight + 86400 * y)$p.value, expected)
+  expect_refusal(energy(minutes, noon + y), "y: column 1: it holds dates or times, where durations")
 })
 
 test_that("missing cells count, and constants and identifiers are named", {
@@ -51,7 +53,7 @@ test_that("missing cells count, and constants and identifiers are named", {
   expect_equal(result$columns$reading, c("numeric", "constant", "identifier", "constant"))
   expect_equal(result$columns$missing, c(30, 0, 0, 200))
   expect_equal(result$columns$kind[1], "missingness")
-  expect_output(print(result), "Left out: fixed (constant); id (identifier)", fixed = TRUE)
+  expect_output(print(result), "as constant: fixed, empty.*as identifiers: id")
 })
 
 test_that("the ends of the p-value's range are right", {
@@ -68,18 +70,18 @@ test_that("bad cells are placed as R counts", {
   set.seed(1)
   x <- normal(30)
   y <- replace(x, cbind(3, 2), Inf)
-  error <- expect_refusal(energy(x, y), "y, row 3, column 2: the value is infinite")
+  error <- expect_refusal(energy(x, y), 'y: row 3, column "b": the value is infinite')
   expect_equal(error[c("argument", "row", "column")], list(argument = "y", row = 3, column = 2))
-  expect_refusal(energy(x, y[, 2:1]), "y, row 3, column 1")
-  expect_refusal(independence_test(y, x), "x, row 3, column 2")
+  expect_equal(expect_refusal(energy(x, y[, 2:1]), 'y: row 3, column "b"')$column, 1)
+  expect_refusal(independence_test(y, x), 'x: row 3, column "b"')
   expect_refusal(gof_test(x, y), "scores, row 3, column 2")
-  expect_refusal(gof_test(replace(x, 5, NA), function(row) -row), "sample, row 5, column 1")
+  expect_refusal(gof_test(replace(x, 5, NA), function(row) -row), 'sample: row 5, column "a"')
 })
 
 test_that("tables that cannot be compared are refused", {
   set.seed(1)
   x <- normal(30)
-  expect_refusal(energy(x, normal(30, 3)), "alone has 'c'")
+  expect_refusal(energy(x, normal(30, 3)), 'only y has "c"')
   expect_refusal(energy(x, unname(normal(30, 3))), "x has 2 columns and y has 3")
   expect_refusal(energy(x[0, ], x), "there are 0")
   expect_refusal(energy(data.frame(), data.frame()), "0 columns")
@@ -88,24 +90,41 @@ test_that("tables that cannot be compared are refused", {
   for (bad in list(NULL, list(1, 2), sum, array(0, 2:4), 1i + 1:9, as.raw(1:9))) {
     expect_refusal(energy(bad, 1:9), "x: ")
   }
-  expect_refusal(energy(data.frame(a = I(x)), 1:9), "x: column 1 has the class")
+  expect_refusal(energy(data.frame(a = I(x)), 1:9), 'x: column "a": each cell is a matrix')
 })
 
 test_that("no value of any option crashes, and none is ignored", {
   set.seed(1)
   x <- normal(30)
   hostile <- list(NA, NaN, -1, -Inf, "text", list(), numeric(), c(NA, 1), 1i, globalenv())
-  for (name in test_option_names) {
+  names <- c(
+    "alpha", "resamples", "seed", "threads", "memory_limit", "scale", "null", "kernel", "image",
+    "instruction_set", "bandwidth", "y_bandwidth", "locations", "random_locations", "ridge",
+    "training_share", "refit", "hidden", "epochs", "batch", "learning_rate", "block_length",
+    "interleaving", "clusters", "progress", "columns", "exclude", "categorical", "letter_case"
+  )
+  for (name in names) {
     for (value in hostile) {
       arguments <- c(list(x, x, "energy"), setNames(list(value), name))
       expect_error(do.call(two_sample_test, arguments), class = "samedist_error")
     }
   }
-  expect_refusal(energy(x, x, resample = 9), "'resample' is not an option")
+  expect_refusal(energy(x, x, resample = 9), "resample: there is no such option")
   expect_refusal(energy(x, x, resamples = 2^53), "resamples: must be from 1 to")
   expect_refusal(energy(x, x, bandwidth = 1), "take it")
   expect_refusal(two_sample_test(x, x, "ksd"), "not a two-sample method")
   expect_refusal(two_sample_test(x, x, NA_character_), "no method of this name")
+})
+
+test_that("columns are chosen and typed by name or number", {
+  x <- data.frame(size = 1:20, `code, old` = 1:4, sex = c("Male", "male"), check.names = FALSE)
+  x$notes <- as.list(1:20)
+  read <- function(...) energy(x, x, ...)$columns
+  expect_refusal(read(), 'x: column "notes": each cell is a list')
+  expect_equal(read(columns = c("code, old", "size"))$column, c("code, old", "size"))
+  expect_equal(read(exclude = 3:4, categorical = "code, old")$levels, c(0, 4))
+  expect_equal(read(columns = "sex")$reading, "constant")
+  expect_equal(read(columns = "sex", letter_case = "keep")$levels, 2)
 })
 
 test_that("a formula picks groups and columns, and keeps the data's row numbers", {
@@ -117,14 +136,18 @@ test_that("a formula picks groups and columns, and keeps the data's row numbers"
   expect_equal(levels(result$rows$sample), pair)
   expect_equal(energy(. - Sepal.Width ~ Species, iris, pair)$columns$column, names(iris)[-c(2, 5)])
   expect_equal(energy(cbind(mpg, factor(cyl)) ~ am, mtcars)$columns$levels, c(0, 3))
+  expect_equal(levels(energy(mpg ~ am, mtcars)$rows$sample), c("0", "1"))
+  both <- as.matrix(mtcars[c("mpg", "wt")])
+  expect_same_test(energy(both ~ mtcars[[9]]), energy(cbind(mpg, wt) ~ am, mtcars))
   gap <- with(mtcars, split(mpg - wt, am))
   expect_same_test(energy(mpg - wt ~ am, mtcars), energy(gap[[1]], gap[[2]]))
 
-  expect_refusal(energy(. ~ Species, iris), "'setosa', 'versicolor', 'virginica'")
+  expect_refusal(energy(. ~ Species, iris), '"setosa", "versicolor", "virginica"')
   expect_refusal(energy(mpg ~ am + vs, mtcars), "formula: ")
   broken <- iris[5:1]
   broken[77, "Petal.Length"] <- Inf
-  expect_refusal(energy(. ~ Species, broken, pair), "data, row 77, column 3")
+  error <- expect_refusal(energy(. ~ Species, broken, pair), 'data: row 77, column "Petal.Length"')
+  expect_equal(c(error$row, error$column), c(77, 3))
 })
 
 test_that("a formula's clusters follow its rows", {

@@ -22,11 +22,18 @@ test_that("a monitor saved at row 137 raises the same alarms", {
   expect_equal(rbind(first$alarms, second$alarms), watch(monitor, stream)$alarms)
 })
 
+test_that("a monitor leaves timestamps out, and says so", {
+  stamped <- function(rows) cbind(stamp = .POSIXct(seq_len(nrow(rows))), rows)
+  timed <- calibrate_monitor(stamped(rows(1000)), run_length = 500, exclude = "kind")
+  expect_equal(watch(timed, stamped(stream)), watch(timed, stream[1:2]))
+  expect_output(print(timed), "2 columns.*Left out: stamp")
+})
+
 test_that("bad rows and altered monitors are refused", {
   stream$a[350] <- NA
   expect_refusal(watch(monitor, stream[3:1]), "rows, row 350, column 3")
-  expect_refusal(watch(monitor, stream[1:2]), "lacks 'kind'")
-  expect_refusal(calibrate_monitor(stream, alpha = 0.1), "'alpha' is not an option")
+  expect_refusal(watch(monitor, stream[1:2]), 'missing: "kind"')
+  expect_refusal(calibrate_monitor(stream, alpha = 0.1), "alpha: there is no such option")
   monitor$model <- monitor$model[1:64]
   expect_error(watch(monitor, stream), class = "samedist_error")
   monitor$model <- "text"

@@ -15,11 +15,22 @@ test_that("a result is an htest that names the changed column", {
   y[, 13] <- y[, 13] + 1
   result <- two_sample_test(x, y)
   expect_s3_class(result, "htest")
-  expect_output(print(result), "data:  x and y.*the samples differ.*Changed: m, higher in Y")
-  expect_output(print(summary(result)), "Columns:.*Parts of the test:.*Most telling rows:")
+  expect_output(print(result), "the samples differ.*m +p = 0.001 +higher in Y")
+  expect_identical(capture.output(print(result)), strsplit(result$report, "\n")[[1]])
+  expect_output(print(summary(result)), "Rows .*Columns .5 of 20.:.*Parts of the test")
   expect_equal(as.data.frame(result)$p.value, result$p.value)
   expect_equal(which.min(as.data.frame(result, what = "columns")$p.value), 13)
   expect_gt(result$conf.int[1], 0.5)
+})
+
+test_that("the summary of 768 columns fits a screen", {
+  set.seed(1)
+  wide <- function(shift) as.data.frame(matrix(rnorm(60 * 768, shift), 60))
+  for (method in c("auto", "ume")) {
+    lines <- capture.output(summary(two_sample_test(wide(0), wide(1), method)))
+    expect_lte(length(lines), 45)
+    expect_lte(max(nchar(lines)), 100)
+  }
 })
 
 test_that("predict gives the witness, matching columns and labels by name", {
@@ -31,7 +42,7 @@ test_that("predict gives the witness, matching columns and labels by name", {
   expect_equal(predict(result, data.frame(extra = 1, y[2, 2:1])), predict(result, y)[2])
   expect_true(is.finite(predict(result, data.frame(size = NA, kind = "never seen"))))
   expect_length(predict(result, x[0, ]), 0)
-  expect_refusal(predict(result, x["size"]), "lacks 'kind'")
+  expect_refusal(predict(result, x["size"]), 'missing: "kind"')
   expect_refusal(predict(result, x, type = "score"), "gives no score")
   telling <- telling_rows(result, 1)
   expect_equal(telling$row, c(which.max(predict(result, x)), which.min(predict(result, y))))
@@ -70,6 +81,8 @@ test_that("every kind of result prints, summarises and plots", {
     expect_identical(plot(result, main = "mine"), result)
   }
   expect_true(all(results[[3]]$locations$point$Species %in% iris$Species))
+  twins <- independence_test(iris[1:2], iris[1:2]^2)
+  expect_length(predict(twins, data.frame(iris[1:2], iris[1:2]^2)), 150)
   expect_lt(memory_bound("mmd", 100, 2), memory_bound("mmd", 100, 2, resamples = 1e5))
 })
 
@@ -78,7 +91,7 @@ test_that("series, copies and precision are allowed for, and reported", {
   walk <- as.numeric(stats::filter(rnorm(600), 0.95, "recursive"))
   halves <- two_sample_test(walk[1:300], walk[301:600], "energy")
   expect_true(all(halves$effective_rows < 60))
-  expect_output(print(halves), "Worth about")
+  expect_output(print(halves), "worth about")
 
   table <- data.frame(walk, group = runif(600) < 0.5)
   scattered <- two_sample_test(walk ~ group, table, method = "energy", seed = 1)
@@ -89,5 +102,5 @@ test_that("series, copies and precision are allowed for, and reported", {
   seen <- two_sample_test(x, data.frame(a = round(rnorm(200), 4)), "energy")
   expect_identical(seen$observations$kind, c("repeats", "precision"))
   expect_identical(seen$observations$column, c(NA, "a"))
-  expect_output(print(seen), "Columns: a")
+  expect_output(print(seen), "a: The samples were stored with different precision")
 })

@@ -1,0 +1,16 @@
+# What saved/make.R saved with version 0.1.0.
+skip_if_not_installed("hms")
+skip_if_not_installed("units")
+saved <- readRDS(test_path("saved", "0.1.0.rds"))
+
+test_that("a saved monitor goes on as it would have", {
+  after <- watch(saved$monitor, saved$stream)
+  expect_equal(after[c("scores", "alarms")], saved$watched, tolerance = 1e-4)
+  expect_output(print(after), "After 70 rows")
+})
+
+test_that("a saved result predicts and prints", {
+  expect_equal(predict(saved$result, saved$stream), saved$predicted, tolerance = 1e-4)
+  expect_output(print(saved$result), paste0("p-value = .*", saved$result$verdict))
+  expect_output(print(summary(saved$result)), "Locations")
+})
