@@ -266,6 +266,8 @@ typedef enum samedist_job {
   SAMEDIST_JOB_TEST = 0,
   // A calibration, through `samedist_calibration`.
   SAMEDIST_JOB_CALIBRATION = 1,
+  // The making of a frame, through `samedist_options`.
+  SAMEDIST_JOB_FRAME = 2,
 } samedist_job;
 
 // How columns are scaled. They are always centred.
@@ -1125,8 +1127,8 @@ samedist_status samedist_fitted_mixture(uint32_t method,
 // name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
 // `arrangement` is a `samedist_arrangement`.
 //
-// Of `options`, which may be NULL, it reads only these settings: columns, exclude, categorical, by,
-// groups, clusters, x_columns, y_columns and letter_case. Repeat a setting to give several names.
+// Of `options`, which may be NULL, it reads only the settings of `SAMEDIST_JOB_FRAME`, such as
+// exclude, by and clusters. Repeat a setting to give several names.
 // An error's row and column are those of the table whose source is its `argument`.
 samedist_status samedist_frame_new(const struct samedist_table *const *tables,
                                    size_t count,

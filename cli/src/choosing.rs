@@ -1,32 +1,67 @@
-//! The flags that say which columns to use, and as what.
+//! A flag for each of the library's choices of columns and groups, in the commands that it suits.
 
-use clap::Args;
+use crate::settings::flag;
+use clap::{ArgAction, ArgMatches, Args, Command, Error, FromArgMatches, error::ErrorKind};
+use samedist::setting::Configurable;
 use samedist::table::Choice;
-use samedist_cli::table::Format;
+use std::marker::PhantomData;
 
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Choosing columns")]
-pub struct Choosing {
-    /// Use only these columns, by name or by number from 1
-    #[arg(long, value_name = "NAME,...")]
-    pub columns: Vec<String>,
-    /// Leave these columns out
-    #[arg(long, value_name = "NAME,...")]
-    pub exclude: Vec<String>,
-    /// Read these columns as categories, even if they hold numbers or dates
-    #[arg(long, value_name = "NAME,...")]
-    pub categorical: Vec<String>,
+/// The headings of the settings that a command takes.
+pub trait Scope {
+    const HEADINGS: &[&str];
 }
 
-impl Choosing {
-    pub fn choice(&self, format: &Format) -> Choice {
-        let Self { columns, exclude, categorical } = self.clone();
-        Choice {
-            columns,
-            exclude,
-            categorical,
-            letter_case: format.letter_case,
-            ..Choice::default()
+macro_rules! scopes {
+    ($($scope:ident: $($heading:ident)+;)*) => {$(
+        pub struct $scope;
+
+        impl Scope for $scope {
+            const HEADINGS: &[&str] = &[$(Choice::$heading),+];
         }
+    )*};
+}
+
+scopes! {
+    AnyTest: COLUMNS LABELS DESIGN;
+    Groups: GROUPS;
+    Variables: VARIABLES;
+    Reference: COLUMNS LABELS;
+    NewRows: LABELS;
+}
+
+/// Adds the flags of a scope, and holds what all of the command's such flags say.
+pub struct Choosing<S>(pub Choice, PhantomData<S>);
+
+impl<S: Scope> Args for Choosing<S> {
+    fn augment_args(command: Command) -> Command {
+        let settings =
+            Choice::SETTINGS.iter().filter(|setting| S::HEADINGS.contains(&setting.heading));
+        // A label may start with a hyphen.
+        command.args(settings.map(|setting| {
+            flag(setting).action(ArgAction::Append).allow_hyphen_values(setting.name == "groups")
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<S> FromArgMatches for Choosing<S> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
+        let mut choosing = Self(Choice::default(), PhantomData);
+        choosing.update_from_arg_matches(matches).map(|()| choosing)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
+        for id in matches.ids().map(|id| id.as_str()).filter(|id| Choice::setting(id).is_ok()) {
+            for text in matches.get_many::<String>(id).into_iter().flatten() {
+                let list = &mut Vec::new();
+                let set =
+                    Choice::setting(id).and_then(|setting| setting.set(&mut self.0, text, list));
+                set.map_err(|error| Error::raw(ErrorKind::ValueValidation, error))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -41,9 +41,6 @@ pub fn plain_request(format: &Format) -> Request<'_> {
 pub struct Testing {
     #[command(flatten)]
     settings: Settings<Options<'static>>,
-    /// Rows with the same label in this column are one patient, device or other unit
-    #[arg(long, value_name = "COLUMN", conflicts_with = "block_length", help_heading = heading_of("block_length"))]
-    pub clusters: Option<String>,
     /// Test locations in the data's units, one in each row. With --bandwidth, nothing is learned
     #[arg(long, value_name = "FILE", conflicts_with_all = ["locations", "random_locations"], help_heading = heading_of("locations"))]
     pub locations_file: Option<PathBuf>,

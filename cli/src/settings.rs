@@ -14,7 +14,7 @@ fn long(name: &str) -> String {
     name.replace('_', "-")
 }
 
-fn flag<T: Default>(setting: &Setting<'static, T>) -> Arg {
+pub fn flag<T: Default>(setting: &Setting<'static, T>) -> Arg {
     let flag = Arg::new(setting.name).long(long(setting.name)).help_heading(setting.heading);
     let flag = match setting.name {
         "bandwidth" => flag.help(format!("{}. SX,SY for indep", setting.help)),

@@ -167,8 +167,8 @@ pub(super) unsafe fn read_frame<'a>(frame: *const samedist_frame) -> Result<&'a 
 /// name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
 /// `arrangement` is a `samedist_arrangement`.
 ///
-/// Of `options`, which may be NULL, it reads only these settings: columns, exclude, categorical, by,
-/// groups, clusters, x_columns, y_columns and letter_case. Repeat a setting to give several names.
+/// Of `options`, which may be NULL, it reads only the settings of `SAMEDIST_JOB_FRAME`, such as
+/// exclude, by and clusters. Repeat a setting to give several names.
 /// An error's row and column are those of the table whose source is its `argument`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_frame_new(

@@ -78,8 +78,9 @@ pub(super) unsafe fn take_choice(
     // SAFETY: the caller's promise.
     unsafe {
         for &setting in slice("settings", settings, count)? {
-            if !choice.set(text("settings", setting.name)?, text("settings", setting.value)?)? {
-                push(&mut rest, setting)?;
+            match Choice::setting(text("settings", setting.name)?) {
+                Ok(own) => own.set(&mut choice, text(own.name, setting.value)?, &mut Vec::new())?,
+                Err(_) => push(&mut rest, setting)?,
             }
         }
     }
@@ -94,6 +95,8 @@ pub enum samedist_job {
     SAMEDIST_JOB_TEST = 0,
     /// A calibration, through `samedist_calibration`.
     SAMEDIST_JOB_CALIBRATION = 1,
+    /// The making of a frame, through `samedist_options`.
+    SAMEDIST_JOB_FRAME = 2,
 }
 
 /// The description of an option. Start it as `{.size = sizeof description}`.
@@ -148,7 +151,11 @@ pub unsafe extern "C" fn samedist_option_describe(
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let describe = choose("job", job, [describe::<Options>, describe::<Calibration>])?;
+            let describe = choose(
+                "job",
+                job,
+                [describe::<Options>, describe::<Calibration>, describe::<Choice>],
+            )?;
             sized::write("description", description, &describe(index))
         })
     }

@@ -3,8 +3,10 @@
 use super::cells::Table;
 use super::names::split_names;
 use super::refusal::Result;
-use crate::error::{Error, ErrorKind};
-use alloc::{string::String, vec::Vec};
+use crate::setting::field::{Field, choice};
+use crate::setting::{Configurable, Kind, Setting, Value};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
 /// Which columns to use, and as what. A column is given by its name, or by its number. An entry
 /// that is not itself a name may hold several, with commas between them.
@@ -41,35 +43,55 @@ pub enum LetterCase {
     Keep,
 }
 
-impl core::str::FromStr for LetterCase {
-    type Err = Error;
-
-    fn from_str(text: &str) -> core::result::Result<Self, Error> {
-        match text {
-            "merge" => Ok(Self::Merge),
-            "keep" => Ok(Self::Keep),
-            _ => Err(Error::new(ErrorKind::Option, "must be merge or keep").about("letter_case")),
+/// A field of names. Setting a list again adds to it.
+macro_rules! names {
+    ($field:ident.$add:ident) => {
+        Field {
+            get: |_| Value::Unset,
+            set: |choice: &mut Choice, value| {
+                _ = choice.$field.$add(value.to_string());
+                Ok(())
+            },
         }
-    }
+    };
+}
+
+#[rustfmt::skip] // One layout for every entry: the name and type, and then the help.
+impl<'a> Configurable<'a> for Choice {
+    const SETTINGS: &'a [Setting<'a, Self>] = &[
+        Setting::new("columns", Kind::Text, names!(columns.push))
+            .help(Self::COLUMNS, "NAME,...", "Use only these columns, by name or by number"),
+        Setting::new("exclude", Kind::Text, names!(exclude.push))
+            .help(Self::COLUMNS, "NAME,...", "Leave these columns out"),
+        Setting::new("categorical", Kind::Text, names!(categorical.push))
+            .help(Self::COLUMNS, "NAME,...", "Read these columns as categories, even if they hold numbers or dates"),
+        Setting::choice("letter_case", choice!(letter_case,
+            "auto" => None, "merge" => Some(LetterCase::Merge), "keep" => Some(LetterCase::Keep)))
+            .help(Self::LABELS, "RULE", "Whether labels that differ only in letter case are one category"),
+        Setting::new("clusters", Kind::Text, names!(clusters.insert))
+            .help(Self::DESIGN, "COLUMN", "Rows with the same label in this column are one patient, device or other unit"),
+        Setting::new("by", Kind::Text, names!(by.insert))
+            .help(Self::GROUPS, "COLUMN", "The column that says which sample each row is in"),
+        Setting::new("groups", Kind::Text, names!(groups.push))
+            .help(Self::GROUPS, "A,B", "The two labels in that column to compare, as X and Y"),
+        Setting::new("x_columns", Kind::Text, names!(x_columns.push))
+            .help(Self::VARIABLES, "NAME,...", "The columns of the first variable"),
+        Setting::new("y_columns", Kind::Text, names!(y_columns.push))
+            .help(Self::VARIABLES, "NAME,...", "The columns of the second variable. From one table, all others by default"),
+    ];
 }
 
 impl Choice {
-    /// Sets the field of this name, or adds to it if it is a list. Says whether there is one.
-    pub fn set(&mut self, name: &str, value: &str) -> core::result::Result<bool, Error> {
-        match name {
-            "columns" => self.columns.push(value.into()),
-            "exclude" => self.exclude.push(value.into()),
-            "categorical" => self.categorical.push(value.into()),
-            "by" => self.by = Some(value.into()),
-            "groups" => self.groups.push(value.into()),
-            "clusters" => self.clusters = Some(value.into()),
-            "x_columns" => self.x_columns.push(value.into()),
-            "y_columns" => self.y_columns.push(value.into()),
-            "letter_case" => self.letter_case = Some(value.parse()?),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
+    /// The heading of the settings that any job on a table takes.
+    pub const COLUMNS: &str = "Choosing columns";
+    /// That of the settings for reading labels.
+    pub const LABELS: &str = "Labels";
+    /// That of the settings that every test takes.
+    pub const DESIGN: &str = "Rows that belong together";
+    /// That of the settings for two samples.
+    pub const GROUPS: &str = "Two samples in one table";
+    /// That of the settings for independence.
+    pub const VARIABLES: &str = "Two variables";
 
     /// The same choice with one name in each entry, and without the columns that group the rows.
     pub(super) fn resolved(&self, tables: &[Table]) -> Result<Self> {

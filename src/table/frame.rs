@@ -72,6 +72,14 @@ impl<'a> Frame<'a> {
         let one_table = tables.len() == 1;
         if choice.by.is_some() || !choice.groups.is_empty() {
             return misuse("by", dialect, "only two samples come from groups");
+        } else if !choice.columns.is_empty()
+            && !(choice.x_columns.is_empty() && choice.y_columns.is_empty())
+        {
+            return misuse(
+                "columns",
+                dialect,
+                "it cannot be given with the columns of one variable",
+            );
         } else if one_table && !choice.x_columns.is_empty() {
             tables.push(tables[0].clone());
         }

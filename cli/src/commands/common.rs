@@ -1,7 +1,7 @@
 //! The steps that all tests share.
 
 use super::saved::names_by_kind;
-use crate::choosing::Choosing;
+use crate::choosing::{AnyTest, Choosing};
 use crate::exit::{Exit, refused};
 use crate::flags::{Output, Testing};
 use crate::report::{json::json, study::Study};
@@ -21,7 +21,7 @@ pub struct Common {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    choosing: Choosing,
+    choosing: Choosing<AnyTest>,
     #[command(flatten)]
     testing: Testing,
     #[command(flatten)]
@@ -52,9 +52,9 @@ impl Common {
         files::check_paths(inputs.into_iter().chain(&self.testing.locations_file), outputs)
     }
 
-    /// What the shared flags say of the columns.
-    pub fn choice(&self) -> Choice {
-        Choice { clusters: self.testing.clusters.clone(), ..self.choosing.choice(&self.format) }
+    /// What the flags say of the columns and groups.
+    pub fn choice(&self) -> &Choice {
+        &self.choosing.0
     }
 
     /// The options that need no file.
@@ -82,8 +82,8 @@ impl Common {
         table::read(&name, input, Request { format, labels, wanted, sheet, memory_limit })
     }
 
-    pub fn read(&self, file: usize, path: &Path, choice: &Choice) -> Result<File> {
-        self.read_from(file, &files::name(path), files::open(path)?, choice)
+    pub fn read(&self, file: usize, path: &Path) -> Result<File> {
+        self.read_from(file, &files::name(path), files::open(path)?, self.choice())
     }
 
     /// Reads numbers that go with the data's columns.

@@ -4,6 +4,7 @@ use super::test::Comparison;
 use crate::exit::Exit;
 use anyhow::Result;
 use clap::Args;
+use samedist::table::Choice;
 
 const PENGUINS: &[u8] = include_bytes!("../../data/penguins.csv");
 
@@ -30,7 +31,12 @@ impl Arguments {
             return crate::files::print(|out| out.write_all(PENGUINS)).map(|_| Exit::Done);
         }
         self.comparison.common.check_paths([])?;
-        let groups = ["Adelie", "Chinstrap"].map(String::from);
-        self.comparison.by_group("penguins.csv", PENGUINS, "species", &groups, PREFACE)
+        let (common, groups) = (&self.comparison.common, vec!["Adelie,Chinstrap".into()]);
+        let choice = &Choice { by: Some("species".into()), groups, ..common.choice().clone() };
+        self.comparison.run(
+            vec![common.read_from(0, "penguins.csv", PENGUINS, choice)?],
+            choice,
+            PREFACE,
+        )
     }
 }

@@ -43,9 +43,9 @@ impl Arguments {
         let common = &self.common;
         common.check_paths([&self.sample].into_iter().chain(&self.scores).chain(&self.model))?;
         let described = self.model.as_deref().map(Described::read).transpose()?;
-        let choice = &common.choice();
+        let choice = common.choice();
         let mut frame =
-            Frame::stacked(vec![common.read(0, &self.sample, choice)?.table], choice, &Command)?;
+            Frame::stacked(vec![common.read(0, &self.sample)?.table], choice, &Command)?;
         frame.check_numeric()?;
         let mut scores = self
             .scores

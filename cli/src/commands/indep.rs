@@ -1,10 +1,11 @@
 //! `samedist indep`: two variables, whose rows pair up.
 
 use super::common::{Common, Job};
+use crate::choosing::{Choosing, Variables};
 use crate::{exit::Exit, flags};
 use anyhow::Result;
 use clap::Args;
-use samedist::table::{Choice, Frame};
+use samedist::table::Frame;
 use samedist::{ErrorKind, Method, Question};
 use samedist_cli::table::{Command, File};
 use std::path::PathBuf;
@@ -20,12 +21,8 @@ pub struct Arguments {
     /// The second variable, with a row for each row of X
     #[arg(required_unless_present = "x_columns")]
     y: Option<PathBuf>,
-    /// The columns of the first variable
-    #[arg(long, value_name = "NAME,...", conflicts_with = "columns")]
-    x_columns: Vec<String>,
-    /// The columns of the second variable [default: all others]
-    #[arg(long, value_name = "NAME,...", conflicts_with = "columns")]
-    y_columns: Vec<String>,
+    #[command(flatten)]
+    _variables: Choosing<Variables>,
     /// The test
     #[arg(long, value_parser = flags::method(Question::Independence), default_value = Question::Independence.methods()[0].name())]
     method: Method,
@@ -37,16 +34,13 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let common = &self.common;
         common.check_paths([&self.x].into_iter().chain(&self.y))?;
-        let choice =
-            &Choice { x_columns: self.x_columns, y_columns: self.y_columns, ..common.choice() };
         let paths = [&self.x].into_iter().chain(&self.y).enumerate();
-        let files = paths
-            .map(|(file, path)| common.read(file, path, choice))
-            .collect::<Result<Vec<_>>>()?;
+        let files =
+            paths.map(|(file, path)| common.read(file, path)).collect::<Result<Vec<_>>>()?;
         check_gaps(&files)?;
         let frame = Frame::side_by_side(
             files.into_iter().map(|file| file.table).collect(),
-            choice,
+            common.choice(),
             &Command,
         )?;
         common.run(Job::new(frame, self.method), common.options())

@@ -1,7 +1,7 @@
 //! `samedist calibrate` and `samedist watch`.
 
 use super::saved::{fields, names_by_kind, shown_name};
-use crate::choosing::Choosing;
+use crate::choosing::{Choosing, NewRows, Reference};
 use crate::exit::{Exit, refused};
 use crate::flags::plain_request;
 use crate::settings::Settings;
@@ -28,7 +28,7 @@ pub struct Calibrate {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    choosing: Choosing,
+    choosing: Choosing<Reference>,
     #[command(flatten)]
     settings: Settings<Calibration<'static>>,
     #[command(flatten)]
@@ -38,7 +38,7 @@ pub struct Calibrate {
 impl Calibrate {
     pub fn run(self) -> Result<Exit> {
         let Self { ref format, settings: Settings(options), .. } = self;
-        let (choice, memory_limit) = (&self.choosing.choice(format), options.memory_limit);
+        let (choice, memory_limit) = (&self.choosing.0, options.memory_limit);
         files::check_paths([&self.reference], [&self.output])?;
         let (labels, wanted) = (&choice.categorical, &choice.columns);
         let request = Request { labels, wanted, memory_limit, ..plain_request(format) };
@@ -73,6 +73,8 @@ pub struct Watch {
     /// at the end, and on SIGINT, SIGTERM or SIGHUP
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+    #[command(flatten)]
+    _labels: Choosing<NewRows>,
     #[command(flatten)]
     format: Format,
 }

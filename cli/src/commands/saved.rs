@@ -1,5 +1,6 @@
 //! `samedist score` and `samedist export`: using what was saved.
 
+use crate::choosing::{Choosing, NewRows};
 use crate::exit::{Exit, located};
 use crate::files;
 use crate::flags::plain_request;
@@ -43,6 +44,8 @@ pub struct Score {
     /// Print one JSON object of lists instead of CSV
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    _labels: Choosing<NewRows>,
     #[command(flatten)]
     format: Format,
 }

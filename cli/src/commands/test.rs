@@ -1,14 +1,14 @@
 //! `samedist test`: two samples, from two files or from two groups in one.
 
 use super::common::{Common, Job};
+use crate::choosing::{Choosing, Groups};
 use crate::exit::Exit;
-use crate::{files, flags};
+use crate::flags;
 use anyhow::{Result, ensure};
 use clap::Args;
 use samedist::table::{Choice, Frame};
 use samedist::{Image, Method, Question};
 use samedist_cli::table::{Command, File};
-use std::io::Read;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -21,12 +21,8 @@ pub struct Arguments {
     /// The second sample
     #[arg(required_unless_present = "by", conflicts_with_all = ["by", "groups"])]
     y: Option<PathBuf>,
-    /// The column that says which sample each row is in
-    #[arg(long, value_name = "COLUMN")]
-    by: Option<String>,
-    /// The two labels in that column to compare, as X and Y
-    #[arg(long, value_name = "A,B", requires = "by", allow_hyphen_values = true)]
-    groups: Vec<String>,
+    #[command(flatten)]
+    _groups: Choosing<Groups>,
     #[command(flatten)]
     comparison: Comparison,
 }
@@ -44,36 +40,15 @@ pub struct Comparison {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let Self { x, y, by, groups, comparison } = &self;
-        let common = &comparison.common;
-        common.check_paths([x].into_iter().chain(y))?;
-        if let Some(by) = by {
-            return comparison.by_group(&files::name(x), files::open(x)?, by, groups, "");
-        }
-        let choice = &common.choice();
-        let files = [x]
-            .into_iter()
-            .chain(y)
-            .enumerate()
-            .map(|(file, path)| common.read(file, path, choice));
-        comparison.run(files.collect::<Result<_>>()?, choice, "")
+        let (common, paths) = (&self.comparison.common, [&self.x].into_iter().chain(&self.y));
+        common.check_paths(paths.clone())?;
+        let files = paths.enumerate().map(|(file, path)| common.read(file, path));
+        self.comparison.run(files.collect::<Result<_>>()?, common.choice(), "")
     }
 }
 
 impl Comparison {
-    pub fn by_group(
-        &self,
-        name: &str,
-        input: impl Read,
-        by: &str,
-        groups: &[String],
-        preface: &str,
-    ) -> Result<Exit> {
-        let choice = &Choice { by: Some(by.into()), groups: groups.into(), ..self.common.choice() };
-        self.run(vec![self.common.read_from(0, name, input, choice)?], choice, preface)
-    }
-
-    fn run(&self, mut files: Vec<File>, choice: &Choice, preface: &str) -> Result<Exit> {
+    pub fn run(&self, mut files: Vec<File>, choice: &Choice, preface: &str) -> Result<Exit> {
         let options = self.common.options();
         check_shapes(&files)?;
         files.iter_mut().try_for_each(|file| check_image(file, options.network.image))?;

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
-use samedist::table::LetterCase;
 
 /// How files are written. Whatever is not given is taken from the file.
 #[derive(Args, Clone, Default)]
@@ -33,9 +32,6 @@ pub struct Format {
     /// What a row of bare separators means
     #[arg(long, value_name = "MEANING")]
     pub empty_rows: Option<EmptyRows>,
-    /// Whether labels that differ only in letter case are one category: merge or keep
-    #[arg(long, value_name = "RULE")]
-    pub letter_case: Option<LetterCase>,
     /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,

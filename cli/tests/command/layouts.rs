@@ -16,7 +16,6 @@ pub fn frame_with(files: &[&[u8]], format: &Format, choice: &Choice) -> Frame<'s
         memory_limit: 1 << 30,
     };
     let read = |bytes: &&[u8]| table::read("file", *bytes, request).map(|file| file.table);
-    let choice = &Choice { letter_case: format.letter_case, ..choice.clone() };
     let frame = files
         .iter()
         .map(read)
@@ -300,16 +299,6 @@ fn flags_settle_what_a_file_cannot() {
             "[NaN, NaN, 1.0, 2.0]",
         ),
         (
-            b"g,x\nAa,1\naa,1\n",
-            Format { letter_case: Some(LetterCase::Keep), ..plain() },
-            "[0.0, 1.0, 1.0, 1.0]",
-        ),
-        (
-            b"g,x\nAa,1\naa,1\n",
-            Format { letter_case: Some(LetterCase::Merge), ..plain() },
-            "[0.0, 1.0, 0.0, 1.0]",
-        ),
-        (
             b"g,x\n\xe9t\xe9,1\n",
             Format { encoding: Some(encoding_rs::WINDOWS_1252), ..plain() },
             "[0.0, 1.0]",
@@ -317,6 +306,12 @@ fn flags_settle_what_a_file_cannot() {
     ];
     for (file, format, expected) in cases {
         assert_eq!(cells(&frame_with(&[file], &format, &Choice::default())), expected);
+    }
+    for (rule, expected) in
+        [(LetterCase::Keep, "[0.0, 1.0, 1.0, 1.0]"), (LetterCase::Merge, "[0.0, 1.0, 0.0, 1.0]")]
+    {
+        let choice = Choice { letter_case: Some(rule), ..Choice::default() };
+        assert_eq!(cells(&frame_with(&[b"g,x\nAa,1\naa,1\n"], &plain(), &choice)), expected);
     }
 }
 
