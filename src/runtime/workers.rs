@@ -46,11 +46,15 @@ pub(crate) struct Run<'a> {
 pub(crate) struct Tasks {
     pub stage: Stage,
     pub count: usize,
-    /// Rough multiply-adds in each. Little work is not worth starting a thread for.
+    /// Rough multiply-adds in each.
     pub cost: usize,
 }
 
-pub(super) const CANCELLED: Error = Error::new(ErrorKind::Cancelled, "the test was cancelled");
+/// Multiply-adds in a list, below which starting a thread costs more than it saves.
+#[cfg(feature = "std")]
+const WORTH_A_THREAD: usize = 1 << 23;
+
+const CANCELLED: Error = Error::new(ErrorKind::Cancelled, "the test was cancelled");
 
 impl Run<'_> {
     #[cfg(test)]
@@ -69,9 +73,9 @@ impl Run<'_> {
         }
     }
 
-    /// Runs `work` on each task, in a scratch value that its thread reuses, and then `merge`.
+    /// Runs `work` on each task, in a scratch value that later tasks reuse, and then `merge`.
     /// Merges happen in task order, and one may end the list early.
-    pub fn fold<S>(
+    pub fn fold<S: Send>(
         &self,
         tasks: Tasks,
         scratch: impl Fn() -> Result<S> + Sync,
@@ -103,7 +107,7 @@ impl Run<'_> {
     }
 
     #[cfg_attr(not(feature = "std"), allow(unused_variables))]
-    fn execute<S>(
+    fn execute<S: Send>(
         &self,
         tasks: Tasks,
         in_order: bool,
@@ -112,8 +116,17 @@ impl Run<'_> {
         mut merge: impl FnMut(&mut S, usize) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         #[cfg(feature = "std")]
-        if self.threads.min(tasks.count) > 1 && tasks.count.saturating_mul(tasks.cost) > 1 << 23 {
-            return super::threads::execute(self, tasks, in_order, &scratch, &work, &mut merge);
+        if self.threads.min(tasks.count) > 1
+            && tasks.count.saturating_mul(tasks.cost) > WORTH_A_THREAD
+        {
+            use super::threads::{List, Poll, execute};
+            let Self { isa, seed, threads, .. } = *self;
+            let work = |poll: Poll, scratch: &mut S, task| {
+                work(&Run { isa, seed, threads: 1, progress: Some(&|_| poll()) }, scratch, task)
+            };
+            let list = List { count: tasks.count, in_order, scratch: &scratch, work: &work };
+            let report = |done| self.report(tasks.stage, done, tasks.count);
+            return execute(threads.min(tasks.count), list, &mut merge, &report);
         }
         let mut scratch = scratch()?;
         for task in 0..tasks.count {
@@ -129,7 +142,7 @@ impl Run<'_> {
     }
 
     /// Reports a task's own steps as the progress of its list, so long tasks can be cancelled.
-    pub(super) fn relay(&self, tasks: Tasks, done: usize) -> ControlFlow<()> {
+    fn relay(&self, tasks: Tasks, done: usize) -> ControlFlow<()> {
         match self.report(tasks.stage, done, tasks.count) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
