@@ -22,7 +22,7 @@ use crate::runtime::buffer::{collected, filled, reserved, try_collected};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::witness::{fitted::Fitted, function::Form};
+use crate::witness::fitted::FittedSurface;
 use crate::{
     Error, ErrorKind, Location, Meaning, Options, Outcome, Result, Sample, SteinKernel, Witness,
 };
@@ -96,14 +96,7 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     };
 
     let unit = modelled.statistic_unit(SteinKernel::Gaussian);
-    let tables = [data.rows, data.scores];
-    let surface = Fitted::surface(
-        &run,
-        Form::SteinSurface,
-        &tables,
-        &[&modelled.units.rows],
-        [placed.bandwidth; 2],
-    )?;
+    let surface = FittedSurface::stein(&run, data, &modelled.units.rows, placed.bandwidth)?;
     let outcome = Outcome {
         biased_statistic: Some(unit * biased),
         row_witness: row_shares(&run, placed, data, &sums.means, unit)?,

@@ -123,7 +123,7 @@ impl Criterion for Power {
     // There are J·d coordinates to fit, on only a fifth of the rows.
     const CAUTION: f64 = 60.0;
 
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], with_gradient: bool) -> Result<f64> {
         let side = &mut sides[0];
         let (count, columns, n) = (side.count, side.rows.cols, side.rows.rows as f64);
         let (a, c, used) = (
@@ -172,11 +172,11 @@ impl Criterion for Power {
         let unbiased = (n * biased - diagonal) * per_pair;
         let null_share = self.null_share / n;
         let sd = libm::sqrt(variance + null_share * diagonal * diagonal + self.floor);
-        if !gradients {
+        if !with_gradient {
             return Ok(unbiased / sd);
         }
 
-        // The slope in τᵢⱼ is a eᵢ Mⱼ + Nⱼ + β τᵢⱼ, where eᵢ is the slope in gᵢ.
+        // The derivative in τᵢⱼ is a eᵢ Mⱼ + Nⱼ + β τᵢⱼ, where eᵢ is the derivative in gᵢ.
         let beta =
             -2.0 * a / n * (per_pair / sd + unbiased * null_share * diagonal / (sd * sd * sd));
         let squared =
@@ -189,8 +189,8 @@ impl Criterion for Power {
         }
         let mut by_precision =
             -beta * (0..count).map(|j| dot(isa, self.weights.padded_row(j), inner)).sum::<f64>();
-        let to_slope = (-4.0 * a * unbiased / (n * sd * sd * sd)) as f32;
-        self.shares.data_mut().iter_mut().for_each(|share| *share *= to_slope);
+        let to_derivative = (-4.0 * a * unbiased / (n * sd * sd * sd)) as f32;
+        self.shares.data_mut().iter_mut().for_each(|share| *share *= to_derivative);
         let errors = &self.shares;
         Self::weigh(isa, side, Some(errors.data()), &mut self.weights);
         let erring =
@@ -207,9 +207,9 @@ impl Criterion for Power {
                 .zip(self.along_mean.padded_row(j))
                 .zip(self.weights.padded_row(j));
             let terms = first.zip(side.kernel.padded_row(j).iter().zip(self.norms.padded_row(j)));
-            let out = side.gradients.padded_row_mut(j).iter_mut();
-            vectorized!(isa, _ => for (slope, (((e, along), pull), (k, norm))) in out.zip(terms) {
-                *slope = e * along + pull + beta as f32 * k * norm;
+            let out = side.derivatives.padded_row_mut(j).iter_mut();
+            vectorized!(isa, _ => for (derivative, (((e, along), pull), (k, norm))) in out.zip(terms) {
+                *derivative = e * along + pull + beta as f32 * k * norm;
             });
         }
         // The locations and σ also act through r.

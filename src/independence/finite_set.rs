@@ -17,7 +17,7 @@ use crate::resample::{pairing::Pairing, significance::Significance};
 use crate::runtime::buffer::{collected, filled, reserved, try_collected};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::witness::{fitted::Fitted, function::Form};
+use crate::witness::fitted::FittedSurface;
 use crate::{Location, Meaning, Outcome, Result, Witness};
 use alloc::vec::Vec;
 
@@ -181,13 +181,7 @@ impl<'a> FiniteSet<'a> {
             paired.rows.each_ref().map(Matrix::view),
             [0, 1].map(|side| self.placed[side].bandwidth),
         );
-        let surface = Fitted::surface(
-            &paired.run,
-            Form::PairSurface,
-            &tables,
-            &[&paired.units.rows],
-            bandwidths,
-        )?;
+        let surface = FittedSurface::pair(&paired.run, tables, &paired.units.rows, bandwidths)?;
         outcome.surface = Some(Witness::new(
             surface.function(),
             &[0, 1].map(|side| (&paired.encodings[side], paired.columns[side])),
@@ -251,23 +245,24 @@ impl Power {
 }
 
 impl Criterion for Power {
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], with_gradient: bool) -> Result<f64> {
         let (count, rows) = (sides[0].count, sides[0].rows.rows);
-        // The centred features wait in the gradients, where each is later needed for the other's.
+        // The centred features wait in the derivatives, where each is later needed for the other's.
         for side in sides.iter_mut() {
             for j in 0..count {
-                side.gradients.padded_row_mut(j).copy_from_slice(side.kernel.padded_row(j));
-                centre(isa, side.gradients.padded_row_mut(j), rows);
+                side.derivatives.padded_row_mut(j).copy_from_slice(side.kernel.padded_row(j));
+                centre(isa, side.derivatives.padded_row_mut(j), rows);
             }
         }
         let (x, y) = sides.split_at_mut(1);
-        let (k, l, used) = (&mut x[0].gradients, &mut y[0].gradients, count * self.products.stride);
+        let (k, l, used) =
+            (&mut x[0].derivatives, &mut y[0].derivatives, count * self.products.stride);
         let (terms, out) = (k.data().iter().zip(l.data()), &mut self.products.data_mut()[..used]);
         vectorized!(isa, _ => out.iter_mut().zip(terms).for_each(|(product, (k, l))| *product = k * l));
-        let value = self.hotelling.evaluate(isa, &mut self.products, count, gradients)?;
-        if gradients {
+        let value = self.hotelling.evaluate(isa, &mut self.products, count, with_gradient)?;
+        if with_gradient {
             let terms = k.data_mut().iter_mut().zip(l.data_mut()).zip(self.products.data());
-            vectorized!(isa, _ => terms.for_each(|((k, l), slope)| (*k, *l) = (slope * *l, slope * *k)));
+            vectorized!(isa, _ => terms.for_each(|((k, l), derivative)| (*k, *l) = (derivative * *l, derivative * *k)));
             for j in 0..count {
                 centre(isa, k.padded_row_mut(j), rows);
                 centre(isa, l.padded_row_mut(j), rows);

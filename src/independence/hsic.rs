@@ -19,7 +19,7 @@ use crate::resample::{pairing::Pairing, significance::Significance};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::witness::fitted::Fitted;
+use crate::witness::fitted::FittedExpansion;
 use crate::{Bandwidth, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -149,7 +149,7 @@ impl<'a> Centring<'a> {
             _ => median_distance(run, rows)?,
         };
         let centres = Matrix::gathered(rows, tested)?;
-        let sums = Fitted::expansion(centres.view(), &filled(count, 1.0)?, bandwidth, 0.0)?
+        let sums = FittedExpansion::new(centres.view(), &filled(count, 1.0)?, bandwidth, 0.0)?
             .function()
             .at_rows(run, rows)?;
         let grand = tested.iter().map(|&row| sums[row as usize]).sum::<f64>() / count as f64;

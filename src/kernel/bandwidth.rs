@@ -92,6 +92,12 @@ fn squares_within(
     Ok((kept, below, positive))
 }
 
+/// The median of the non-zero distances among about `pairs` random pairs of rows.
+pub(crate) fn rough_median_distance(run: &Run, rows: View, pairs: usize) -> Result<f64> {
+    let mut squares = sampled_squares(run, rows, pairs)?;
+    Ok(libm::sqrt(quantile(&mut squares, 0.5).into()))
+}
+
 /// The non-zero squared distances among about `pairs` random pairs of rows; `[1]` if none is.
 pub(crate) fn sampled_squares(run: &Run, rows: View, pairs: usize) -> Result<Vec<f32>> {
     let mut stream = run.stream(Purpose::Bandwidth, 1);

@@ -1,13 +1,12 @@
-//! A calibrated monitor's saved form.
+//! The saved forms of a calibrated monitor, and of its place in a stream.
 
 use super::signals::{BOUND, LANDMARKS, LEAST_DEVIATION, Signals, Standard};
-use super::watch::Position;
 use crate::error::Result;
 use crate::witness::container::{self, Content, MALFORMED, Sections, within};
 use crate::witness::schema::SavedColumns;
 use bytemuck::{Pod, Zeroable};
 
-/// The first section. The layout is part of the saved format.
+/// The first section of a saved model. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Settings {
@@ -17,6 +16,16 @@ pub(super) struct Settings {
     pub run_length: u64,
     pub precision: f32,
     pub threshold: f32,
+}
+
+/// The first section of a saved state. The layout is part of the saved format.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Position {
+    pub model: u64,
+    pub rows: u64,
+    /// Rows left of the pause after an alarm.
+    pub settling: u64,
 }
 
 /// A saved monitor, used in place with no heap.

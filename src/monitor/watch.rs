@@ -6,13 +6,13 @@
 //! it takes a plain change in another column to raise a further alarm.
 
 use super::findings::{Moved, Movement, Status};
-use super::model::ModelView;
+use super::model::{ModelView, Position};
 use super::signals::{BOUND, LEAST_DEVIATION, evidence};
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::feature::Feature;
 use crate::table::sample::{INFINITE, Real, Sample};
 use crate::witness::container::{self, Content, MALFORMED, Sections, lent};
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
+use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
 
 /// A moving average this far from 0 has clearly moved.
 const CLEAR: f32 = 3.25;
@@ -25,16 +25,6 @@ pub(super) const SETTLING: u32 = 2;
 const LONGEST_HOLD: f32 = 8.0;
 /// The threshold's multiple that one signal must pass to raise an alarm while a hold lasts.
 const FURTHER_ALARM: f32 = 2.0;
-
-/// The first section of a saved state. The layout is part of the saved format.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Position {
-    model: u64,
-    rows: u64,
-    /// Rows left of the pause after an alarm.
-    settling: u64,
-}
 
 /// A monitor part of the way through a stream.
 pub struct Monitor<'a> {

@@ -9,6 +9,15 @@ use crate::numeric::view::{Target, View};
 use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
 
+/// The examples of one step.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    pub rows: View<'a>,
+    pub indexes: &'a [u32],
+    /// Each example's share of the loss, negative in the second sample. Zeros follow.
+    pub weights: &'a [f32],
+}
+
 /// Replaces each logit with the loss's slope there, and returns the loss Σ |w| ln(1 + e^(−t)),
 /// where t is the logit times the sign of its weight w. Both slices are whole vectors.
 pub(super) fn softmax_loss(isa: Isa, logits: &mut [f32], weights: &[f32]) -> f32 {

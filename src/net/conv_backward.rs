@@ -1,10 +1,9 @@
 //! The convolutional network's gradient. A batch is cut into groups of images that fit the cache.
 //! Threads share the groups, and their gradients are added in order.
 
-use super::backward::softmax_loss;
+use super::backward::{Batch, softmax_loss};
 use super::conv::{Activations, Conv, Convolution, HEAD_WIDTH};
 use super::dense::Layer;
-use super::train::Batch;
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, load, splat, store};
 use crate::numeric::matrix::{Matrix, transpose_blocks};

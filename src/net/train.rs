@@ -1,6 +1,6 @@
 //! Training by Adam on shuffled batches.
 
-use super::backward::softmax_loss;
+use super::backward::{Batch, softmax_loss};
 #[cfg(feature = "conv")]
 use super::conv_backward::ConvStep;
 use super::dense::{Dense, Layer};
@@ -67,15 +67,6 @@ struct Step {
     weights: Vec<f32>,
     gradient: Matrix,
     pass: Pass,
-}
-
-/// The examples of one step.
-#[derive(Clone, Copy)]
-pub(super) struct Batch<'a> {
-    pub rows: View<'a>,
-    pub indexes: &'a [u32],
-    /// Each example's share of the loss, negative in the second sample. Zeros follow.
-    pub weights: &'a [f32],
 }
 
 /// What depends on the kind of network.

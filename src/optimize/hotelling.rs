@@ -30,14 +30,14 @@ impl Hotelling {
         Ok(Self { projection: Matrix::zeros(1, weights.cols)?, weights })
     }
 
-    /// The criterion of the first `count` rows of `features`. With `gradients`, each feature is
-    /// replaced by the criterion's slope in it.
+    /// The criterion of the first `count` rows of `features`. If `with_gradient`, each feature is
+    /// replaced by the criterion's derivative in it.
     pub fn evaluate(
         &mut self,
         isa: Isa,
         features: &mut Matrix,
         count: usize,
-        gradients: bool,
+        with_gradient: bool,
     ) -> Result<f64> {
         let (rows, weights) = (features.cols, self.weights.padded_row(0));
         let mut solution =
@@ -52,8 +52,8 @@ impl Hotelling {
         }
         let value = Factor::regularised(&covariance, count, TRAINING_RIDGE / rows as f64)?
             .solve(&mut solution);
-        if gradients {
-            // With a = (S + γI)⁻¹z, the slope in fᵢⱼ is 2aⱼ (wᵢ − a·(fᵢ − mean)/n).
+        if with_gradient {
+            // With a = (S + γI)⁻¹z, the derivative in fᵢⱼ is 2aⱼ (wᵢ − a·(fᵢ − mean)/n).
             let scaled = collected(solution.iter().map(|a| (a / rows as f64) as f32))?;
             multiply(
                 isa,
@@ -65,7 +65,7 @@ impl Hotelling {
             for (j, a) in solution.into_iter().enumerate() {
                 let (twice, terms) = (2.0 * a as f32, weights.iter().zip(self.projection.data()));
                 let out = features.padded_row_mut(j).iter_mut();
-                vectorized!(isa, _ => out.zip(terms).for_each(|(slope, (w, p))| *slope = twice * (w - p)));
+                vectorized!(isa, _ => out.zip(terms).for_each(|(derivative, (w, p))| *derivative = twice * (w - p)));
             }
         }
         Ok(value)

@@ -7,13 +7,22 @@ use crate::runtime::buffer::{collected, filled, reserved};
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
+/// Steps that the curvature is estimated from.
 const MEMORY: usize = 8;
 const MOST_STEPS: usize = 100;
-/// Stop when three steps in a row each gain less than this share of the value. The value is a
+/// Stop when so many steps in a row each gain less than this share of the value. The value is a
 /// noisy estimate of power, so smaller gains only fit the noise.
+const SMALL_GAINS: usize = 3;
 const SMALL_GAIN: f64 = 1e-3;
-/// The longest move in one step.
+/// The longest move in one step, and that of a step with no curvature to go by. A move of 1 is
+/// one bandwidth, past which the kernel values say nothing.
 const LONGEST_STEP: f64 = 1.0;
+const FIRST_STEP: f64 = 0.3;
+/// Armijo's condition: a step must gain this share of what the gradient promises.
+const SUFFICIENT_GAIN: f64 = 1e-4;
+/// A step that does not is shortened by this factor, and tried so many times in all.
+const BACKTRACK: f64 = 0.3;
+const MOST_TRIES: usize = 8;
 
 /// Climbs from `point`, and returns whether any step gained. `objective` writes its gradient.
 pub(super) fn maximise(
@@ -30,13 +39,14 @@ pub(super) fn maximise(
     for step in 0..MOST_STEPS {
         run.report(Stage::Training, step, MOST_STEPS)?;
         let direction = direction(&gradient, &history)?;
-        let (slope, norm) = (dot(&direction, &gradient), libm::sqrt(dot(&direction, &direction)));
+        let slope = dot(&direction, &gradient);
+        let norm = libm::sqrt(dot(&direction, &direction));
         if !(slope > 0.0 && slope.is_finite()) {
             return Ok(step > 0);
         }
         let mut length =
-            if history.is_empty() { 0.3 / norm } else { (LONGEST_STEP / norm).min(1.0) };
-        let mut tries = 0..8;
+            if history.is_empty() { FIRST_STEP / norm } else { (LONGEST_STEP / norm).min(1.0) };
+        let mut tries = 0..MOST_TRIES;
         let gain = loop {
             if tries.next().is_none() {
                 return Ok(step > 0);
@@ -46,10 +56,10 @@ pub(super) fn maximise(
                 .zip(point.iter().zip(&direction))
                 .for_each(|(t, (p, d))| *t = p + length * d);
             let gain = objective(&trial, &mut trial_gradient)? - value;
-            if gain > 1e-4 * length * slope && gain.is_finite() {
+            if gain > SUFFICIENT_GAIN * length * slope && gain.is_finite() {
                 break gain;
             }
-            length *= 0.3;
+            length *= BACKTRACK;
         };
         let moved = collected(direction.iter().map(|d| length * d))?;
         let fall = collected(gradient.iter().zip(&trial_gradient).map(|(old, new)| old - new))?;
@@ -61,7 +71,7 @@ pub(super) fn maximise(
         gradient.copy_from_slice(&trial_gradient);
         value += gain;
         small_gains = if gain < SMALL_GAIN * value.abs() { small_gains + 1 } else { 0 };
-        if small_gains == 3 {
+        if small_gains == SMALL_GAINS {
             break;
         }
     }

@@ -12,6 +12,13 @@ use crate::runtime::buffer::filled;
 use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 
+/// Kernel values below e to this are 0. Criteria take their fourth powers, which must not turn subnormal.
+const LEAST_EXPONENT: f32 = -18.0;
+/// Rows whose gaps to their nearest neighbours give the usual gap, as their median.
+const GAP_PROBES: usize = 15;
+/// Straying beyond the leash by this share of the median distance costs a factor of e.
+const GIVE: f64 = 0.25;
+
 pub(crate) struct Side {
     pub rows: Matrix,
     pub columns: Matrix,
@@ -21,9 +28,9 @@ pub(crate) struct Side {
     pub bandwidth: f64,
     squares: Matrix,
     pub kernel: Matrix,
-    /// The criterion's slope in each kernel value.
-    pub gradients: Matrix,
-    /// The slope in ln σ, then in each coordinate of each location.
+    /// The criterion's derivative in each kernel value.
+    pub derivatives: Matrix,
+    /// The derivative in ln σ, then in each coordinate of each location.
     pub gradient: Vec<f64>,
     weighted_rows: Matrix,
 }
@@ -47,7 +54,7 @@ impl Side {
             bandwidth: 1.0,
             squares: values()?,
             kernel: values()?,
-            gradients: values()?,
+            derivatives: values()?,
             gradient: filled(1 + count * rows.cols, 0.0)?,
             weighted_rows: Matrix::zeros(count, rows.cols)?,
             rows,
@@ -74,8 +81,7 @@ impl Side {
                 (self.squares.padded_row(location), self.kernel.padded_row_mut(location));
             vectorized!(isa, simd => {
                 for (square, value) in squares.chunks_exact(LANES).zip(kernel.chunks_exact_mut(LANES)) {
-                    // Criteria take up to fourth powers of these, which must not turn subnormal.
-                    store(exp_above(load(simd, square) * factor, -18.0), value);
+                    store(exp_above(load(simd, square) * factor, LEAST_EXPONENT), value);
                 }
             });
             kernel[self.rows.rows..].fill(0.0);
@@ -84,16 +90,16 @@ impl Side {
 
     /// A leash as long as the usual gap between neighbouring rows. `median` is their median distance.
     pub fn leash(&mut self, isa: Isa, median: f64) -> Leash {
-        let mut gaps = [0.0; 15];
+        let mut gaps = [0.0; GAP_PROBES];
         for (probe, gap) in gaps.iter_mut().enumerate() {
-            let row = (probe * self.rows.rows / 15) as u32;
+            let row = (probe * self.rows.rows / GAP_PROBES) as u32;
             self.locations.gather(self.rows.view(), &[row]);
             self.measure(isa, 1);
             self.squares.row_mut(0)[row as usize] = f32::MAX;
             *gap = self.nearest(isa, 0).1;
         }
         gaps.sort_unstable_by(f64::total_cmp);
-        Leash { length: gaps[7], give: 0.25 * median }
+        Leash { length: gaps[GAP_PROBES / 2], give: GIVE * median }
     }
 
     /// The row nearest to a location, and its distance.
@@ -106,7 +112,7 @@ impl Side {
         (least as u32 as usize, libm::sqrt(f32::from_bits((least >> 32) as u32).into()))
     }
 
-    /// The penalty for locations that have strayed from the rows. Takes `weight` times its slope
+    /// The penalty for locations that have strayed from the rows. Takes `weight` times its gradient
     /// from the gradient.
     pub fn restrain(&mut self, isa: Isa, leash: Leash, weight: f64) -> f64 {
         let mut penalty = 0.0;
@@ -121,7 +127,7 @@ impl Side {
                 gradient
                     .iter_mut()
                     .zip(offsets)
-                    .for_each(|(slope, (v, x))| *slope -= pull * f64::from(v - x));
+                    .for_each(|(derivative, (v, x))| *derivative -= pull * f64::from(v - x));
             }
         }
         penalty
@@ -130,23 +136,23 @@ impl Side {
     /// Adds to the gradient what acts through the kernel values, using ∂k/∂v = k (x − v)/σ² and
     /// ∂k/∂ln σ = k ‖x − v‖²/σ².
     pub fn propagate(&mut self, isa: Isa) {
-        let (gradients, kernel) = (self.gradients.data_mut(), self.kernel.data());
-        vectorized!(isa, _ => gradients.iter_mut().zip(kernel).for_each(|(slope, k)| *slope *= k));
+        let (derivatives, kernel) = (self.derivatives.data_mut(), self.kernel.data());
+        vectorized!(isa, _ => derivatives.iter_mut().zip(kernel).for_each(|(derivative, k)| *derivative *= k));
         multiply(
             isa,
-            self.gradients.view(),
+            self.derivatives.view(),
             self.rows.view(),
             Finish::Store,
             self.weighted_rows.target(),
         );
         let precision = f64::from(precision(self.bandwidth));
-        self.gradient[0] += precision * dot(isa, self.gradients.data(), self.squares.data());
+        self.gradient[0] += precision * dot(isa, self.derivatives.data(), self.squares.data());
         for (location, gradient) in self.gradient[1..].chunks_mut(self.rows.cols).enumerate() {
-            let weight = sum(isa, self.gradients.padded_row(location));
+            let weight = sum(isa, self.derivatives.padded_row(location));
             let coordinates =
                 self.weighted_rows.row(location).iter().zip(self.locations.row(location));
-            for (slope, (&x, &v)) in gradient.iter_mut().zip(coordinates) {
-                *slope += precision * (f64::from(x) - weight * f64::from(v));
+            for (derivative, (&x, &v)) in gradient.iter_mut().zip(coordinates) {
+                *derivative += precision * (f64::from(x) - weight * f64::from(v));
             }
         }
     }

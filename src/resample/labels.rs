@@ -29,7 +29,7 @@ pub(crate) struct Labelings {
 }
 
 /// Labelings handled at once. Their sums should fit the second-level cache, or a device's RAM.
-pub(super) const BATCH: usize = if cfg!(target_os = "none") { 64 } else { 1024 };
+pub(crate) const BATCH: usize = if cfg!(target_os = "none") { 64 } else { 1024 };
 
 /// Consecutive labelings, stored so that those of one word's units lie together.
 pub(crate) struct Batch {

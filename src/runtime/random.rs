@@ -110,6 +110,13 @@ impl Stream {
         }
         Ok(members)
     }
+
+    /// A [`Self::subset`] of `rows`.
+    pub fn choose(&mut self, rows: &[u32], most: usize) -> Result<Vec<u32>> {
+        let mut chosen = self.subset(rows.len(), most)?;
+        chosen.iter_mut().for_each(|place| *place = rows[*place as usize]);
+        Ok(chosen)
+    }
 }
 
 #[cfg(test)]

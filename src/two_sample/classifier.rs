@@ -10,13 +10,13 @@ use crate::resample::labels::Scheme;
 use crate::resample::means::Summed;
 use crate::resample::significance::Significance;
 use crate::runtime::workers::Run;
-use crate::witness::{fitted::Fitted, function::Function};
+use crate::witness::fitted::FittedNetwork;
 use crate::{Effect, Network, Options, Outcome, Result};
 use alloc::vec::Vec;
 
 /// A trained network, without the buffers of its training.
 pub(super) struct Classifier {
-    network: Fitted,
+    network: FittedNetwork,
     loss_by_epoch: Vec<f64>,
     /// The logit at every row.
     pub logits: Vec<f64>,
@@ -32,10 +32,10 @@ impl Classifier {
     ) -> Result<Self> {
         let mut trainer = Trainer::new(run, network, rows, sides, round)?;
         trainer.train(run, network.epochs)?;
-        let network = Fitted::new(Function::trained(&trainer))?;
+        let network = FittedNetwork::of(&trainer)?;
         let loss_by_epoch = core::mem::take(&mut trainer.loss_by_epoch);
         drop(trainer);
-        let logits = network.function().at_rows_by(run, rows, Function::apply_network)?;
+        let logits = network.logit().at_rows(run, rows)?;
         if logits.iter().any(|logit| !logit.is_finite()) {
             return Err(DIVERGED);
         }

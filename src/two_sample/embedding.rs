@@ -10,7 +10,7 @@ use crate::report::findings::squared_score;
 use crate::resample::labels::Scheme;
 use crate::resample::significance::Significance;
 use crate::resample::{linear::CHUNK_ROWS, means::Summed};
-use crate::witness::{fitted::Fitted, function::Form};
+use crate::witness::fitted::{FittedExpansion, FittedSurface};
 use crate::{Location, Meaning, Outcome, Result};
 use alloc::vec::Vec;
 
@@ -108,16 +108,10 @@ impl<'a> Embedding<'a> {
                 (pooled.encoding.restore(locations.row(index))?, squared_score(witness, variance));
             found.push(Location { point, witness, score, meaning });
         }
-        let fitted =
-            Fitted::expansion(locations.view(), weights, *bandwidth, -dot(weights, &sums.means))?;
-        let (all_x, all_y) = pooled.units.sides();
-        let surface = Fitted::surface(
-            &pooled.run,
-            Form::MeanSurface,
-            &[pooled.rows.view()],
-            &[all_x, all_y],
-            [*bandwidth; 2],
-        )?;
+        let offset = -dot(weights, &sums.means);
+        let fitted = FittedExpansion::new(locations.view(), weights, *bandwidth, offset)?;
+        let sides = pooled.units.sides();
+        let surface = FittedSurface::mean(&pooled.run, pooled.rows.view(), sides, *bandwidth)?;
         let outcome = Outcome {
             bandwidths: [bandwidth * pooled.encoding.unit].into(),
             row_witness: fitted.function().at_rows(&pooled.run, pooled.rows.view())?,

@@ -124,11 +124,11 @@ impl Power {
 impl Criterion for Power {
     const CAUTION: f64 = 20.0;
 
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], with_gradient: bool) -> Result<f64> {
         let side = &mut sides[0];
         let used = ..side.count * side.kernel.stride;
-        side.gradients.data_mut()[used].copy_from_slice(&side.kernel.data()[used]);
-        self.0.evaluate(isa, &mut side.gradients, side.count, gradients)
+        side.derivatives.data_mut()[used].copy_from_slice(&side.kernel.data()[used]);
+        self.0.evaluate(isa, &mut side.derivatives, side.count, with_gradient)
     }
 }
 

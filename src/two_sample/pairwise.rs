@@ -5,14 +5,14 @@ use crate::design::units::Units;
 use crate::kernel::Kernel;
 use crate::method::memory::{F32, PADDING, Size};
 use crate::method::options::Options;
-use crate::numeric::lanes::{LANES, padded};
+use crate::numeric::lanes::LANES;
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::resample::labels::Scheme;
 use crate::resample::quadratic::{Labelled, PairSums, Request, Tiles, pair_sums};
 use crate::resample::significance::Significance;
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::{isa::Isa, workers::Run};
-use crate::witness::function::{Form, Function};
+use crate::witness::{forms::Expansion, function::Function};
 use crate::{Outcome, Result};
 use core::ops::Range;
 
@@ -120,14 +120,13 @@ impl<'a> Pairwise<'a> {
             Significance::from_values(values, rules.with_tolerance(tolerance))?.scaled(factor);
 
         let (cols, count) = (self.rows.cols, self.rows.rows);
-        let bandwidth = if let Kernel::Gaussian(bandwidth) = self.kernel { bandwidth } else { 0.0 };
-        let function = Function {
-            form: Form::Expansion,
-            inputs: cols,
-            sizes: &[count as u32],
-            constants: [bandwidth, factor, 0.0],
-            numbers: &self.expansion.data()[..(cols + 1) * padded(count)],
-        };
+        let function = Function::Expansion(Expansion {
+            kernel: self.kernel,
+            centres: self.expansion.top(cols),
+            weights: self.expansion.padded_row(cols),
+            factor,
+            offset: 0.0,
+        });
         let row_witness = if count < pooled.rows.rows {
             function.at_rows(run, pooled.rows.view())?
         } else {

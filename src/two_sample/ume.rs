@@ -107,8 +107,8 @@ impl Power {
 }
 
 impl Criterion for Power {
-    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], gradients: bool) -> Result<f64> {
-        let Side { kernel, gradients: centred, count, .. } = &mut sides[0];
+    fn evaluate(&mut self, isa: Isa, sides: &mut [Side], with_gradient: bool) -> Result<f64> {
+        let Side { kernel, derivatives: centred, count, .. } = &mut sides[0];
         let (count, total, per_location) = (*count, kernel.cols, 1.0 / *count as f64);
         let (weights, noise_weights) = (self.weights.data(), self.noise_weights.data());
         let (mut witness, mut unbiased) = (filled(count, 0.0f32)?, 0.0);
@@ -142,7 +142,7 @@ impl Criterion for Power {
         let sd = libm::sqrt(
             scale * dot(isa, pull, projection) + Self::FLOOR / (total as f64 * total as f64),
         );
-        if gradients {
+        if with_gradient {
             let (by_value, by_variance) =
                 (2.0 * per_location / sd, -unbiased * scale / (sd * sd * sd));
             let through = collected((0..count).map(|j| dot(isa, pull, centred.padded_row(j))))?;

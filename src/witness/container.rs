@@ -203,6 +203,20 @@ impl Owned {
         Ok(owned)
     }
 
+    /// The same, with one more section, which is joined from `pieces` without a copy on the way.
+    pub fn ending_in(content: Content, sections: &[&[u8]], pieces: &[&[u8]]) -> Result<Self> {
+        let lengths = sections.iter().map(|section| section.len());
+        let last: usize = pieces.iter().map(|piece| piece.len()).sum();
+        let mut owned = Self::zeroed(length(lengths.clone().chain([last])))?;
+        write(content, sections, owned.bytes_mut());
+        let mut at = length(lengths);
+        for piece in [&(last as u64).to_le_bytes()[..]].iter().chain(pieces) {
+            owned.bytes_mut()[at..][..piece.len()].copy_from_slice(piece);
+            at += piece.len();
+        }
+        Ok(owned)
+    }
+
     pub fn sealed(mut self) -> Self {
         seal(self.bytes_mut());
         self

@@ -1,88 +1,135 @@
-//! Building the kernel witnesses and surfaces from rows.
+//! Witness functions that own their numbers, each of which lends a [`Function`].
 
-use super::function::{Form, Function};
+use super::forms::{Expansion, Layers, Logit};
+use super::function::Function;
+use super::surface::Surface;
 use crate::error::Result;
+use crate::kernel::{Kernel, stein::Scored};
+use crate::net::{dense::Dense, train::Trainer};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::runtime::buffer::collected;
 use crate::runtime::{random::Purpose, workers::Run};
 use alloc::vec::Vec;
 
-/// Rows of each sample that a surface keeps, at most.
+/// Rows of each sample that a surface keeps, at most. This bounds its size and its cost at a point.
 const SURFACE_ROWS: usize = 4096;
 
-/// A [`Function`] that owns its numbers.
-pub(crate) struct Fitted {
-    form: Form,
+/// A network, without the buffers of its training.
+pub(crate) struct FittedNetwork {
     inputs: usize,
-    sizes: Vec<u32>,
-    constants: [f64; 3],
-    numbers: Matrix,
-    length: usize,
+    hidden: Vec<u32>,
+    #[cfg(feature = "conv")]
+    image_shape: Option<[u32; 3]>,
+    parameters: Matrix,
 }
 
-impl Fitted {
-    pub fn new(function: Function) -> Result<Self> {
-        let Function { form, inputs, constants, numbers, .. } = function;
-        let (sizes, length) = (function.sizes.into(), numbers.len());
-        let mut copy = Matrix::zeros(1, length)?;
-        copy.row_mut(0).copy_from_slice(numbers);
-        Ok(Self { form, inputs, sizes, constants, numbers: copy, length })
+impl FittedNetwork {
+    /// What `trainer` has fitted so far.
+    pub fn of(trainer: &Trainer) -> Result<Self> {
+        let mut parameters = Matrix::zeros(1, trainer.fitted().len())?;
+        parameters.row_mut(0).copy_from_slice(trainer.fitted());
+        Ok(Self {
+            inputs: trainer.dense.inputs,
+            hidden: trainer.dense.hidden.into(),
+            #[cfg(feature = "conv")]
+            image_shape: trainer.image_shape().copied(),
+            parameters,
+        })
     }
 
-    /// offset + Σ weights[j] k(·, centres[j]), for a Gaussian kernel.
-    pub fn expansion(centres: View, weights: &[f64], bandwidth: f64, offset: f64) -> Result<Self> {
-        let mut numbers = Matrix::zeros(centres.cols + 1, centres.rows)?;
-        numbers.transpose_from(centres);
-        numbers
-            .row_mut(centres.cols)
-            .iter_mut()
-            .zip(weights)
-            .for_each(|(to, &weight)| *to = weight as f32);
-        let (sizes, length) = ([centres.rows as u32].into(), numbers.data().len());
-        let constants = [bandwidth, 1.0, offset];
-        Ok(Self { form: Form::Expansion, inputs: centres.cols, sizes, constants, numbers, length })
-    }
-
-    /// A surface over seeded subsets of the `samples` of rows, with the `tables` side by side.
-    pub fn surface(
-        run: &Run,
-        form: Form,
-        tables: &[View],
-        samples: &[&[u32]],
-        bandwidths: [f64; 2],
-    ) -> Result<Self> {
-        let mut chosen = Vec::new();
-        let mut first = 0;
-        for (index, rows) in samples.iter().enumerate() {
-            let places = run.stream(Purpose::Landmarks, index).subset(rows.len(), SURFACE_ROWS)?;
-            first = chosen.len();
-            let both = chosen.iter().copied().chain(places.iter().map(|&at| rows[at as usize]));
-            chosen = collected(both)?;
-        }
-        let mut numbers = Matrix::zeros(tables.iter().map(|table| table.cols).sum(), chosen.len())?;
-        let (stride, data) = (numbers.stride, numbers.data_mut());
-        for (at, &row) in chosen.iter().enumerate() {
-            let cells = tables.iter().flat_map(|table| table.row(row as usize));
-            cells.enumerate().for_each(|(column, &cell)| data[column * stride + at] = cell);
-        }
-        let (inputs, split) = match form {
-            Form::SteinSurface => (tables[0].cols, None),
-            Form::PairSurface => (numbers.rows, Some(tables[0].cols as u32)),
-            _ => (numbers.rows, Some(first as u32)),
-        };
-        let sizes = [chosen.len() as u32].into_iter().chain(split).collect();
-        let constants = [bandwidths[0], bandwidths[1], 0.0];
-        Ok(Self { form, inputs, sizes, constants, length: numbers.data().len(), numbers })
+    pub fn logit(&self) -> Logit<'_> {
+        let layers = Layers::Dense(Dense { inputs: self.inputs, hidden: &self.hidden });
+        #[cfg(feature = "conv")]
+        let layers = self.image_shape.map_or(layers, Layers::Convolutional);
+        Logit { layers, parameters: self.parameters.row(0) }
     }
 
     pub fn function(&self) -> Function<'_> {
-        let (form, inputs, constants) = (self.form, self.inputs, self.constants);
-        Function {
-            form,
-            inputs,
-            sizes: &self.sizes,
-            constants,
-            numbers: &self.numbers.data()[..self.length],
+        Function::Logit(self.logit())
+    }
+}
+
+/// An [`Expansion`] in a Gaussian kernel.
+pub(crate) struct FittedExpansion {
+    centres: Matrix,
+    weights: Matrix,
+    bandwidth: f64,
+    offset: f64,
+}
+
+impl FittedExpansion {
+    /// `centres` has one in each row.
+    pub fn new(centres: View, weights: &[f64], bandwidth: f64, offset: f64) -> Result<Self> {
+        let mut padded = Matrix::zeros(1, centres.rows)?;
+        padded.row_mut(0).iter_mut().zip(weights).for_each(|(to, &weight)| *to = weight as f32);
+        Ok(Self { centres: Matrix::transposed(centres)?, weights: padded, bandwidth, offset })
+    }
+
+    pub fn function(&self) -> Function<'_> {
+        Function::Expansion(Expansion {
+            kernel: Kernel::Gaussian(self.bandwidth),
+            centres: self.centres.view(),
+            weights: self.weights.padded_row(0),
+            factor: 1.0,
+            offset: self.offset,
+        })
+    }
+}
+
+/// A [`Surface`] over a seeded subset of the rows.
+pub(crate) enum FittedSurface {
+    Mean { rows: Matrix, x_rows: usize, bandwidth: f64 },
+    Stein { rows: Matrix, scores: Matrix, bandwidth: f64 },
+    Pair { x: Matrix, y: Matrix, x_bandwidth: f64, y_bandwidth: f64 },
+}
+
+impl FittedSurface {
+    pub fn mean(run: &Run, pooled: View, (x, y): (&[u32], &[u32]), bandwidth: f64) -> Result<Self> {
+        let x = kept_rows(run, 0, x)?;
+        let y = kept_rows(run, 1, y)?;
+        let both = collected(x.iter().chain(&y).copied())?;
+        Ok(Self::Mean { rows: as_columns(pooled, &both)?, x_rows: x.len(), bandwidth })
+    }
+
+    pub fn stein(run: &Run, data: Scored, rows: &[u32], bandwidth: f64) -> Result<Self> {
+        let kept = kept_rows(run, 0, rows)?;
+        let (rows, scores) = (as_columns(data.rows, &kept)?, as_columns(data.scores, &kept)?);
+        Ok(Self::Stein { rows, scores, bandwidth })
+    }
+
+    pub fn pair(run: &Run, [x, y]: [View; 2], rows: &[u32], bandwidths: [f64; 2]) -> Result<Self> {
+        let kept = kept_rows(run, 0, rows)?;
+        let [x_bandwidth, y_bandwidth] = bandwidths;
+        let (x, y) = (as_columns(x, &kept)?, as_columns(y, &kept)?);
+        Ok(Self::Pair { x, y, x_bandwidth, y_bandwidth })
+    }
+
+    pub fn function(&self) -> Function<'_> {
+        Function::Surface(match *self {
+            Self::Mean { ref rows, x_rows, bandwidth } => {
+                Surface::Mean { rows: rows.view(), x_rows, bandwidth }
+            }
+            Self::Stein { ref rows, ref scores, bandwidth } => {
+                Surface::Stein { rows: rows.view(), scores: scores.view(), bandwidth }
+            }
+            Self::Pair { ref x, ref y, x_bandwidth, y_bandwidth } => {
+                Surface::Pair { x: x.view(), y: y.view(), x_bandwidth, y_bandwidth }
+            }
+        })
+    }
+}
+
+fn kept_rows(run: &Run, sample: usize, rows: &[u32]) -> Result<Vec<u32>> {
+    run.stream(Purpose::Landmarks, sample).choose(rows, SURFACE_ROWS)
+}
+
+/// The `chosen` rows of `table`, one in each column.
+fn as_columns(table: View, chosen: &[u32]) -> Result<Matrix> {
+    let mut columns = Matrix::zeros(table.cols, chosen.len())?;
+    for (at, &row) in chosen.iter().enumerate() {
+        for (feature, &cell) in table.row(row as usize).iter().enumerate() {
+            columns.row_mut(feature)[at] = cell;
         }
     }
+    Ok(columns)
 }

@@ -1,8 +1,10 @@
 //! A fitted witness. It is held in its saved form, so there is one way to evaluate it.
 
+use super::all_rows::CHUNK_SCRATCH;
 use super::container::{self, Content, Owned, Sections};
 use super::export::CSource;
-use super::function::{Function, Height};
+use super::function::Function;
+use super::height::Height;
 use super::schema::SavedColumns;
 use super::view::WitnessView;
 use crate::error::Result;
@@ -12,6 +14,9 @@ use crate::table::encoding::Encoding;
 use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
 use bytemuck::cast_slice;
+
+/// Points that are evaluated at once, at most.
+const MOST_CHUNK_ROWS: usize = 64;
 
 /// A function of a row that says where the difference lies, with the columns' coding and scaling.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,16 +39,16 @@ impl Witness {
             }
             columns += encoding.columns.len() as u32;
         }
-        let head = [function.form as u32, columns];
-        let sections: [&[u8]; 6] = [
+        let saved = function.saved();
+        let head = [saved.form, columns];
+        let sections: [&[u8]; 5] = [
             cast_slice(&head),
             &schema,
             cast_slice(&features),
-            cast_slice(function.sizes),
-            cast_slice(&function.constants),
-            cast_slice(function.numbers),
+            cast_slice(&saved.sizes),
+            cast_slice(&saved.constants),
         ];
-        Owned::unsealed(Content::Witness, &sections).map(Self)
+        Owned::ending_in(Content::Witness, &sections, &saved.numbers.map(cast_slice)).map(Self)
     }
 
     /// Reads what [`Witness::to_bytes`] wrote. The bytes may lie at any address.
@@ -84,8 +89,8 @@ impl Witness {
 
     fn collect<T>(&self, points: Sample, pick: impl Fn(Height) -> T) -> Result<Vec<T>> {
         let view = self.view()?;
-        let mut scratch =
-            Matrix::packed(((1 << 16) / view.scratch_len()).clamp(1, 64), view.scratch_len())?;
+        let chunk_rows = (CHUNK_SCRATCH / view.scratch_len()).clamp(1, MOST_CHUNK_ROWS);
+        let mut scratch = Matrix::packed(chunk_rows, view.scratch_len())?;
         let mut values = reserved(points.rows())?;
         view.evaluate(points, scratch.data_mut(), |height| values.push(pick(height)))?;
         Ok(values)

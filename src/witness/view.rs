@@ -1,16 +1,15 @@
 //! A saved witness, evaluated where it lies.
 
 use super::container::{Content, MALFORMED, Sections, lent, within};
-use super::function::{Form, Function, Height};
+use super::function::Function;
+use super::height::Height;
+use super::layout::{self, CONVOLUTIONAL};
 use super::schema::SavedColumns;
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::view::{Target, View};
 use crate::runtime::isa::Isa;
 use crate::table::feature::{Feature, encode};
 use crate::table::sample::Sample;
-
-/// The form that only some builds know.
-const CONVOLUTIONAL: u32 = 7;
 
 /// A saved witness, used in place with no heap.
 #[derive(Clone, Copy)]
@@ -38,15 +37,14 @@ impl<'a> WitnessView<'a> {
     fn read_form(form: u32, columns: u32, mut sections: Sections<'a>) -> Option<Self> {
         let schema = SavedColumns::open(sections.take()?, columns as usize)?;
         let features = sections.take_features(schema.len())?;
-        let function = Function {
-            form: Form::from_number(form)?,
-            inputs: features.len(),
-            sizes: sections.take()?,
-            constants: sections.take_one()?,
-            numbers: sections.take()?,
-        };
-        (sections.is_finished() && function.is_consistent() && within(function.numbers, f32::MAX))
-            .then_some(Self { columns: schema, features, function })
+        let (sizes, constants, numbers) =
+            (sections.take()?, sections.take_one()?, sections.take()?);
+        let function = layout::read(form, features.len(), sizes, constants, numbers)?;
+        (sections.is_finished() && within(numbers, f32::MAX)).then_some(Self {
+            columns: schema,
+            features,
+            function,
+        })
     }
 
     /// The columns that points must have.
@@ -56,7 +54,7 @@ impl<'a> WitnessView<'a> {
 
     /// Whether this is a surface, whose heights have scores.
     pub fn is_surface(&self) -> bool {
-        self.function.form.is_surface()
+        matches!(self.function, Function::Surface(_))
     }
 
     /// The numbers of scratch that evaluation needs. Given a multiple, it takes that many rows at

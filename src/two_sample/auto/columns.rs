@@ -1,9 +1,10 @@
 //! Statistics of single columns, and the p-value of each column adjusted for all of them.
 
-use super::parts::{Kind, Statistic};
+use super::parts::Kind;
 use super::ranks::{SCORE, SQUARED_SCORE, TAILS, VALUE, WAVES};
 use super::shared::{Scores, Shared};
-use crate::numeric::lanes::LANES;
+use super::weights::{self, Statistic, Weight, location_emphasis};
+use crate::numeric::{lanes::LANES, matrix::Matrix};
 use crate::runtime::buffer::{collected, push};
 use crate::runtime::workers::Run;
 use crate::table::feature::Feature;
@@ -30,18 +31,18 @@ const fn lane(index: usize) -> Range<usize> {
 const ROBUST_LOCATION: Range<usize> = lane(WAVES.start);
 const RIPPLES: Range<usize> = WAVES.start + 2..WAVES.end;
 
-const TALLIES: [(Kind, f32, Join, Range<usize>); 11] = [
-    (Kind::Location, 8.0, Join::Largest, lane(SCORE)),
-    (Kind::Location, 3.0, Join::Squares, lane(SCORE)),
-    (Kind::Location, 1.0, Join::Largest, lane(VALUE)),
-    (Kind::Location, 2.0, Join::Squares, ROBUST_LOCATION),
-    (Kind::Location, 4.0, Join::Drift, ROBUST_LOCATION),
-    (Kind::Spread, 5.0, Join::Largest, lane(SQUARED_SCORE)),
-    (Kind::Spread, 1.5, Join::Squares, lane(SQUARED_SCORE)),
-    (Kind::Spread, 2.5, Join::Drift, lane(SQUARED_SCORE)),
-    (Kind::Shape, 4.0, Join::Largest, TAILS),
-    (Kind::Shape, 0.5, Join::Squares, TAILS),
-    (Kind::Shape, 2.0, Join::Largest, RIPPLES),
+const TALLIES: [(Weight, Join, Range<usize>); 11] = [
+    (weights::SCORE_LARGEST, Join::Largest, lane(SCORE)),
+    (weights::SCORE_SUM, Join::Squares, lane(SCORE)),
+    (weights::VALUE_LARGEST, Join::Largest, lane(VALUE)),
+    (weights::RANK_SUM, Join::Squares, ROBUST_LOCATION),
+    (weights::RANK_DRIFT, Join::Drift, ROBUST_LOCATION),
+    (weights::SQUARE_LARGEST, Join::Largest, lane(SQUARED_SCORE)),
+    (weights::SQUARE_SUM, Join::Squares, lane(SQUARED_SCORE)),
+    (weights::SQUARE_DRIFT, Join::Drift, lane(SQUARED_SCORE)),
+    (weights::TAIL_LARGEST, Join::Largest, TAILS),
+    (weights::TAIL_SUM, Join::Squares, TAILS),
+    (weights::RIPPLE_LARGEST, Join::Largest, RIPPLES),
 ];
 
 /// A column's evidence is its largest z² less a handicap, so that a plain change is preferred. Each
@@ -54,6 +55,11 @@ const SIGNS: [(Range<usize>, f32, [Change; 2]); 6] = [
     (TAILS, 3.0, [Change::Shape; 2]),
     (RIPPLES, 5.0, [Change::Shape; 2]),
 ];
+
+/// Any shift moves the tails too, so as an explanation, "shape" gets only this share of its z².
+const SHAPE_CREDIT: f32 = 0.6;
+/// Evidence this close, relative to its size, is a tie: its sums are rounded to f32.
+const TIE: f32 = 1e-4;
 
 /// Features whose scores are computed at once, each in a vector of its own.
 const GROUP: usize = 8;
@@ -77,18 +83,17 @@ impl Columns {
         let (mut columns, ranks) = (Self::empty(shared)?, &shared.ranks);
         for first in features.clone().step_by(GROUP) {
             let group = first..features.end.min(first + GROUP);
-            let scores =
-                shared.scores_of_families(run, group.len() * LANES, LANES, |rows, out| {
-                    for (at, &row) in rows.iter().enumerate() {
-                        let values = shared.rows.row(row as usize);
-                        for (feature, lanes) in group.clone().zip(out.row_mut(at).as_chunks_mut().0)
-                        {
-                            *lanes =
-                                ranks.functions[usize::from(ranks.grades[feature][row as usize])].0;
-                            lanes[VALUE] = values[feature];
-                        }
+            let fill = |rows: &[u32], out: &mut Matrix| {
+                for (at, &row) in rows.iter().enumerate() {
+                    let values = shared.rows.row(row as usize);
+                    for (feature, lanes) in group.clone().zip(out.row_mut(at).as_chunks_mut().0) {
+                        let grade = ranks.grades[feature][row as usize];
+                        *lanes = ranks.functions[usize::from(grade)].0;
+                        lanes[VALUE] = values[feature];
                     }
-                })?;
+                }
+            };
+            let scores = shared.scores_of_families(run, group.len() * LANES, LANES, fill)?;
             for start in (0..group.len()).map(|index| index * LANES) {
                 columns.add(&scores, start)?;
             }
@@ -97,33 +102,33 @@ impl Columns {
     }
 
     fn add(&mut self, scores: &Scores, start: usize) -> Result<()> {
-        for ((_, _, join, lanes), tally) in TALLIES.into_iter().zip(&mut self.tallies) {
+        for ((_, join, lanes), tally) in TALLIES.into_iter().zip(&mut self.tallies) {
             lanes.for_each(|lane| match join {
                 Join::Largest => scores.keep_largest(start + lane, 0.0, tally),
                 Join::Squares => scores.add_square(start + lane, tally),
                 Join::Drift => scores.add(start + lane, tally),
             });
         }
-        // The evidence, and separately the best explanation. Any shift moves the tails too, so
-        // "shape" must win by a wide margin.
-        let (mut evidence, mut best) = (0.0f32, (f32::NEG_INFINITY, Change::Shape));
+        let mut evidence = 0.0f32;
+        let (mut best_merit, mut explanation) = (f32::NEG_INFINITY, Change::Shape);
         for (lanes, handicap, changes) in SIGNS {
             for lane in lanes {
                 scores.keep_largest(start + lane, -handicap, &mut self.tallies[TALLIES.len()]);
                 let z = scores.observed(start + lane);
                 evidence = evidence.max(z * z - handicap);
-                let merit = z * z * if changes[0] == Change::Shape { 0.6 } else { 1.0 } - handicap;
-                if merit > best.0 {
-                    best = (merit, changes[usize::from(z < 0.0)]);
+                let credit = if changes[0] == Change::Shape { SHAPE_CREDIT } else { 1.0 };
+                let merit = z * z * credit - handicap;
+                if merit > best_merit {
+                    (best_merit, explanation) = (merit, changes[usize::from(z < 0.0)]);
                 }
             }
         }
-        push(&mut self.observed, (evidence, best.1))
+        push(&mut self.observed, (evidence, explanation))
     }
 
     /// Adds the features that follow this one's.
     pub fn merge(&mut self, more: Self) -> Result<()> {
-        let joins = TALLIES.into_iter().map(|tally| tally.2).chain([Join::Largest]);
+        let joins = TALLIES.into_iter().map(|(_, join, _)| join).chain([Join::Largest]);
         for ((tally, more), join) in self.tallies.iter_mut().zip(more.tallies).zip(joins) {
             tally
                 .iter_mut()
@@ -134,18 +139,14 @@ impl Columns {
     }
 
     pub fn statistics(&self) -> Result<Vec<Statistic>> {
+        let emphasis = location_emphasis(self.observed.len());
         let statistics =
-            TALLIES.into_iter().zip(&self.tallies).map(|((kind, weight, join, _), tally)| {
-                // A lone column is its own principal component, so location takes that part's weight.
-                let weight = if self.observed.len() == 1 && kind == Kind::Location {
-                    1.5 * weight
-                } else {
-                    weight
-                };
-                Ok(kind.weighing(
-                    weight,
-                    collected(tally.iter().map(|&v| if join == Join::Drift { v * v } else { v }))?,
-                ))
+            TALLIES.into_iter().zip(&self.tallies).map(|((weight, join, _), tally)| {
+                let weight =
+                    if weight.0 == Kind::Location { weight.times(emphasis) } else { weight };
+                let values =
+                    tally.iter().map(|&sum| if join == Join::Drift { sum * sum } else { sum });
+                Ok(weight.on(collected(values)?))
             });
         statistics.collect()
     }
@@ -158,11 +159,11 @@ impl Columns {
         let mut order = collected(
             features.iter().zip(self.observed).filter(|(feature, _)| feature.factor != 0.0),
         )?;
-        order.sort_unstable_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        order.sort_unstable_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
         // A column's strongest feature comes last, and has the last word.
         for (feature, (evidence, change)) in order {
-            let reached =
-                largest.partition_point(|&value| value >= evidence - 1e-4 * (1.0 + evidence));
+            let least = evidence - TIE * (1.0 + evidence);
+            let reached = largest.partition_point(|&value| value >= least);
             let p_value = (reached as f64 / largest.len() as f64).max(outcome.p_value);
             let change = match (feature.role, change) {
                 (Feature::VALUE, _) => change,

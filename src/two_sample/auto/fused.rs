@@ -1,6 +1,7 @@
 //! The weighted evidence of each part of `auto`, under each labeling.
 
-use super::parts::{Kind, Statistic};
+use super::parts::Kind;
+use super::weights::Statistic;
 use crate::Result;
 use crate::resample::fusion::to_evidence;
 use crate::resample::significance::{Rules, Significance};

@@ -3,17 +3,18 @@
 //! An interaction that only one sample has also shows in the pooled rows, so products whose pooled
 //! mean is far from 0 get a head start. That looks at no label.
 
-use super::parts::{Kind, Statistic};
 use super::shared::Shared;
+use super::weights::{self, Statistic};
 use crate::Result;
-use crate::numeric::lanes::{LANES, load, store};
-use crate::numeric::matrix::Matrix;
+use crate::numeric::lanes::{LANES, load, padded, store};
+use crate::numeric::{matrix::Matrix, view::View};
 use crate::resample::linear::CHUNK_ROWS;
 use crate::runtime::buffer::collected;
-use crate::runtime::isa::vectorized;
+use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 
+/// Columns up to which products are taken. These give about 8,000 pairs and 2,000 triples.
 const PAIR_COLUMNS: usize = 128;
 const TRIPLE_COLUMNS: usize = 24;
 /// Products whose scores are computed at once, roughly.
@@ -22,81 +23,121 @@ const GROUP: usize = 288;
 /// not crowd out the rest.
 const MOST_BONUS: f32 = 12.0;
 
-pub(super) fn pairs(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
-    if !(2..=PAIR_COLUMNS).contains(&shared.rows.cols) {
-        return Ok(Vec::new());
-    }
-    let [screened, largest, sum] =
-        products(run, shared, &collected((1..shared.rows.cols).map(|b| (None, b, b)))?)?;
-    Ok([(4.0, screened), (1.0, largest), (3.0, sum)]
-        .map(|(weight, values)| Kind::Pairs.weighing(weight, values))
-        .into())
+/// A factor times each of the first `count` columns.
+#[derive(Clone, Copy)]
+struct Products {
+    factor: Factor,
+    count: usize,
 }
 
-/// Three different columns, and one column with another's square: a spread that depends on a level.
+#[derive(Clone, Copy)]
+enum Factor {
+    Column(usize),
+    Pair(usize, usize),
+    /// Less its mean of 1.
+    Square(usize),
+}
+
+impl Factor {
+    #[inline(always)]
+    fn at(self, point: &[f32]) -> f32 {
+        match self {
+            Self::Column(a) => point[a],
+            Self::Pair(a, b) => point[a] * point[b],
+            Self::Square(a) => point[a] * point[a] - 1.0,
+        }
+    }
+}
+
+/// Over some products, under each labeling.
+struct Tallies {
+    /// The largest z² with the head start.
+    screened: Vec<f32>,
+    largest: Vec<f32>,
+    sum_of_squares: Vec<f32>,
+}
+
+pub(super) fn pairs(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
+    let columns = shared.rows.cols;
+    if !(2..=PAIR_COLUMNS).contains(&columns) {
+        return Ok(Vec::new());
+    }
+    let products = (1..columns).map(|a| Products { factor: Factor::Column(a), count: a });
+    let tallies = tally(run, shared, &collected(products)?)?;
+    Ok(Vec::from([
+        weights::PAIR_SCREENED.on(tallies.screened),
+        weights::PAIR_LARGEST.on(tallies.largest),
+        weights::PAIR_SUM.on(tallies.sum_of_squares),
+    ]))
+}
+
+/// One column with another's square, which is a spread that depends on a level, and three different
+/// columns.
 pub(super) fn triples(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
     let (columns, mut found) = (shared.rows.cols, Vec::new());
     if (2..=TRIPLE_COLUMNS).contains(&columns) {
-        let [screened, ..] =
-            products(run, shared, &collected((0..columns).map(|a| (Some(a), a, columns)))?)?;
-        found.push(Kind::Triples.weighing(2.5, screened));
+        let products = (0..columns).map(|a| Products { factor: Factor::Square(a), count: columns });
+        let tallies = tally(run, shared, &collected(products)?)?;
+        found.push(weights::SQUARE_PAIR_SCREENED.on(tallies.screened));
     }
     if (3..=TRIPLE_COLUMNS).contains(&columns) {
-        let runs = collected((2..columns).flat_map(|a| (1..a).map(move |b| (Some(a), b, b))))?;
-        let [screened, ..] = products(run, shared, &runs)?;
-        found.push(Kind::Triples.weighing(3.5, screened));
+        let with = |a| (1..a).map(move |b| Products { factor: Factor::Pair(a, b), count: b });
+        let tallies = tally(run, shared, &collected((2..columns).flat_map(with))?)?;
+        found.push(weights::TRIPLE_SCREENED.on(tallies.screened));
     }
     Ok(found)
 }
 
-/// Each of `runs`, (a, b, count), stands for column a (if any) times column b, less 1 if they are the
-/// same, times each of the first `count` columns. Returns the largest z² with the head start and
-/// without, and Σ z².
-fn products(
-    run: &Run,
-    shared: &Shared,
-    mut runs: &[(Option<usize>, usize, usize)],
-) -> Result<[Vec<f32>; 3]> {
-    let [mut screened, mut largest, mut sum] = [shared.zeros()?, shared.zeros()?, shared.zeros()?];
+fn tally(run: &Run, shared: &Shared, mut products: &[Products]) -> Result<Tallies> {
+    let (screened, largest, sum_of_squares) = (shared.zeros()?, shared.zeros()?, shared.zeros()?);
+    let mut tallies = Tallies { screened, largest, sum_of_squares };
     let mut points = Matrix::zeros(CHUNK_ROWS, shared.rows.cols)?;
     // In a series, a pooled mean shares its error with the contrast, and rotations would not imitate that.
     let most_bonus = if shared.are_permutations() { MOST_BONUS } else { 0.0 };
-    while !runs.is_empty() {
-        let mut width = 0;
-        let taken = runs.iter().take_while(|&&(.., count)| {
-            let fits = width + count <= GROUP;
-            width += if fits { count } else { 0 };
-            fits
-        });
-        let group;
-        (group, runs) = runs.split_at(taken.count());
-        // Each run is stored as whole vectors, and the next overwrites its excess.
-        let room = width + LANES - 1 - (group[group.len() - 1].2 - 1) % LANES;
+    while !products.is_empty() {
+        let (group, width) = take_group(&mut products);
+        let last = group[group.len() - 1].count;
+        let room = width + (padded(last) - last);
         let scores = shared.scores(run, room, |rows, out| {
             shared.ranks.scores(rows, &mut points);
-            vectorized!(run.isa, simd => for row in 0..rows.len() {
-                let (point, mut out) = (points.padded_row(row), out.padded_row_mut(row));
-                for &(a, b, count) in group {
-                    let factor = point[b] * a.map_or(1.0, |a| point[a]) - f32::from(a == Some(b));
-                    let mut at = 0;
-                    while at < count {
-                        store(load(simd, &point[at..]) * factor, &mut out[at..]);
-                        at += LANES;
-                    }
-                    out = &mut out[count..];
-                }
-            });
+            write(run.isa, group, points.top(rows.len()), out);
         })?;
         for product in 0..width {
-            let pooled = scores.means[product] as f32 * scores.factors[product];
-            scores.keep_largest(
-                product,
-                (pooled * pooled * shared.rows.rows as f32).min(most_bonus),
-                &mut screened,
-            );
-            scores.keep_largest(product, 0.0, &mut largest);
-            scores.add_square(product, &mut sum);
+            let pooled_mean = scores.means[product] as f32 * scores.factors[product];
+            let bonus = (pooled_mean * pooled_mean * shared.rows.rows as f32).min(most_bonus);
+            scores.keep_largest(product, bonus, &mut tallies.screened);
+            scores.keep_largest(product, 0.0, &mut tallies.largest);
+            scores.add_square(product, &mut tallies.sum_of_squares);
         }
     }
-    Ok([screened, largest, sum])
+    Ok(tallies)
+}
+
+/// Takes from the start of `products` as many as fit a [`GROUP`], and counts their features.
+fn take_group<'a>(products: &mut &'a [Products]) -> (&'a [Products], usize) {
+    let (mut taken, mut width) = (0, 0);
+    while let Some(next) = products.get(taken).filter(|next| width + next.count <= GROUP) {
+        taken += 1;
+        width += next.count;
+    }
+    let group;
+    (group, *products) = products.split_at(taken);
+    (group, width)
+}
+
+/// Each of `group` is stored as whole vectors, and the next overwrites its excess.
+fn write(isa: Isa, group: &[Products], points: View, out: &mut Matrix) {
+    vectorized!(isa, simd => for row in 0..points.rows {
+        let point = &points.data[row * points.stride..][..points.stride];
+        let mut out = out.padded_row_mut(row);
+        for &Products { factor, count } in group {
+            let factor = factor.at(point);
+            let mut at = 0;
+            while at < count {
+                store(load(simd, &point[at..]) * factor, &mut out[at..]);
+                at += LANES;
+            }
+            out = &mut out[count..];
+        }
+    });
 }

@@ -4,8 +4,8 @@
 //! The ME statistic, which divides by the features' pooled covariance, finds differences in the
 //! tails and in fine structure. The largest z² finds one place that changed.
 
-use super::parts::{Kind, Statistic, local_emphasis};
 use super::shared::{Lens, Scores, Shared};
+use super::weights::{self, Statistic, Weight, local_emphasis};
 use crate::Result;
 use crate::kernel::bandwidth::{quantile, sampled_squares};
 use crate::numeric::lanes::{LANES, exp, load, padded, store};
@@ -14,53 +14,72 @@ use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply, multiply_transposed, squared_distances};
 use crate::numeric::view::{Target, View};
 use crate::resample::linear::CHUNK_ROWS;
-use crate::runtime::buffer::collected;
+use crate::runtime::buffer::{collected, reserved};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::prelude::*;
 
+/// ME's cost grows with the square of these.
 const LANDMARKS: usize = 128;
+/// Fewer rows give too few distances to set a bandwidth.
 const FEWEST_ROWS: usize = 8;
 /// ME's ridge, as a share of the features' mean variance.
 const RIDGE: f64 = 0.1;
+/// Keeps the covariance positive where every feature is constant.
+const LEAST_RIDGE: f64 = 1e-30;
 
-/// A bandwidth, and the weights of its statistics.
+/// Places of bandwidths on a log scale, from half of the distances' low quantile to their median.
+const FINEST: f32 = 0.0;
+const FINE: f32 = 1.0 / 3.0;
+const BROAD: f32 = 1.0;
+const LOW_QUANTILE: f64 = 0.05;
+/// Pairs of rows that give those quantiles.
+const SAMPLED_PAIRS: usize = 1024;
+/// σ² stays within this factor of 1, so that its inverse is a finite f32.
+const VARIANCE_RANGE: f32 = 1e30;
+
+/// A bandwidth, and the weights of those statistics that are taken at it.
 struct Band {
-    /// Its place on a log scale, from half the distances' 5% quantile (0) to their median (1).
     place: f32,
-    me: f32,
-    sum: f32,
-    largest: f32,
+    me: Option<Weight>,
+    sum: Option<Weight>,
+    largest: Option<Weight>,
 }
 
-const FINE: f32 = 1.0 / 3.0;
-
 pub(super) fn on_scaled_columns(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
-    let bands = [
-        Band { place: FINE, me: 3.0, sum: 2.0, largest: 0.7 },
-        Band { place: 1.0, me: 2.0, sum: 2.0, largest: 1.0 },
-    ];
-    statistics(run, shared, Lens::Scaled, &bands)
+    let fine = Band {
+        place: FINE,
+        me: Some(weights::SCALED_FINE_ME),
+        sum: Some(weights::SCALED_FINE_SUM),
+        largest: Some(weights::SCALED_FINE_LARGEST),
+    };
+    let broad = Band {
+        place: BROAD,
+        me: Some(weights::SCALED_BROAD_ME),
+        sum: Some(weights::SCALED_BROAD_SUM),
+        largest: Some(weights::SCALED_BROAD_LARGEST),
+    };
+    statistics(run, shared, Lens::Scaled, &[fine, broad])
 }
 
 pub(super) fn on_ranks(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
-    let bands = [
-        Band { place: 0.0, me: 0.0, sum: 1.5, largest: 0.0 },
-        Band { place: FINE, me: 5.0, sum: 4.0, largest: 0.0 },
-    ];
-    statistics(run, shared, Lens::Ranks, &bands)
+    let finest =
+        Band { place: FINEST, me: None, sum: Some(weights::RANKS_FINEST_SUM), largest: None };
+    let fine = Band {
+        place: FINE,
+        me: Some(weights::RANKS_FINE_ME),
+        sum: Some(weights::RANKS_FINE_SUM),
+        largest: None,
+    };
+    statistics(run, shared, Lens::Ranks, &[finest, fine])
 }
 
 pub(super) fn on_components(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
+    let fine = Band { place: FINE, me: Some(weights::WHITENED_FINE_ME), sum: None, largest: None };
     match shared.components {
-        Some(_) => statistics(
-            run,
-            shared,
-            Lens::Components,
-            &[Band { place: FINE, me: 3.0, sum: 0.0, largest: 0.0 }],
-        ),
+        Some(_) => statistics(run, shared, Lens::Components, &[fine]),
         None => Ok(Vec::new()),
     }
 }
@@ -91,41 +110,52 @@ impl Landmarks {
     }
 }
 
+/// Each landmark's least squared distance to another row. Landmark j is row j of `squares`.
+fn nearest_squares(isa: Isa, squares: &mut Matrix, rows: usize) -> Result<Matrix> {
+    let mut nearest = Matrix::zeros(1, squares.cols)?;
+    nearest.data_mut().fill(f32::MAX);
+    (0..squares.cols).for_each(|own| squares.row_mut(own)[own] = f32::MAX);
+    vectorized!(isa, _ => for row in 0..rows {
+        nearest.data_mut().iter_mut().zip(squares.row(row)).for_each(|(least, square)| *least = square.min(*least));
+    });
+    (0..squares.cols).for_each(|own| squares.row_mut(own)[own] = 0.0);
+    Ok(nearest)
+}
+
+/// −1/2σ² for each band.
+fn exponent_factors(run: &Run, pilot: View, bands: &[Band]) -> Result<Vec<f32>> {
+    let mut squares = sampled_squares(run, pilot, SAMPLED_PAIRS)?;
+    let finest = quantile(&mut squares, LOW_QUANTILE) / 4.0;
+    let broadest = quantile(&mut squares, 0.5);
+    collected(bands.iter().map(|band| {
+        let variance = finest * libm::powf(broadest / finest, band.place);
+        -0.5 / variance.clamp(1.0 / VARIANCE_RANGE, VARIANCE_RANGE)
+    }))
+}
+
 fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<Vec<Statistic>> {
     if shared.pilot.len() < FEWEST_ROWS {
         return Ok(Vec::new());
     }
-    let (isa, pilot) = (run.isa, shared.pilot_points(run.isa, lens)?);
+    let isa = run.isa;
+    let pilot = shared.pilot_points(isa, lens)?;
     let count = LANDMARKS.min(pilot.rows);
-    let (centres, mut nearest) = (Matrix::transposed(pilot.top(count))?, Matrix::zeros(1, count)?);
+    let centres = Matrix::transposed(pilot.top(count))?;
     let mut squares = Matrix::zeros(pilot.rows.max(CHUNK_ROWS), count)?;
     squared_distances(isa, pilot.view(), centres.view(), Finish::Store, squares.target());
-    (0..count).for_each(|own| squares.row_mut(own)[own] = f32::MAX);
-    nearest.data_mut().fill(f32::MAX);
-    vectorized!(isa, _ => for row in 0..pilot.rows {
-        nearest.data_mut().iter_mut().zip(squares.row(row)).for_each(|(least, square)| *least = square.min(*least));
-    });
-    (0..count).for_each(|own| squares.row_mut(own)[own] = 0.0);
-    let mut sample = sampled_squares(run, pilot.view(), 1024)?;
-    let (low, high) = (quantile(&mut sample, 0.05) / 4.0, quantile(&mut sample, 0.5));
-    let factors = bands
-        .iter()
-        .map(|band| -0.5 / (low * libm::powf(high / low, band.place)).clamp(1e-30, 1e30))
-        .collect();
-    let landmarks = Landmarks { centres, nearest, factors };
+    let landmarks = Landmarks {
+        centres,
+        nearest: nearest_squares(isa, &mut squares, pilot.rows)?,
+        factors: exponent_factors(run, pilot.view(), bands)?,
+    };
 
     let width = bands.len() * padded(count);
     let mut pilot_features = Matrix::zeros(pilot.rows, width)?;
     landmarks.features(isa, squares.top(pilot.rows), &mut pilot_features);
     let mut viewer = shared.viewer(lens, CHUNK_ROWS)?;
     let mut scores = shared.scores(run, width, |rows, out| {
-        squared_distances(
-            isa,
-            viewer.look(isa, rows),
-            landmarks.centres.view(),
-            Finish::Store,
-            squares.target(),
-        );
+        let points = viewer.look(isa, rows);
+        squared_distances(isa, points, landmarks.centres.view(), Finish::Store, squares.target());
         landmarks.features(isa, squares.top(rows.len()), out);
     })?;
     let means = collected(scores.means.iter().map(|&mean| mean as f32))?;
@@ -135,29 +165,39 @@ fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<
 
     let mut found = Vec::new();
     for (band, start) in bands.iter().zip((0..).step_by(padded(count))) {
-        let [mut me, mut sum, mut largest] = [shared.zeros()?, shared.zeros()?, shared.zeros()?];
-        for feature in start..start + count {
-            scores.add_square(feature, &mut sum);
-            scores.keep_largest(feature, 0.0, &mut largest);
-        }
-        if band.me > 0.0 {
-            whiten(
-                isa,
-                pilot_features.view().col_range(start, count),
-                &mut scores,
-                start..start + count,
-            )?;
-            (start..start + count).for_each(|feature| scores.add_square(feature, &mut me));
+        let features = start..start + count;
+        // Whitening overwrites the scores, so it comes last.
+        let sum = scores.sum_of_squares(features.clone())?;
+        let largest = scores.largest(features.clone())?;
+        let mut me = Vec::new();
+        if band.me.is_some() {
+            let centred = pilot_features.view().col_range(start, count);
+            whiten(isa, centred, &mut scores, features.clone())?;
+            me = scores.sum_of_squares(features)?;
         }
         let emphasis = if band.place == FINE { local_emphasis(shared.rows.cols) } else { 1.0 };
-        let weighted = [(band.me, me), (band.sum, sum), (band.largest, largest)]
-            .into_iter()
-            .filter(|s| s.0 > 0.0);
-        found.extend(
-            weighted.map(|(weight, values)| Kind::Landmarks.weighing(emphasis * weight, values)),
-        );
+        for (weight, values) in [(band.me, me), (band.sum, sum), (band.largest, largest)] {
+            found.extend(weight.map(|weight| weight.times(emphasis).on(values)));
+        }
     }
     Ok(found)
+}
+
+/// The Cholesky factor of the ridged sums of products of some `centred` features.
+fn ridged_factor(isa: Isa, centred: View) -> Result<Factor> {
+    const CACHED_ROWS: usize = 64;
+    let count = centred.cols;
+    let mut gram = Matrix::zeros(count, count)?;
+    for top in (0..centred.rows).step_by(CACHED_ROWS) {
+        let some = centred.row_range(top, CACHED_ROWS.min(centred.rows - top));
+        multiply_transposed(isa, some, some, Finish::Add, gram.target());
+    }
+    let mut covariance = reserved(count * count)?;
+    for row in 0..count {
+        covariance.extend(gram.row(row).iter().map(|&entry| f64::from(entry)));
+    }
+    let ridge = RIDGE * mean_diagonal(&covariance, count) + LEAST_RIDGE;
+    Factor::regularised(&covariance, count, ridge)
 }
 
 /// Replaces the scores of some features with L⁻¹ times their differences, where LLᵀ is the ridged
@@ -168,18 +208,9 @@ fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<
 fn whiten(isa: Isa, centred: View, scores: &mut Scores, features: Range<usize>) -> Result<()> {
     const BLOCK: usize = 8;
     let count = features.len();
-    let mut gram = Matrix::zeros(count, count)?;
-    for top in (0..centred.rows).step_by(64) {
-        let some = centred.row_range(top, 64.min(centred.rows - top));
-        multiply_transposed(isa, some, some, Finish::Add, gram.target());
-    }
-    let mut covariance = crate::runtime::buffer::reserved(count * count)?;
-    (0..count)
-        .for_each(|row| covariance.extend(gram.row(row).iter().map(|&entry| f64::from(entry))));
-    let factor =
-        Factor::regularised(&covariance, count, RIDGE * mean_diagonal(&covariance, count) + 1e-30)?;
+    let factor = ridged_factor(isa, centred)?;
     // Each feature is left multiplied by its diagonal entry, which its factor takes out again.
-    let mut steps = gram;
+    let mut steps = Matrix::zeros(count, count)?;
     for earlier in 0..count {
         let column = factor.column(earlier);
         scores.factors[features.start + earlier] = (1.0 / column[0]) as f32;

@@ -7,6 +7,7 @@
 //! pooled rows without their labels, so the test is exact and holds no rows out. A classifier,
 //! which does use labels, gives the witness and the effect size, and has a small share of alpha.
 
+mod additive;
 mod clusters;
 mod columns;
 mod components;
@@ -16,8 +17,10 @@ mod interactions;
 mod landmarks;
 mod neighbourhoods;
 mod parts;
+mod principal;
 mod ranks;
 mod shared;
+mod weights;
 
 use super::classifier::test_scores;
 use super::pooled::Pooled;
@@ -28,17 +31,15 @@ use crate::report::effect::best_cut;
 use crate::resample::significance::Rules;
 use crate::runtime::buffer::collected;
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::witness::fitted::Fitted;
 use crate::{Effect, Options, Outcome, Part, Result, Sample};
 use alloc::vec::Vec;
 use columns::Columns;
 use fused::Fused;
-use parts::{Kind, Statistic};
+use held_out::Fitted;
+use parts::Kind;
 use shared::Shared;
+use weights::{CLASSIFIER_SHARE, Statistic};
 
-/// The classifier's share of alpha. It learned from the labels, so it cannot share the others'
-/// permutations, and joins them by Bonferroni's inequality instead.
-const CLASSIFIER_SHARE: f64 = 0.05;
 /// With fewer rows or columns than this, the classifier finds nothing that the others miss.
 const CLASSIFIER_NEEDS: (usize, usize) = (2000, 3);
 

@@ -1,73 +1,93 @@
 //! Balls around the tightest groups of pooled rows. A small new cluster is far denser than its
 //! surroundings, which shows without any label, so only a few places need testing.
 
-use super::parts::{Kind, Statistic};
 use super::shared::{Lens, Shared};
+use super::weights::{self, Statistic};
 use crate::Result;
-use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, squared_distances};
+use crate::numeric::{matrix::Matrix, view::View};
 use crate::resample::linear::CHUNK_ROWS;
 use crate::runtime::buffer::{collected, reserved};
-use crate::runtime::isa::vectorized;
+use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 
+/// Pilot rows that are tried as centres. A group of 1% of the rows most likely has one among them.
 const CANDIDATES: usize = 256;
+/// Those that are kept, which fill one vector.
 const CENTRES: usize = 16;
-/// Tightness is the distance to the first of these neighbours, over that to the second.
-const TIGHTNESS: (usize, usize) = (5, 64);
+/// A row's looseness is its squared distance to the near neighbour, over that to the far one.
+const NEAR: usize = 5;
+const FAR: usize = 64;
+/// Makes that 1 for a row that ties with all of them.
+const LEAST_SQUARE: f32 = 1e-30;
 /// Each centre has balls that reach these neighbours among the pilot rows.
 const REACHES: [usize; 4] = [8, 12, 20, 40];
+/// The kth tightest centre loses this times ln k from its z², since a new group is likely the tightest.
+const RANK_HANDICAP: f32 = 2.5;
 
-pub(super) fn statistics(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
-    if shared.pilot.len() < 2 * TIGHTNESS.1 {
-        return Ok(Vec::new());
-    }
-    let pilot = shared.pilot_points(run.isa, Lens::Scaled)?;
-    let (columns, count) = (Matrix::transposed(pilot.view())?, CANDIDATES.min(pilot.rows));
-    let (mut squares, mut candidates) = (Matrix::zeros(8, pilot.rows)?, reserved(count)?);
-    for top in (0..count).step_by(8) {
-        let rows = pilot.view().row_range(top, 8.min(count - top));
-        squared_distances(run.isa, rows, columns.view(), Finish::Store, squares.target());
-        for row in 0..rows.rows {
+struct Candidate {
+    row: u32,
+    looseness: f32,
+    squared_radii: [f32; REACHES.len()],
+}
+
+/// The first pilot rows, from the tightest.
+fn candidates(isa: Isa, pilot: View) -> Result<Vec<Candidate>> {
+    const STRIP: usize = 8;
+    let count = CANDIDATES.min(pilot.rows);
+    let columns = Matrix::transposed(pilot)?;
+    let (mut squares, mut candidates) = (Matrix::zeros(STRIP, pilot.rows)?, reserved(count)?);
+    for top in (0..count).step_by(STRIP) {
+        let strip = pilot.row_range(top, STRIP.min(count - top));
+        squared_distances(isa, strip, columns.view(), Finish::Store, squares.target());
+        for row in 0..strip.rows {
             // Squares are not negative, so their bits sort as they do.
             let bits: &mut [u32] = bytemuck::cast_slice_mut(squares.row_mut(row));
-            let (nearest, &mut outer, _) = bits.select_nth_unstable(TIGHTNESS.1);
-            nearest.sort_unstable();
-            let square = |bits: u32| f32::from_bits(bits);
-            let looseness = (square(nearest[TIGHTNESS.0]) + 1e-30) / (square(outer) + 1e-30);
-            candidates.push((
-                looseness,
-                (top + row) as u32,
-                REACHES.map(|reach| square(nearest[reach])),
-            ));
+            bits.select_nth_unstable(FAR).0.sort_unstable();
+            let square_to = |neighbour: usize| f32::from_bits(bits[neighbour]);
+            candidates.push(Candidate {
+                row: (top + row) as u32,
+                looseness: (square_to(NEAR) + LEAST_SQUARE) / (square_to(FAR) + LEAST_SQUARE),
+                squared_radii: REACHES.map(square_to),
+            });
         }
     }
-    candidates.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let chosen =
-        Matrix::gathered(pilot.view(), &collected(candidates[..CENTRES].iter().map(|c| c.1))?)?;
-    let radii: [[f32; CENTRES]; 4] =
-        core::array::from_fn(|ball| core::array::from_fn(|centre| candidates[centre].2[ball]));
+    candidates.sort_unstable_by(|a, b| a.looseness.total_cmp(&b.looseness).then(a.row.cmp(&b.row)));
+    Ok(candidates)
+}
 
-    let (centres, mut squares) =
-        (Matrix::transposed(chosen.view())?, Matrix::zeros(CHUNK_ROWS, CENTRES)?);
+pub(super) fn statistics(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
+    if shared.pilot.len() < 2 * FAR {
+        return Ok(Vec::new());
+    }
+    let isa = run.isa;
+    let pilot = shared.pilot_points(isa, Lens::Scaled)?;
+    let tightest = &candidates(isa, pilot.view())?[..CENTRES];
+    let chosen = Matrix::gathered(pilot.view(), &collected(tightest.iter().map(|c| c.row))?)?;
+    let centres = Matrix::transposed(chosen.view())?;
+    let squared_radii: [[f32; CENTRES]; REACHES.len()] =
+        core::array::from_fn(|ball| core::array::from_fn(|at| tightest[at].squared_radii[ball]));
+
+    // A feature says whether a row is in a ball.
+    let width = CENTRES * REACHES.len();
+    let mut squares = Matrix::zeros(CHUNK_ROWS, CENTRES)?;
     let mut viewer = shared.viewer(Lens::Scaled, CHUNK_ROWS)?;
-    let scores = shared.scores(run, CENTRES * REACHES.len(), |rows, out| {
-        squared_distances(run.isa, viewer.look(run.isa, rows), centres.view(), Finish::Store, squares.target());
-        vectorized!(run.isa, _ => for row in 0..rows.len() {
-            for (out, radii) in out.row_mut(row).as_chunks_mut::<CENTRES>().0.iter_mut().zip(&radii) {
-                let squares = &squares.row(row)[..CENTRES];
-                *out = core::array::from_fn(|centre| f32::from(squares[centre] <= radii[centre]));
+    let scores = shared.scores(run, width, |rows, out| {
+        let points = viewer.look(isa, rows);
+        squared_distances(isa, points, centres.view(), Finish::Store, squares.target());
+        vectorized!(isa, _ => for row in 0..rows.len() {
+            let squares = &squares.row(row)[..CENTRES];
+            let balls = out.row_mut(row).as_chunks_mut::<CENTRES>().0;
+            for (inside, bounds) in balls.iter_mut().zip(&squared_radii) {
+                *inside = core::array::from_fn(|at| f32::from(squares[at] <= bounds[at]));
             }
         });
     })?;
     let mut largest = shared.zeros()?;
-    for feature in 0..CENTRES * REACHES.len() {
-        scores.keep_largest(
-            feature,
-            -2.5 * libm::logf((1 + feature % CENTRES) as f32),
-            &mut largest,
-        );
+    for feature in 0..width {
+        let rank = (1 + feature % CENTRES) as f32;
+        scores.keep_largest(feature, -RANK_HANDICAP * libm::logf(rank), &mut largest);
     }
-    Ok([Kind::Neighbourhoods.weighing(4.0, largest)].into())
+    Ok([weights::BALL_LARGEST.on(largest)].into())
 }

@@ -1,7 +1,6 @@
 //! The kinds of statistic in `auto`.
 
 use crate::Part;
-use alloc::vec::Vec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -48,27 +47,5 @@ impl Kind {
             Self::Classifier => ("classifier", "a classifier on held-out rows"),
         };
         Part { name, description, p_value, p_value_without: 1.0 }
-    }
-
-    /// The weights of all statistics come to about 100.
-    pub fn weighing(self, weight: f32, values: Vec<f32>) -> Statistic {
-        Statistic { kind: self, weight, values }
-    }
-}
-
-pub(super) struct Statistic {
-    pub kind: Kind,
-    pub weight: f32,
-    /// Its value under each labeling. Large values count against the null hypothesis.
-    pub values: Vec<f32>,
-}
-
-/// How much more the local statistics weigh. Fine structure can be resolved in one or two columns,
-/// and not in many.
-pub(super) fn local_emphasis(columns: usize) -> f32 {
-    match columns {
-        1 => 2.0,
-        2 => 6.0,
-        _ => 1.0,
     }
 }

@@ -21,7 +21,7 @@ pub(super) const TAILS: Range<usize> = 2..4;
 pub(super) const VALUE: usize = 4;
 /// cos(πku) for k = 1, 2, …, where u is the rank's share: Neyman's smooth test, in the cosine basis.
 pub(super) const WAVES: Range<usize> = 5..LANES;
-/// The normal score where a tail begins.
+/// The normal score where a tail begins, which leaves it about a tenth of the rows.
 const TAIL_START: f32 = 1.3;
 
 pub(super) struct Ranks {
@@ -35,21 +35,7 @@ impl Ranks {
     pub fn new(run: &Run, rows: View) -> Result<Self> {
         let count = GRADES.min(2 * rows.rows - 1);
         let tasks = Tasks { stage: Stage::Preparing, count: rows.cols, cost: 500 * rows.rows };
-        let grades = run.map(tasks, |_, column| {
-            let mut keys = collected(
-                (0..rows.rows)
-                    .map(|row| u64::from(ordered_bits(rows.row(row)[column])) << 32 | row as u64),
-            )?;
-            sort_by_high_half(&mut keys)?;
-            let (mut grades, mut below, step) =
-                (filled(rows.rows, 0)?, 0, count as f64 / (2 * rows.rows - 1) as f64);
-            for tied in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
-                let grade = (((2 * below + tied.len()) as f64 - 0.5) * step) as u16;
-                tied.iter().for_each(|&key| grades[key as u32 as usize] = grade);
-                below += tied.len();
-            }
-            Ok(grades)
-        })?;
+        let grades = run.map(tasks, |_, column| grades_of(rows.col_range(column, 1), count))?;
         let functions = collected(
             (0..count).map(|grade| functions_at((grade + 1) as f64 / (count + 1) as f64)),
         )?;
@@ -88,15 +74,33 @@ impl Ranks {
     }
 }
 
+/// Each cell's middle rank among its ties, rounded down to one of `count` grades.
+fn grades_of(column: View, count: usize) -> Result<Vec<u16>> {
+    let key = |row: usize| u64::from(ordered_bits(column.row(row)[0])) << 32 | row as u64;
+    let mut keys = collected((0..column.rows).map(key))?;
+    sort_by_high_half(&mut keys)?;
+    // Middle ranks are multiples of a half, so there are 2n − 1 of them.
+    let grades_per_half_rank = count as f64 / (2 * column.rows - 1) as f64;
+    let (mut grades, mut below) = (filled(column.rows, 0)?, 0);
+    for tied in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+        let half_ranks = (2 * below + tied.len()) as f64 - 0.5;
+        let grade = (half_ranks * grades_per_half_rank) as u16;
+        tied.iter().for_each(|&key| grades[key as u32 as usize] = grade);
+        below += tied.len();
+    }
+    Ok(grades)
+}
+
 fn functions_at(share: f64) -> Line {
     let (mut line, score) = ([0.0; LANES], normal_quantile(share) as f32);
     (line[SCORE], line[SQUARED_SCORE]) = (score, score * score);
     line[TAILS].copy_from_slice(&[(score - TAIL_START).max(0.0), (-score - TAIL_START).max(0.0)]);
     let first = libm::cosf(core::f32::consts::PI * share as f32);
-    let mut waves = (1.0, first);
+    // Chebyshev's recurrence.
+    let (mut before, mut wave) = (1.0, first);
     for lane in WAVES {
-        line[lane] = waves.1;
-        waves = (waves.1, 2.0 * first * waves.1 - waves.0);
+        line[lane] = wave;
+        (before, wave) = (wave, 2.0 * first * wave - before);
     }
     Line(line)
 }

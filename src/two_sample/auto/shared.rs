@@ -1,13 +1,13 @@
 //! What the statistics of `auto` share: the resamples, the views of a row, and standard scores.
 
-use super::components::Components;
+use super::principal::{Components, FULL_COLUMNS};
 use super::ranks::Ranks;
 use crate::Result;
 use crate::design::{band::MOST_USED, stretches::Stretches, units::Units};
 use crate::numeric::lanes::padded;
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::numeric::view::{Target, View};
-use crate::resample::labels::{Batch, Scheme};
+use crate::resample::labels::{BATCH, Batch, Scheme};
 use crate::resample::linear::{BinSums, Bins};
 use crate::resample::rotation::{copies::Copies, directions::Directions};
 use crate::runtime::buffer::{collected, filled, push};
@@ -16,8 +16,11 @@ use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
-/// Pooled rows from which components, landmarks and clusters are found.
+/// Pooled rows from which components, landmarks and clusters are found, so that finding them costs
+/// the same for any number of rows.
 const PILOT_ROWS: usize = 1024;
+/// A feature with no more variance than this is constant.
+const LEAST_VARIANCE: f64 = 1e-30;
 
 pub(super) struct Shared<'a> {
     pub rows: View<'a>,
@@ -47,7 +50,7 @@ impl<'a> Draws<'a> {
         let (bins, mut batches) =
             (Bins::new(run, units, Scheme::Permutation, resamples)?, Vec::new());
         for batch in bins.labelings.batches(run) {
-            run.report(Stage::Preparing, batches.len(), resamples.div_ceil(1024))?;
+            run.report(Stage::Preparing, batches.len(), resamples.div_ceil(BATCH))?;
             push(&mut batches, batch?)?;
         }
         Ok(Self::Permutations(bins, batches))
@@ -74,7 +77,7 @@ pub(super) struct Viewer<'a> {
 impl Viewer<'_> {
     pub fn look(&mut self, isa: Isa, rows: &[u32]) -> View<'_> {
         let components = self.shared.components.as_ref().filter(|_| self.lens == Lens::Components);
-        match components.map_or(self.lens, |components| components.source) {
+        match components.map_or(self.lens, |_| self.shared.source_of_components()) {
             Lens::Ranks => self.shared.ranks.shares(rows, &mut self.plain),
             _ => _ = self.plain.gather(self.shared.rows, rows),
         }
@@ -105,8 +108,16 @@ impl<'a> Shared<'a> {
         stream.shuffle(&mut pilot);
         let mut shared =
             Self { rows, ranks: Ranks::new(run, rows)?, pilot, components: None, resamples, draws };
-        shared.components = Components::new(run, &shared)?;
+        if Components::exist(shared.pilot.len(), rows.cols) {
+            let points = shared.pilot_points(run.isa, shared.source_of_components())?;
+            shared.components = Some(Components::new(run, points)?);
+        }
         Ok(shared)
+    }
+
+    /// Wide data, such as pixels, has many nearly constant columns, which scaling would inflate.
+    fn source_of_components(&self) -> Lens {
+        if self.rows.cols > FULL_COLUMNS { Lens::Ranks } else { Lens::Scaled }
     }
 
     pub fn viewer(&self, lens: Lens, rows: usize) -> Result<Viewer<'_>> {
@@ -174,7 +185,7 @@ impl<'a> Shared<'a> {
             }
         };
         let factor = |&variance: &f64| {
-            if variance > 1e-30 { (1.0 / libm::sqrt(variance)) as f32 } else { 0.0 }
+            if variance > LEAST_VARIANCE { (1.0 / libm::sqrt(variance)) as f32 } else { 0.0 }
         };
         Ok(Scores {
             isa: run.isa,
@@ -225,10 +236,23 @@ impl Scores {
 
     /// For a change in one feature. A `bonus` of 2 makes a feature e times as likely beforehand.
     pub fn keep_largest(&self, feature: usize, bonus: f32, out: &mut [f32]) {
-        self.update(
-            feature,
-            out,
-            |most, z| if z * z + bonus > most { z * z + bonus } else { most },
-        );
+        self.update(feature, out, |most, z| {
+            let evidence = z * z + bonus;
+            if evidence > most { evidence } else { most }
+        });
+    }
+
+    /// Σ z² over some features, under each labeling.
+    pub fn sum_of_squares(&self, features: impl Iterator<Item = usize>) -> Result<Vec<f32>> {
+        let mut sums = filled(self.differences.cols, 0.0)?;
+        features.for_each(|feature| self.add_square(feature, &mut sums));
+        Ok(sums)
+    }
+
+    /// The largest z² of some features, under each labeling.
+    pub fn largest(&self, features: impl Iterator<Item = usize>) -> Result<Vec<f32>> {
+        let mut largest = filled(self.differences.cols, 0.0)?;
+        features.for_each(|feature| self.keep_largest(feature, 0.0, &mut largest));
+        Ok(largest)
     }
 }
