@@ -37,6 +37,8 @@ pub enum ErrorKind {
     BufferTooSmall,
     /// Two things that must come from the same set-up do not.
     Mismatch,
+    /// The caller's score function returned an error.
+    Model,
 }
 
 /// An error: its kind, its cause in words and, where there is one, its place in the input.
@@ -45,7 +47,7 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    /// Each `{}` stands for the next of `numbers`.
+    /// Each `{}` stands for the next of `numbers`, unless the words are a score function's.
     template: &'static str,
     numbers: [u64; 4],
     argument: Option<&'static str>,
@@ -74,6 +76,11 @@ impl Error {
 
     pub(crate) fn at(mut self, row: usize, column: usize) -> Self {
         (self.row, self.column) = (Some(row), Some(column));
+        self
+    }
+
+    pub(crate) fn in_row(mut self, row: usize) -> Self {
+        self.row = Some(row);
         self
     }
 
@@ -129,7 +136,9 @@ impl Error {
 
     fn write_cause(&self, out: &mut impl fmt::Write) -> fmt::Result {
         let (mut rest, mut numbers) = (self.template, self.numbers.iter());
-        while let Some(slot) = rest.bytes().position(|byte| byte == b'{') {
+        while self.kind != ErrorKind::Model
+            && let Some(slot) = rest.bytes().position(|byte| byte == b'{')
+        {
             out.write_str(&rest[..slot])?;
             write_number(*numbers.next().unwrap_or(&0), out)?;
             rest = &rest[slot + 2..];

@@ -42,6 +42,7 @@ fn the_bound_holds() {
                 Question::TwoSample => memory_bound(method, 2 * rows, columns, &options),
                 Question::GoodnessOfFit => memory_bound(method, rows, columns, &options),
                 Question::Independence => memory_bound(method, rows, 2 * columns, &options),
+                other => panic!("{other:?} has no case here"),
             };
             let peak = heap::peak_during(|| common::run(method, &x, &y, &options).unwrap()) as u64;
             println!("{method:?}, {rows} × {columns}: {:.2}", peak as f64 / bound as f64);

@@ -84,6 +84,7 @@ impl Workload {
                 goodness_of_fit::test(self.method, y, Model::Scores(scores), &options)
             }
             Question::Independence => independence::test(self.method, x, related, &options),
+            other => panic!("{other:?} has no case here"),
         };
         let bytes = crate::heap::peak_during(|| call().unwrap());
         let (mut best, began) = (f64::INFINITY, ProcessTime::now());
@@ -126,6 +127,7 @@ impl std::fmt::Display for Workload {
             Question::TwoSample => write!(f, "{rows} + {rows} rows, {columns} column{plural}")?,
             Question::GoodnessOfFit => write!(f, "{rows} rows, {columns} column{plural}")?,
             Question::Independence => write!(f, "{rows} rows, {columns} + {columns} columns")?,
+            other => panic!("{other:?} has no case here"),
         }
         if self.method == Method::Logit { write!(f, ", {} epochs", self.epochs) } else { Ok(()) }
     }

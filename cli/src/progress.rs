@@ -13,7 +13,7 @@ pub fn timed<T>(work: impl FnOnce(ProgressCallback) -> T) -> (T, f64) {
     let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
     bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let start = Instant::now();
-    let result = work(&|Progress { stage, done, total }| {
+    let result = work(&|Progress { stage, done, total, .. }| {
         if !bar.is_hidden() && start.elapsed() > PATIENCE {
             bar.update(|state| {
                 state.set_len(total as u64);
@@ -23,6 +23,7 @@ pub fn timed<T>(work: impl FnOnce(ProgressCallback) -> T) -> (T, f64) {
                 Stage::Preparing => "preparing",
                 Stage::Training => "training",
                 Stage::Resampling => "resampling",
+                _ => "working",
             });
         }
         ControlFlow::Continue(())

@@ -26,6 +26,7 @@ use units::{Series, Units};
 
 /// Which rows belong together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Dependence<'a> {
     /// The rows show it: memory in their order, and copies of them, are allowed for.
     #[default]

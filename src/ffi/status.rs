@@ -49,7 +49,7 @@ impl From<ErrorKind> for samedist_status {
         match kind {
             ErrorKind::Option => SAMEDIST_BAD_ARGUMENT,
             ErrorKind::Shape => SAMEDIST_BAD_SHAPE,
-            ErrorKind::Value => SAMEDIST_BAD_VALUE,
+            ErrorKind::Value | ErrorKind::Model => SAMEDIST_BAD_VALUE,
             ErrorKind::TooFewRows => SAMEDIST_TOO_FEW_ROWS,
             ErrorKind::Limit => SAMEDIST_PAST_LIMIT,
             ErrorKind::OutOfMemory => SAMEDIST_OUT_OF_MEMORY,

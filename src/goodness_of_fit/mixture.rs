@@ -1,6 +1,6 @@
 //! Normal distributions and their mixtures.
 
-use super::model::parameter;
+use super::parameter::parameter;
 use crate::numeric::linalg::Factor;
 use crate::runtime::buffer::reserved;
 use crate::runtime::random::Stream;

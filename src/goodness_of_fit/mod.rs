@@ -14,12 +14,13 @@ mod lks;
 mod mixture;
 mod model;
 mod modelled;
+mod parameter;
 mod rbm;
 mod rounding;
 
 pub use {
     mixture::{Gaussian, Mixture},
-    model::{Model, ScoreFunction},
+    model::{Model, ScoreFunction, TryScoreFunction},
     rbm::Rbm,
 };
 

@@ -1,6 +1,7 @@
 //! The ways to give a model.
 
-use super::{Gaussian, Mixture, Rbm};
+use super::mixture::{Gaussian, Mixture};
+use super::rbm::Rbm;
 use crate::runtime::buffer::filled;
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::check_finite;
@@ -10,13 +11,21 @@ use alloc::vec::Vec;
 /// Writes the score at a row (the first argument) to the second.
 pub type ScoreFunction<'a> = &'a dyn Fn(&[f64], &mut [f64]);
 
+/// A [`ScoreFunction`] that can fail, with the cause in words.
+pub type TryScoreFunction<'a> =
+    &'a dyn Fn(&[f64], &mut [f64]) -> core::result::Result<(), &'static str>;
+
 /// The model that a sample is tested against.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Model<'a> {
     /// The model's score at each row of the sample, in the sample's shape.
     Scores(Sample<'a>),
     /// A function that gives the score. It runs on the calling thread.
     Function(ScoreFunction<'a>),
+    /// The same, for a function that can fail. Its first error ends the test, with the kind
+    /// [`ErrorKind::Model`], its cause and the row.
+    TryFunction(TryScoreFunction<'a>),
     /// A normal distribution.
     Gaussian(&'a Gaussian),
     /// A mixture of normal distributions.
@@ -55,16 +64,16 @@ impl Model<'_> {
             if row.is_multiple_of(4096) {
                 run.report(Stage::Preparing, row, rows)?;
             }
+            // A cell that a function forgets must not keep the last row's value.
+            score.fill(f64::NAN);
             match self {
                 Self::Scores(scores) => scores.read_row(row, &mut score),
                 _ => sample.read_row(row, &mut point),
             }
+            let failure = |cause| Error::new(ErrorKind::Model, cause).about("model").in_row(row);
             match self {
-                Self::Function(function) => {
-                    // A cell that the function forgets must not keep the last row's value.
-                    score.fill(f64::NAN);
-                    function(&point, &mut score);
-                }
+                Self::Function(function) => function(&point, &mut score),
+                Self::TryFunction(function) => function(&point, &mut score).map_err(failure)?,
                 Self::Gaussian(gaussian) => _ = gaussian.score(&point, &mut score),
                 Self::Mixture(mixture) => mixture.score(&point, &mut score, &mut scratch),
                 Self::Rbm(rbm) => rbm.score(&point, &mut score),
@@ -94,7 +103,7 @@ impl Model<'_> {
                 )
                 .about("model"));
             }
-            Self::Scores(_) | Self::Function(_) => columns,
+            Self::Scores(_) | Self::Function(_) | Self::TryFunction(_) => columns,
             Self::Gaussian(gaussian) => gaussian.mean.len(),
             Self::Mixture(mixture) => mixture.dimension(),
             Self::Rbm(rbm) => rbm.dimension(),
@@ -106,15 +115,4 @@ impl Model<'_> {
         }
         Ok(())
     }
-}
-
-/// Refuses a model's parameter unless it is `expected` finite numbers, and copies it.
-pub(super) fn parameter(name: &'static str, values: &[f64], expected: usize) -> Result<Vec<f64>> {
-    if values.len() != expected || expected == 0 {
-        let error = Error::new(ErrorKind::Shape, "there are {} numbers, but {} are needed");
-        return Err(error.with([values.len(), expected.max(1)]).about(name));
-    } else if values.iter().any(|value| !value.is_finite()) {
-        return Err(Error::new(ErrorKind::Value, "a number is NaN or infinite").about(name));
-    }
-    crate::runtime::buffer::collected(values.iter().copied())
 }

@@ -1,6 +1,6 @@
 //! The Gaussian-Bernoulli restricted Boltzmann machine.
 
-use super::model::parameter;
+use super::parameter::parameter;
 use crate::Result;
 use alloc::vec::Vec;
 

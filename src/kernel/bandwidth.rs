@@ -15,6 +15,7 @@ use fearless_simd::prelude::*;
 /// The σ of a kernel. It is in robust standard deviations under [`Scale::Pooled`](crate::Scale),
 /// and in the data's own units under `Scale::None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Bandwidth {
     /// The method's own choice.
     #[default]

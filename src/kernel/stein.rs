@@ -13,6 +13,7 @@ use fearless_simd::{f32x16, prelude::*};
 
 /// The base kernel of a Stein test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SteinKernel {
     /// exp(−‖a − b‖² / 2σ²), with σ the median distance by default.
     Gaussian,

@@ -6,6 +6,7 @@ use core::fmt;
 
 /// What a method asks of the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Question {
     /// Do two samples share a distribution?
     TwoSample,

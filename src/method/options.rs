@@ -10,6 +10,7 @@ use crate::table::{encoding::Scale, sample::Column};
 
 /// Where the null distribution comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Null {
     /// Permutations, or the wild bootstrap for a model. This holds its level in small samples.
     #[default]

@@ -2,6 +2,7 @@
 
 /// Where the stream stands after a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// No change has been found.
     Quiet,
@@ -25,6 +26,7 @@ pub struct Moved {
 
 /// How a column differs from the reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Movement {
     /// Its values are higher.
     Higher,

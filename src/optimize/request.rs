@@ -14,6 +14,7 @@ const MEDIAN_PAIRS: usize = 1024;
 
 /// Where a linear-time test looks. A count of `None` is the method's default.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Locations<'a> {
     /// Learned on a training part of the rows, which the test then leaves out.
     Optimised(Option<usize>),

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 /// A family of vector instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum InstructionSet {
     /// Plain code, which runs anywhere.
     Portable,

@@ -9,6 +9,7 @@ use core::ops::ControlFlow;
 
 /// The part of a test that is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// Checking, coding and scaling the rows.
     Preparing,
@@ -20,6 +21,7 @@ pub enum Stage {
 
 /// How far a stage has come. A test may pass through a stage more than once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
     /// The stage that is running.
     pub stage: Stage,

@@ -11,6 +11,7 @@ use crate::witness::container::lent;
 
 /// Some consecutive rows of a sample.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Share<'a> {
     /// Rows of X, for `me`. NaN is a missing cell.
     X(Sample<'a>),

@@ -16,6 +16,7 @@ use core::ops::ControlFlow;
 
 /// How columns are scaled. They are always centred.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scale {
     /// Each column is divided by a robust standard deviation of the pooled rows.
     #[default]
@@ -26,6 +27,7 @@ pub enum Scale {
 
 /// How a column was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reading {
     /// As numbers.
     Numeric,

@@ -2,6 +2,7 @@
 
 /// A surface at one point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Height {
     /// The witness.
     pub witness: f64,

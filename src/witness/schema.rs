@@ -12,6 +12,7 @@ pub struct SavedColumns<'a> {
 
 /// One of [`SavedColumns`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct SavedColumn<'a> {
     /// The column's name, which is empty if it had none.
     pub name: &'a str,

@@ -4,6 +4,7 @@ mod alpha;
 mod auto;
 #[path = "../support/tables.rs"]
 mod common;
+mod descriptions;
 mod determinism;
 mod inputs;
 mod level;

@@ -52,6 +52,7 @@ impl Kind {
             Question::TwoSample => true,
             Question::GoodnessOfFit => self.normal.is_some(),
             Question::Independence => self.unrelated,
+            other => panic!("{other:?} has no case here"),
         }
     }
 
@@ -72,6 +73,7 @@ impl Kind {
                 let y = rows.map(|row| row[1] + f64::from(changed) * row[0]).collect();
                 [x, y].map(|cells| Table { cells, columns: 1 })
             }
+            other => panic!("{other:?} has no case here"),
         }
     }
 }

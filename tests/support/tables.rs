@@ -105,6 +105,7 @@ pub fn run(method: Method, x: &Table, y: &Table, options: &Options) -> Result<Ou
             Model::Function(&standard_normal_score),
             options,
         ),
+        other => panic!("{other:?} has no case here"),
     }
 }
 

@@ -103,6 +103,7 @@ fn run(case: &Case, tables: &Tables, instruction_set: InstructionSet) -> Result<
         Question::TwoSample => two_sample::test(method, x, sample(table("y")), &options),
         Question::Independence => independence::test(method, x, sample(table("y")), &options),
         Question::GoodnessOfFit => fit(method, case, tables, &options),
+        other => panic!("{other:?} has no case here"),
     }?;
     let point = Sample::row_major(&first_row, first_row.len())?;
     let witness = outcome.witness.as_ref().or(outcome.surface.as_ref());

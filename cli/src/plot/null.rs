@@ -32,6 +32,7 @@ pub fn draw(outcome: &Outcome, area: &Area) -> Result<()> {
         Question::TwoSample => "the samples did not differ",
         Question::GoodnessOfFit => "the model were right",
         Question::Independence => "the variables were independent",
+        _ => "the null hypothesis held",
     };
     let mut legend = vec![
         match null.is_empty() {

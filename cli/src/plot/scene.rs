@@ -76,6 +76,7 @@ impl<'a> Scene<'a> {
             Question::Independence => {
                 ["together more often than by chance", "together less often than by chance"]
             }
+            _ => ["the witness is high", "the witness is low"],
         }
     }
 
@@ -85,6 +86,7 @@ impl<'a> Scene<'a> {
             (_, Question::TwoSample) => "Where the samples differ",
             (_, Question::GoodnessOfFit) => "Where the model is wrong",
             (_, Question::Independence) => "Which values go together",
+            _ => "What the test found",
         }
     }
 

@@ -28,6 +28,7 @@ fn every_method_reports_and_plots_in_one_two_and_more_columns() {
                 Question::TwoSample => "demo --columns",
                 Question::GoodnessOfFit => "gof penguins.csv --mixture 1 --complete-rows --columns",
                 Question::Independence => "indep penguins.csv --y-columns species --x-columns",
+                other => panic!("{other:?} has no case here"),
             };
             let arguments = format!(
                 "{job} {columns} --method {} --resamples 39 --plot plot.svg",

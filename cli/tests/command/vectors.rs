@@ -85,6 +85,7 @@ fn prepare(folder: &Folder, case: &Case, tables: &Tables) -> (String, Vec<String
         Question::TwoSample => "test x.csv y.csv",
         Question::GoodnessOfFit => "gof x.csv",
         Question::Independence => "indep x.csv y.csv",
+        other => panic!("{other:?} has no case here"),
     };
     let x_bandwidth = case.get("bandwidth").map_or("auto", |words| words[0]);
     let bandwidths =
