@@ -19,7 +19,7 @@ released := lists.c.released vectors.c.released
 programs := $(tests:=.static) $(tests:=.shared) $(released) allocation \
   ranges.cpp.static ranges.cpp.c++20 summaries.cpp.static
 # The sanitizers do not see the library's own reads and writes, and valgrind does.
-inspected := boundary.c.shared frames.c.shared vectors.c.shared lists.c.released
+inspected := boundary.c.shared frames.c.shared vectors.c.shared
 
 .PHONY: check
 .SECONDARY:

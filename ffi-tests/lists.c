@@ -11,14 +11,28 @@ static const samedist_column columns[] = {
 static double x_cells[CELLS], y_cells[CELLS];
 static samedist_matrix x, y;
 static samedist_error error;
-// On the heap, so that a memory checker sees any access past their ends.
 static samedist_options *options;
 static samedist_result *result;
 
+// Bytes after each struct that may grow, which the library must leave alone. Valgrind cannot watch
+// them: version 3.19 gets a vector comparison with NaN wrong, and so miscounts missing cells.
+static const char fence[64] = "The library may neither overwrite this nor read it as fields.";
+
+static void *fenced(size_t size) {
+  char *room = malloc(size + sizeof fence);
+  CHECK(room);
+  memcpy(room + size, fence, sizeof fence);
+  return room;
+}
+
+static void free_fenced(void *room, size_t size) {
+  CHECK(!memcmp((char *)room + size, fence, sizeof fence));
+  free(room);
+}
+
 static bool same(const char *text, const char *expected) { return text && !strcmp(text, expected); }
 
-// In Y, `level` is higher, and `gappy` is wider and has one missing cell. More would add a feature
-// for missing cells, whose vector comparison with NaN valgrind 3.19 gets wrong.
+// In Y, `level` is higher, and half of `gappy` is missing.
 static void draw(void) {
   uint64_t state = 3;
   fill_normal(x_cells, CELLS, 1);
@@ -28,7 +42,7 @@ static void draw(void) {
     of_x[KIND] = of_y[KIND] = floor(3 * uniform(&state));
     of_x[FIXED] = of_y[FIXED] = 7;
     of_y[LEVEL] += 3;
-    of_y[GAPPY] = row ? 3 * of_y[GAPPY] : NAN;
+    if (row % 2) of_y[GAPPY] = NAN;
   }
   x = samedist_row_major(x_cells, ROWS, COLUMNS);
   y = samedist_row_major(y_cells, ROWS, COLUMNS);
@@ -52,8 +66,8 @@ static void walk_columns(void) {
       {SAMEDIST_READING_CATEGORICAL, SAMEDIST_CHANGE_NONE, 3, 0, "categorical", "", ""},
       {SAMEDIST_READING_NUMERIC, SAMEDIST_CHANGE_HIGHER, 0, 0, "numeric", "location", "higher in Y"},
       {SAMEDIST_READING_CONSTANT, SAMEDIST_CHANGE_NONE, 0, 0, "constant", "", ""},
-      {SAMEDIST_READING_NUMERIC, SAMEDIST_CHANGE_WIDER, 0, 1, "numeric", "spread",
-       "more spread out in Y"},
+      {SAMEDIST_READING_NUMERIC, SAMEDIST_CHANGE_MORE_MISSING, 0, ROWS / 2, "numeric",
+       "missingness", "missing more often in Y"},
   };
   CHECK(result->column_count == COLUMNS);
   for (size_t at = 0; at < COLUMNS; at++) {
@@ -146,7 +160,7 @@ static void walk_a_monitor(void) {
   enum { REFERENCE = 600, WIDTH = 2 };
   static double reference[REFERENCE * WIDTH];
   const samedist_column sensors[WIDTH] = {{"heat", NULL, 0}, {"load", NULL, 0}};
-  samedist_calibration *calibration = malloc(sizeof *calibration);
+  samedist_calibration *calibration = fenced(sizeof *calibration);
   samedist_saved saved;
   fill_normal(reference, COUNT(reference), 5);
   CHECK(samedist_calibration_init(calibration, sizeof *calibration) == SAMEDIST_OK);
@@ -181,12 +195,12 @@ static void walk_a_monitor(void) {
   CHECK(same(moved[0].text, "higher") && same(moved[1].text, "lower"));
   free(state);
   samedist_saved_free(&saved);
-  free(calibration);
+  free_fenced(calibration, sizeof *calibration);
 }
 
 int main(void) {
-  options = malloc(sizeof *options);
-  result = malloc(sizeof *result);
+  options = fenced(sizeof *options);
+  result = fenced(sizeof *result);
   CHECK(samedist_result_init(result, sizeof *result) == SAMEDIST_OK);
   draw();
   start_options();
@@ -198,6 +212,6 @@ int main(void) {
   *context = 0;
   walk_a_monitor();
   samedist_result_free(result);
-  free(result);
-  free(options);
+  free_fenced(result, sizeof *result);
+  free_fenced(options, sizeof *options);
 }
