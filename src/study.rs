@@ -19,6 +19,15 @@ impl Frame<'_> {
         }
     }
 
+    /// The question's default, or `logit` where the options ask for what only it can do.
+    pub fn default_method(&self, options: &Options) -> Method {
+        let needs_network = options.refit || options.network.image.is_some();
+        match self.question() {
+            Question::TwoSample if needs_network => Method::Logit,
+            question => question.methods()[0],
+        }
+    }
+
     /// Tests two samples, two variables, or one sample against a `model`. The frame supplies the
     /// options' columns and, where it has them, the clusters and the interleaving.
     pub fn test(

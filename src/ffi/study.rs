@@ -36,10 +36,11 @@ pub unsafe extern "C" fn samedist_frame_test(
             let frame = read_frame(frame)?;
             let unknown =
                 Error::new(ErrorKind::Option, "there is no method of this name").about("method");
-            let method = match method.is_null() {
-                true => frame.question().methods()[0],
-                false => Method::from_name(text("method", method)?).ok_or(unknown)?,
-            };
+            // A method of another question gets the test's own error, which says so.
+            let find =
+                |name| frame.question().method(name).or(Method::from_name(name)).ok_or(unknown);
+            let method =
+                (!method.is_null()).then(|| text("method", method).and_then(find)).transpose()?;
             let model = match scores.as_ref() {
                 Some(scores) => Some(Model::Scores(scores.sample("scores")?)),
                 None => (frame.tables.len() == 1 || components > 0)
@@ -51,6 +52,7 @@ pub unsafe extern "C" fn samedist_frame_test(
             let options =
                 &samedist_options { settings: rest.as_ptr(), setting_count: rest.len(), ..given };
             with_options(options, |options| {
+                let method = method.unwrap_or_else(|| frame.default_method(options));
                 frame.test(method, model, options).map_err(|refusal| caller.hold(refusal))
             })
         });

@@ -164,8 +164,11 @@ impl<'a> Frame<'a> {
             column.checked_sub(self.tables[0].width()).map_or((0, column), |own| (1, own));
         let names = &self.tables[side].names;
         let name = &names.list()[own];
-        let in_doubt = self.side_by_side
-            && (!names.are_given() || self.tables[1 - side].names.matching(name).is_some());
+        let is_shared = |other: &Table| {
+            other.names.matching(name).is_some_and(|at| other.names.list()[at] == *name)
+        };
+        let in_doubt =
+            self.side_by_side && (!names.are_given() || is_shared(&self.tables[1 - side]));
         if in_doubt { format!("{name} of {}", ["X", "Y"][side]) } else { name.clone() }
     }
 

@@ -54,12 +54,8 @@ impl Comparison {
         files.iter_mut().try_for_each(|file| check_image(file, options.network.image))?;
         let frame =
             Frame::stacked(files.into_iter().map(|file| file.table).collect(), choice, &Command)?;
-        let implied = if options.refit || options.network.image.is_some() {
-            Method::Logit
-        } else {
-            Question::TwoSample.methods()[0]
-        };
-        self.common.run(Job { preface, ..Job::new(frame, self.method.unwrap_or(implied)) }, options)
+        let method = self.method.unwrap_or_else(|| frame.default_method(&options));
+        self.common.run(Job { preface, ..Job::new(frame, method) }, options)
     }
 }
 
