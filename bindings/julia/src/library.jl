@@ -1,7 +1,9 @@
-# The structs of samedist.h, field for field, and the errors of its calls.
+# The structs of samedist.h, and the errors of its calls. An item of a list that comes with its
+# size may lack the last fields.
 
 const LIBRARY = joinpath(pkgdir(@__MODULE__), "deps", "libsamedist.$dlext")
 const NONE = typemax(Csize_t)
+const Maybe{T} = Union{Nothing,T}
 
 function __init__()
     isfile(LIBRARY) || error("the samedist library is not built; run Pkg.build(\"SameDist\")")
@@ -21,10 +23,58 @@ struct CMatrix
     number::UInt32
 end
 
-struct CColumn
+const NO_MATRIX = CMatrix(C_NULL, 0, 0, 0, 0, 0)
+
+struct CSetting
     name::Ptr{UInt8}
-    levels::Ptr{Ptr{UInt8}}
-    level_count::Csize_t
+    value::Ptr{UInt8}
+end
+
+struct CField
+    name::Ptr{UInt8}
+    unit::Ptr{UInt8}
+    labels::Ptr{Ptr{UInt8}}
+    label_count::Csize_t
+    values::Ptr{Float64}
+    kind::UInt32
+end
+
+mutable struct CTable
+    size::Csize_t
+    source::Ptr{UInt8}
+    rows::Csize_t
+    fields::Ptr{CField}
+    field_count::Csize_t
+    field_size::Csize_t
+    cells::CMatrix
+    CTable(source, rows, fields, field_count, cells) =
+        new(sizeof(CTable), source, rows, fields, field_count, sizeof(CField), cells)
+end
+
+struct CSample
+    cells::CMatrix
+    name::Cstring
+    row_numbers::Ptr{Csize_t}
+end
+
+struct CLeftOut
+    name::Cstring
+    reason::Cstring
+end
+
+mutable struct CFrame
+    size::Csize_t
+    storage::Ptr{Cvoid}
+    samples::Ptr{CSample}
+    sample_count::Csize_t
+    sample_size::Csize_t
+    fields::Ptr{CField}
+    field_count::Csize_t
+    field_size::Csize_t
+    left_out::Ptr{CLeftOut}
+    left_out_count::Csize_t
+    left_out_size::Csize_t
+    CFrame() = new(sizeof(CFrame), C_NULL)
 end
 
 mutable struct CError
@@ -43,7 +93,7 @@ mutable struct COptions
     alpha::Float64
     memory_limit::UInt64
     resamples::Csize_t
-    columns::Ptr{CColumn}
+    columns::Ptr{Cvoid}
     column_count::Csize_t
     clusters::Ptr{UInt64}
     cluster_count::Csize_t
@@ -73,9 +123,32 @@ mutable struct COptions
     progress::Ptr{Cvoid}
     interleaving::Ptr{Bool}
     interleaving_count::Csize_t
+    settings::Ptr{CSetting}
+    setting_count::Csize_t
     function COptions()
         options = new()
         @ccall LIBRARY.samedist_options_init(options::Ref{COptions}, sizeof(options)::Csize_t)::Cint
+        return options
+    end
+end
+
+mutable struct CCalibration
+    size::Csize_t
+    run_length::Csize_t
+    seed::UInt64
+    memory_limit::UInt64
+    threads::Csize_t
+    columns::Ptr{Cvoid}
+    column_count::Csize_t
+    progress_context::Ptr{Cvoid}
+    progress::Ptr{Cvoid}
+    settings::Ptr{CSetting}
+    setting_count::Csize_t
+    function CCalibration()
+        options = new()
+        @ccall LIBRARY.samedist_calibration_init(
+            options::Ref{CCalibration}, sizeof(options)::Csize_t
+        )::Cint
         return options
     end
 end
@@ -160,6 +233,11 @@ mutable struct CResult
     effective_rows::NTuple{2,Float64}
     observations::Ptr{CObservation}
     observation_count::Csize_t
+    location_size::Csize_t
+    column_size::Csize_t
+    part_size::Csize_t
+    note_size::Csize_t
+    observation_size::Csize_t
     CResult() = new(sizeof(CResult), C_NULL)
 end
 
@@ -205,3 +283,16 @@ end
 
 copied(first::Ptr{T}, count::Integer) where {T} =
     first == C_NULL ? T[] : copy(unsafe_wrap(Array, first, count))
+
+"A list whose items lie `stride` bytes apart, since a later library may add fields to them."
+copied(first::Ptr{T}, count::Integer, stride::Integer) where {T} =
+    T[unsafe_load(first + (at - 1) * stride) for at in 1:count]
+
+"A pointer to `items`, which is good for as long as `kept` lives."
+function keep!(kept::Vector{Any}, items::Union{Vector,String})
+    push!(kept, items)
+    return pointer(items)
+end
+
+keep_text!(kept::Vector{Any}, argument::String, text::String) =
+    '\0' in text ? refuse(argument, "text holds a NUL") : keep!(kept, text)

@@ -76,27 +76,34 @@ function write_scores(scores::Matrix{Float64}, x::CMatrix, model::RBMModel, erro
     )::Cint
 end
 
-"The model's score at each row of `cells`, as a table."
-function scores_at(cells::AbstractVecOrMat, model::BuiltInModel, ::Table, ::Symbol)
-    scores = zeros(size(cells, 2), size(cells, 1))
-    GC.@preserve cells checked(error -> write_scores(scores, CMatrix(cells), model, error))
-    return Table(scores, "scores", :columns)
+function computed_scores(cells::CMatrix, model::BuiltInModel, ::Bool)
+    scores = zeros(cells.columns, cells.rows)
+    checked(error -> write_scores(scores, cells, model, error))
+    return scores'
 end
 
-function scores_at(::AbstractVecOrMat, scores::Data, sample::Table, observations::Symbol)
-    return matched(Table(scores, "scores", observations), names_of(sample))
-end
-
-function scores_at(cells::AbstractVecOrMat, score, sample::Table, ::Symbol)
-    scores = fill(NaN, size(cells, 1), size(cells, 2))
-    for row in axes(cells, 1)
-        point = Vector{Float64}(cells[row, :])
+function computed_scores(cells::CMatrix, score, takes_number::Bool)
+    scores = fill(NaN, cells.rows, cells.columns)
+    for row in axes(scores, 1)
+        point = row_of(cells, row)
         # The core reports a missing or infinite cell better than the function would.
         all(isfinite, point) || continue
-        value = score(sample.data isa AbstractVector ? only(point) : point)
+        value = score(takes_number ? only(point) : point)
         valid = value isa Union{Real,Tuple,AbstractArray} && length(value) == length(point)
         valid || refuse(:score, "must return $(length(point)) numbers, but did not for row $row")
         scores[row, :] = vec(collect(value))
     end
-    return Table(scores, "scores", :rows)
+    return scores
+end
+
+"The model's score at each row of the `frame` that was made of `sample`."
+function scores_at(frame::Frame, model, sample, observations::Symbol)
+    table = if model isa Union{AbstractVecOrMat,NamedTuple} || is_table(model)
+        Table(model, "scores", observations)
+    else
+        takes_number = sample isa AbstractVector && !is_table(sample)
+        Table(computed_scores(first(frame.samples).cells, model, takes_number), "scores", :rows)
+    end
+    (; names, kinds) = frame.schema
+    return Conformed(table, Schema(names, fill(:numbers, length(kinds)), [String[] for _ in kinds]))
 end

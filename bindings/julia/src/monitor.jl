@@ -1,25 +1,6 @@
 # The monitor. Julia holds its model and its state as bytes, with no pointers, so that it can be
 # copied and serialised. Each call opens them afresh.
 
-mutable struct CCalibration
-    size::Csize_t
-    run_length::Csize_t
-    seed::UInt64
-    memory_limit::UInt64
-    threads::Csize_t
-    columns::Ptr{CColumn}
-    column_count::Csize_t
-    progress_context::Ptr{Cvoid}
-    progress::Ptr{Cvoid}
-    function CCalibration()
-        options = new()
-        @ccall LIBRARY.samedist_calibration_init(
-            options::Ref{CCalibration}, sizeof(options)::Csize_t
-        )::Cint
-        return options
-    end
-end
-
 mutable struct CSaved
     bytes::Ptr{UInt8}
     length::Csize_t
@@ -56,7 +37,9 @@ end
     Monitor(reference; run_length, observations, rng, seed, threads, memory_limit, progress)
 
 Watches a stream for a change. `reference` holds observations of the stream at its normal, in the
-order in which they came, and `run_length` is the mean number between false alarms.
+order in which they came, and `run_length` is the mean number between false alarms. Timestamps and
+keys are left out; `columns`, `exclude`, `categorical` and `letter_case` are as in
+[`two_sample_test`](@ref).
 
 Feed it with [`update!`](@ref) or [`watch!`](@ref). It has the fields `rows` (taken so far),
 `score`, `threshold`, `changed`, and `model`: the bytes that firmware and the command read.
@@ -75,20 +58,26 @@ end
 "The `row` of the stream that raised an alarm, its `score`, and the columns that had `moved`."
 const Alarm = @NamedTuple{row::Int, score::Float64, moved::Vector{NamedTuple}}
 
-function Monitor(reference::Data; observations::Symbol=:rows, options...)
-    table = Table(reference, "reference", observations)
-    schema, saved = Schema([table]), CSaved(C_NULL, 0, C_NULL)
-    cells = encoded(table, schema)
-    model = try
-        with_options(CCalibration(), schema, seed!(Dict{Symbol,Any}(options))) do options, error
-            GC.@preserve cells @ccall LIBRARY.samedist_calibrate(
-                CMatrix(cells)::CMatrix, options::Ref{CCalibration}, saved::Ref{CSaved},
+function calibrated(frame::Frame, keywords::Keywords)
+    lent, saved = Lent(CCalibration(), keywords), CSaved(C_NULL, 0, C_NULL)
+    try
+        with_options(lent) do options, error
+            @ccall LIBRARY.samedist_frame_calibrate(
+                frame.c::Ref{CFrame}, options::Ref{CCalibration}, saved::Ref{CSaved},
                 error::Ref{CError},
             )::Cint
         end
-        copied(saved.bytes, saved.length)
+        return copied(saved.bytes, saved.length)
     finally
         @ccall LIBRARY.samedist_saved_free(saved::Ref{CSaved})::Cvoid
+    end
+end
+
+function Monitor(reference; observations::Symbol=:rows, options...)
+    keywords = seed!(keywords_of(options))
+    table = Table(reference, "reference", observations, identifiers(keywords))
+    model, schema = with_frame([table], STACKED, Lent(COptions(), keywords)) do frame
+        calibrated(frame, keywords), frame.schema
     end
     monitor = Monitor(model, schema, observations, [], 0, 0, 0, false)
     with_running(Returns(nothing), monitor)
@@ -151,13 +140,13 @@ Takes a table of observations in order. Each alarm has the stream's `row`, the `
 columns that had `moved`. If any observation is refused, the monitor takes none of them.
 """
 function watch!(monitor::Monitor, data; observations::Symbol=monitor.observations)
-    table = table_like(data, "rows", monitor.schema, observations)
-    cells, alarms, taken = encoded(table, monitor.schema), Alarm[], Ref{Csize_t}()
+    given = Conformed(table_like(data, "rows", monitor.schema, observations), monitor.schema)
+    alarms, taken = Alarm[], Ref{Csize_t}()
     with_running(monitor) do running
         done = 0
-        GC.@preserve cells while done < size(cells, 1)
-            rest = without_rows(CMatrix(cells), done)
-            with_places(table; skipped=done) do
+        while done < given.cells.rows
+            rest = without_rows(given.cells, done)
+            with_places([given]; skipped=done) do
                 checked() do error
                     @ccall LIBRARY.samedist_monitor_until_alarm(
                         running::Ref{CMonitor}, rest::CMatrix, C_NULL::Ptr{Float64},
@@ -172,18 +161,14 @@ function watch!(monitor::Monitor, data; observations::Symbol=monitor.observation
     return alarms
 end
 
-function without_rows(m::CMatrix, count::Int)
-    first = m.data + count * m.row_stride * (m.number == 0 ? sizeof(Float64) : sizeof(Float32))
-    return CMatrix(first, m.rows - count, m.columns, m.row_stride, m.column_stride, m.number)
-end
-
 """
     update!(monitor, observation) -> alarm or nothing
 
 Takes one observation: a number, tuple, vector or named tuple. [`watch!`](@ref) is faster for many.
 """
 function update!(monitor::Monitor, observation)
-    one = observation isa AbstractVector ? Tuple(observation) : observation
+    is_list = observation isa AbstractVector && !is_table(observation)
+    one = is_list ? Tuple(observation) : observation
     is_point(one, monitor.schema) || refuse(:observation, "must be just one; watch! takes many")
     return get(watch!(monitor, one), 1, nothing)
 end

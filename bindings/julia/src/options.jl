@@ -1,106 +1,40 @@
-# From keywords to the C options. The core checks their ranges, and supplies the defaults.
+# From keywords to the C options. They go as text: the core knows their names, types and defaults.
 
 "C options, with everything that they point to, for the length of one call."
 mutable struct Lent{Options}
     const options::Options
     const kept::Vector{Any}
-    progress::Any
+    const progress::Any
     thrown::Any
 end
 
-Lent(options) = Lent(options, [], nothing, nothing)
+const Keywords = Dict{Symbol,Any}
 
-function keep!(lent::Lent, items::Union{Vector,String})
-    push!(lent.kept, items)
-    return pointer(items)
+"The keywords that are set. `nothing` asks for the default."
+keywords_of(given) = filter!(pair -> !isnothing(last(pair)), Keywords(given))
+
+"Replaces `rng` among the keywords by the seed that it draws, unless there is a seed."
+function seed!(keywords::Keywords)
+    rng = pop!(keywords, :rng, default_rng())
+    rng isa AbstractRNG || refuse(:rng, "must be a random number generator")
+    get!(() -> rand(rng, UInt64), keywords, :seed)
+    return keywords
 end
 
-# In the order of their C enums.
-const CHOICES = (
-    scale=(:pooled, :none),
-    null=(:resampled, :asymptotic),
-    kernel=(:auto, :gaussian, :imq),
-    instruction_set=(:best, :portable, :neon, :avx2, :avx512),
-)
-const COUNTS = (:seed, :threads, :memory_limit, :resamples, :epochs, :batch, :run_length)
-const NUMBERS = (:alpha, :ridge, :training_share, :learning_rate, :bandwidth, :y_bandwidth)
+const List = Union{Tuple,AbstractVector}
 
-function choice(name::Symbol, value, choices::Tuple)::UInt32
-    at = findfirst(isequal(value), choices)
-    return isnothing(at) ? refuse(name, "must be one of " * join(repr.(choices), ", ")) : at - 1
-end
+as_text(value) = string(value)
+as_text(value::Integer) = string(value)
+# Whole numbers go in full digits, so that 1e9 is a count.
+as_text(value::Real) = string(isinteger(value) ? BigInt(value) : Float64(value))
 
-function whole(name::Symbol, value, most::Integer=typemax(Int))::UInt64
-    valid = value isa Real && isinteger(value) && 0 <= value <= most
-    return valid ? value : refuse(name, "must be a whole number from 0 to $most")
-end
-
-function wholes(name::Symbol, values)::Vector{UInt32}
-    values isa Union{Real,Tuple,AbstractVector} || refuse(name, "must be whole numbers")
-    return vec(UInt32[whole(name, value, typemax(UInt32)) for value in values])
-end
-
-function set!(lent::Lent, name::Symbol, value)
-    options = lent.options
-    if name == :progress
-        lent.progress = value
-    elseif !hasfield(typeof(options), name)
-        refuse(name, "there is no such option")
-    elseif name in (:bandwidth, :y_bandwidth) && value isa Symbol
-        setproperty!(options, Symbol(name, :_rule), choice(name, value, (:auto, :median, :trained)))
-    elseif name in NUMBERS
-        setproperty!(options, name, value isa Real ? value : refuse(name, "must be a number"))
-    elseif name in COUNTS
-        setproperty!(options, name, whole(name, value, typemax(fieldtype(typeof(options), name))))
-    elseif haskey(CHOICES, name)
-        setproperty!(options, name, choice(name, value, CHOICES[name]))
-    elseif name in (:refit, :random_locations)
-        setproperty!(options, name, choice(name, value, (false, true)))
-    elseif name == :block_length && value === :auto
-        options.automatic_blocks = true
-    elseif name == :block_length
-        options.block_length = whole(name, value)
-    elseif name == :locations && value isa Number
-        options.location_count = whole(name, value)
-    elseif name == :locations && value isa AbstractVecOrMat{<:Float} && is_strided(value)
-        push!(lent.kept, value)
-        options.locations = CMatrix(value)
-    elseif name == :hidden
-        widths = wholes(name, value)
-        options.hidden, options.hidden_count = keep!(lent, widths), length(widths)
-    elseif name == :image
-        sizes = wholes(name, value)
-        valid = length(sizes) in 2:3 && all(>(0), sizes)
-        valid || refuse(name, "must be a height, a width and perhaps a number of channels")
-        options.image = (sizes[1], sizes[2], get(sizes, 3, 1))
-    elseif name == :interleaving
-        value isa AbstractVector{Bool} || refuse(name, "must be true or false for each row")
-        in_y = Vector{Bool}(value)
-        options.interleaving, options.interleaving_count = keep!(lent, in_y), length(in_y)
-    elseif name == :clusters
-        valid = value isa AbstractVector && !any(is_absent, value)
-        valid || refuse(name, "must be a vector with nothing missing")
-        # Numbered in sorted order, so that every front end deals the same clusters in the same way.
-        labels = eltype(value) <: Real ? value : string.(value)
-        ids = collect(UInt64, indexin(labels, sort!(unique(labels))))
-        options.clusters, options.cluster_count = keep!(lent, ids), length(ids)
-    else
-        refuse(name, "there is no such option")
-    end
-    return nothing
-end
-
-function describe!(lent::Lent, schema::Schema)
-    c_text(text::String) = '\0' in text ? refuse(:columns, "text holds a NUL") : keep!(lent, text)
-    columns = map(eachindex(schema.kinds)) do at
-        name = isempty(schema.names) ? C_NULL : c_text(String(get(schema.names, at, "")))
-        schema.kinds[at] == :categories || return CColumn(name, C_NULL, 0)
-        labels = Ptr{UInt8}[c_text(label) for label in schema.levels[at]]
-        return CColumn(name, keep!(lent, labels), length(labels))
-    end
-    lent.options.columns = keep!(lent, Vector{CColumn}(columns))
-    lent.options.column_count = length(columns)
-    return nothing
+"The texts to set. Numbers are joined by commas. A name may hold one, so each is a setting."
+function texts_of(name::Symbol, value)::Vector{String}
+    value isa List || return [as_text(value)]
+    texts = String[as_text(item) for item in value]
+    # Empty text is a list of no numbers, but it is not a list of no names.
+    isempty(texts) && name in (:exclude, :categorical) && return texts
+    return all(item -> item isa Real, value) ? [join(texts, ',')] : texts
 end
 
 # An exception must not pass through the library's frames, so it is held until the call returns.
@@ -119,17 +53,44 @@ function hear_progress(context::Ptr{Cvoid}, stage::UInt32, done::Csize_t, total:
     end
 end
 
-"Runs `call(options, error)` with the keywords set. Ctrl-C takes effect at the next report."
-function with_options(call::Function, options, schema::Schema, keywords)
-    lent = Lent(options)
-    for (name, value) in pairs(keywords)
-        isnothing(value) || set!(lent, name, value)
+function Lent(options::Union{COptions,CCalibration}, keywords::Keywords)
+    lent = Lent(options, [], get(keywords, :progress, nothing), nothing)
+    settings = CSetting[]
+    for (name, value) in keywords
+        name == :progress && continue
+        c_text(text::String) = keep_text!(lent.kept, String(name), text)
+        for text in texts_of(name, value)
+            push!(settings, CSetting(c_text(String(name)), c_text(text)))
+        end
     end
-    describe!(lent, schema)
+    options.settings, options.setting_count = keep!(lent.kept, settings), length(settings)
     options.progress = @cfunction(hear_progress, Cint, (Ptr{Cvoid}, UInt32, Csize_t, Csize_t))
     options.progress_context = pointer_from_objref(lent)
+    return lent
+end
+
+"The options of a test, of which `clusters` and `interleaving` may be data instead of text."
+function test_options(keywords::Keywords)
+    keywords = copy(keywords)
+    is_data = get(keywords, :clusters, nothing) isa AbstractVector
+    labels = is_data ? pop!(keywords, :clusters) : nothing
+    in_y = pop!(keywords, :interleaving, nothing)
+    lent = Lent(COptions(), keywords)
+    (; options, kept) = lent
+    if !isnothing(labels)
+        options.clusters, options.cluster_count = keep!(kept, cluster_numbers(labels)), length(labels)
+    end
+    if !isnothing(in_y)
+        in_y isa AbstractVector{Bool} || refuse(:interleaving, "must be true or false for each row")
+        options.interleaving, options.interleaving_count = keep!(kept, Vector(in_y)), length(in_y)
+    end
+    return lent
+end
+
+"Runs `call(options, error)`. Ctrl-C takes effect at the next report of progress."
+function with_options(call::Function, lent::Lent)
     return checked() do error
-        status = GC.@preserve lent disable_sigint(() -> call(options, error))
+        status = GC.@preserve lent disable_sigint(() -> call(lent.options, error))
         isnothing(lent.thrown) ? status : throw(something(lent.thrown))
     end
 end

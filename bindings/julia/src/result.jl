@@ -1,5 +1,3 @@
-const Maybe{T} = Union{Nothing,T}
-
 """
     TestResult
 
@@ -17,6 +15,9 @@ What a test found. Fields that a method has no use for are `nothing` or empty.
 - `bandwidths`, `biased_statistic`, `block_length`, `loss_by_epoch`
 - `effective_rows`: the independent rows that each sample is worth
 - `observations` of repeats and precision: each one's `kind`, `column` and `text`
+- `samples`: each one's `name`, and the `rows` of the caller's table that it took
+- `left_out`: the `name` of each timestamp or key that was set aside, and the `reason`
+- `report`, the text that displaying the result prints
 - `notes` for the reader, and the `seed` and `instruction_set` that were used
 """
 Base.@kwdef struct TestResult
@@ -40,8 +41,6 @@ Base.@kwdef struct TestResult
     row_tested::Vector{Vector{Bool}}
     witness::Maybe{Witness}
     surface::Maybe{Witness}
-    effective_rows::Vector{Float64}
-    observations::Vector{NamedTuple}
     notes::Vector{String}
     bandwidths::Vector{Float64}
     biased_statistic::Maybe{Float64}
@@ -49,6 +48,29 @@ Base.@kwdef struct TestResult
     loss_by_epoch::Vector{Float64}
     instruction_set::String
     seed::UInt64
+    # A new field goes last and has a default, which results that were saved without it take.
+    effective_rows::Vector{Float64} = Float64[]
+    observations::Vector{NamedTuple} = NamedTuple[]
+    samples::Vector{NamedTuple} = NamedTuple[]
+    left_out::Vector{NamedTuple} = NamedTuple[]
+    report::String = "$title: $verdict at level $alpha, with p = $(short(p_value))"
+end
+
+# Julia saves a struct's fields without their number, so the number goes first.
+function Serialization.serialize(stream::AbstractSerializer, result::TestResult)
+    Serialization.serialize_type(stream, TestResult)
+    serialize(stream, fieldcount(TestResult))
+    return foreach(name -> serialize(stream, getfield(result, name)), fieldnames(TestResult))
+end
+
+function Serialization.deserialize(stream::AbstractSerializer, ::Type{TestResult})
+    head = deserialize(stream)
+    # The form of 0.1.0 starts with `method` instead, and ends with `seed`.
+    values, count = head isa Int ? ([], head) : (Any[head], Base.fieldindex(TestResult, :seed))
+    while length(values) < count
+        push!(values, deserialize(stream))
+    end
+    return TestResult(; Dict(zip(fieldnames(TestResult), values))...)
 end
 
 function column_report(report::CColumnReport, name::Union{Int,Symbol})
@@ -86,12 +108,34 @@ observation_report(seen::CObservation, schema::Schema) = (
     text=unsafe_string(seen.text),
 )
 
-function TestResult(r::CResult, schema::Schema, observations::Symbol, seed::UInt64)
+function sample_report(sample::CSample)
+    count = Int(sample.cells.rows)
+    rows = sample.row_numbers == C_NULL ? (1:count) : Vector{Int}(copied(sample.row_numbers, count))
+    return (; name=unsafe_string(sample.name), rows)
+end
+
+left_out_report(column::CLeftOut) =
+    (name=Symbol(unsafe_string(column.name)), reason=unsafe_string(column.reason))
+
+function report_of(result::CResult, frame::Frame)
+    text = Ref{Cstring}()
+    checked() do error
+        @ccall LIBRARY.samedist_result_report(
+            result::Ref{CResult}, frame.c::Ref{CFrame}, text::Ref{Cstring}, error::Ref{CError}
+        )::Cint
+    end
+    return unsafe_string(text[])
+end
+
+function TestResult(r::CResult, frame::Frame, observations::Symbol, seed::UInt64)
+    (; schema) = frame
     starts = zip((0, r.rows[1]), r.rows)
     by_sample(first::Ptr{T}) where {T} =
         [copied(first + at * sizeof(T), n) for (at, n) in starts if n > 0]
-    columns = enumerate(copied(r.columns, r.column_count))
-    seen = copied(r.observations, r.observation_count)
+    columns = enumerate(copied(r.columns, r.column_count, r.column_size))
+    locations = copied(r.locations, r.location_count, r.location_size)
+    notes = copied(r.notes, r.note_count, r.note_size)
+    seen = copied(r.observations, r.observation_count, r.observation_size)
     return TestResult(;
         r.statistic, r.p_value, r.alpha, r.rejected, r.threshold, r.p_floor, r.at_floor, seed,
         method=Symbol(unsafe_string(r.method_name)),
@@ -101,20 +145,23 @@ function TestResult(r::CResult, schema::Schema, observations::Symbol, seed::UInt
         null_distribution=copied(r.null_distribution, r.null_count),
         effect=isnan(r.auc) ? nothing : (; r.auc, r.auc_interval, r.total_variation),
         columns=[column_report(report, name_of(schema, at)) for (at, report) in columns],
-        locations=[location_report(l, schema) for l in copied(r.locations, r.location_count)],
-        parts=part_report.(copied(r.parts, r.part_count)),
+        locations=[location_report(l, schema) for l in locations],
+        parts=part_report.(copied(r.parts, r.part_count, r.part_size)),
         row_witness=by_sample(r.row_witness),
         row_tested=by_sample(r.row_tested),
         witness=saved_witness(r.witness, schema, observations),
         surface=saved_witness(r.surface, schema, observations),
         effective_rows=[worth for worth in r.effective_rows if worth > 0],
         observations=[observation_report(one, schema) for one in seen],
-        notes=[unsafe_string(note.text) for note in copied(r.notes, r.note_count)],
+        notes=[unsafe_string(note.text) for note in notes],
         bandwidths=filter(!isnan, [r.bandwidth, r.y_bandwidth]),
         biased_statistic=present(r.biased_statistic),
         block_length=present(r.block_length),
         loss_by_epoch=copied(r.loss_by_epoch, r.epoch_count),
         instruction_set=unsafe_string(r.instruction_set),
+        samples=sample_report.(frame.samples),
+        left_out=left_out_report.(frame.left_out),
+        report=report_of(r, frame),
     )
 end
 
@@ -129,47 +176,16 @@ pvalue(result::TestResult) = result.p_value
     telling_rows(result, count=5)
 
 For each sample, the indexes of the observations that carry the most evidence, most telling first.
+With `by`, they are rows of the one table.
 """
 function telling_rows(result::TestResult, count::Integer=5)
     return map(enumerate(result.row_witness)) do (sample, values)
-        first(sortperm(values; rev=sample == 1), count)
+        order = first(sortperm(values; rev=sample == 1), count)
+        isempty(result.samples) ? order : result.samples[sample].rows[order]
     end
 end
 
 short(number::Float64) = round(number; sigdigits=3)
-short(cell) = cell
 
 Base.show(io::IO, r::TestResult) = print(io, "TestResult(:$(r.method), p = $(short(r.p_value)))")
-
-function Base.show(io::IO, ::MIME"text/plain", r::TestResult)
-    line(parts...) = print(io, "\n  ", parts...)
-    name(column) = column isa Int ? "column $column" : escape_string(string(column))
-    function listed(describe, label, items)
-        more = length(items) > 10 ? "; and $(length(items) - 10) more" : ""
-        isempty(items) || line(label, join(map(describe, first(items, 10)), "; "), more)
-    end
-    print(io, r.title, ": ", r.verdict, " at level ", r.alpha)
-    line("p = ", short(r.p_value), r.at_floor ? ", the smallest possible here" : "")
-    line(r.statistic_name, " = ", short(r.statistic), ", threshold ", short(r.threshold))
-    isnothing(r.effect) || line("AUC = ", short(r.effect.auc), " ", short.(r.effect.auc_interval))
-    changed = sort!(filter(c -> !isnothing(c.change), r.columns); by=c -> c.p_value)
-    left_out = filter(c -> c.reading in (:constant, :identifier), r.columns)
-    incomplete = filter(c -> c.missing > 0, r.columns)
-    listed(c -> "$(name(c.name)), $(c.change)", "changed: ", changed)
-    listed(c -> "$(name(c.name)) ($(c.reading))", "left out: ", left_out)
-    listed(c -> "$(name(c.name)), $(c.missing)", "missing cells: ", incomplete)
-    for best in first(r.locations, 1)
-        about = isnothing(best.column) ? "" : " " * name(best.column)
-        point = sprint(show, map(short, best.point); context=:limit => true)
-        line("best location: ", point, ", ", best.meaning, about)
-    end
-    if sum(r.effective_rows) < sum(length, r.row_tested)
-        line("worth about ", join(round.(Int, r.effective_rows), " and "), " independent rows")
-    end
-    for text in unique(seen.text for seen in r.observations)
-        line(text)
-        about = filter(seen -> seen.text == text && !isnothing(seen.column), r.observations)
-        listed(seen -> name(seen.column), "  columns: ", about)
-    end
-    foreach(line, r.notes)
-end
+Base.show(io::IO, ::MIME"text/plain", r::TestResult) = print(io, chomp(r.report))

@@ -2,13 +2,26 @@
 
 """
     two_sample_test(x, y; method=:auto, options...) -> TestResult
+    two_sample_test(table; by, groups, method=:auto, options...) -> TestResult
 
 Do two samples share a distribution? The other methods are `:logit`, `:accuracy`, `:mmd`, `:energy`,
 `:ume` and `:me`.
 
-A sample is a vector, a matrix, or a named tuple of columns, which are matched by name. Columns hold
-numbers, labels, dates or durations, and may have `missing` cells. Strided arrays and views of
-`Float64` or `Float32` are read where they lie.
+A sample is a vector, a matrix, a named tuple of columns or any Tables.jl table. Named columns are
+matched by name. Columns hold numbers, labels, dates, periods or times of day, and may have `missing`
+cells. Strided arrays and views of `Float64` or `Float32` are read where they lie.
+
+The column `by` splits one table into the two samples. `groups` gives their two labels, in order, and
+is needed if there are more.
+
+# Choosing columns
+Named columns of timestamps or keys are left out, and listed in the result's `left_out`. The first
+three keywords take a name or a list of names.
+
+- `columns`: use just these, whatever they hold
+- `exclude`: leave these out
+- `categorical`: read these numbers as labels
+- `letter_case`: whether to `:merge` or `:keep` labels that differ only in it
 
 # Options of every test
 One that the method would ignore is an error, and `nothing` means the default.
@@ -21,7 +34,8 @@ One that the method would ignore is an error, and `nothing` means the default.
 - `block_length`: by default, memory and repeats in the rows are noticed and allowed for. 1 says that
   they are independent, `:auto` that they are a series, and a larger number how much it remembers
 - `interleaving`: for two samples from one table, whether each of their rows went to `y`, in its order
-- `clusters`: a label for each observation (those of `x`, then those of `y`, with two samples)
+- `clusters`: a label for each observation (those of `x`, then those of `y`, with two samples), or
+  the name of the column that holds them
 - `bandwidth` and, for independence, `y_bandwidth`: a number, `:median` or `:trained`
 - `kernel`: `:gaussian` or `:imq`, for `:ksd` and `:lks`
 - `locations`: how many to learn (or to draw, with `random_locations=true`), or a table of them
@@ -34,16 +48,16 @@ One that the method would ignore is an error, and `nothing` means the default.
 # Examples
 ```julia
 two_sample_test((a=randn(200), b=rand(200)), (a=randn(300) .+ 0.5, b=rand(300)))
+two_sample_test((size=randn(400), arm=rand(["old", "new"], 400)); by=:arm)
 ```
 """
-function two_sample_test(
-    x::Data, y::Data; method::Symbol=:auto, observations::Symbol=:rows, options...
-)
-    first = Table(x, "x", observations)
-    tables = [first, matched(Table(y, "y", observations), names_of(first))]
-    schema = Schema(tables)
-    cells = map(table -> encoded(table, schema), tables)
-    return run_test(:two_sample, method, tables, cells, schema, observations, options)
+function two_sample_test(x, y; options...)
+    return run_test((x=x, y=y), STACKED, nothing, keywords_of(options))
+end
+
+function two_sample_test(table; by::Union{Symbol,AbstractString}, options...)
+    keywords = push!(keywords_of(options), :by => by)
+    return run_test((table=table,), STACKED, nothing, keywords)
 end
 
 """
@@ -52,13 +66,8 @@ end
 Are two variables independent? Observation `i` of `x` goes with observation `i` of `y`. The other
 methods are `:fsic` and `:hsic`. Inputs and options are those of [`two_sample_test`](@ref).
 """
-function independence_test(
-    x::Data, y::Data; method::Symbol=:nfsic, observations::Symbol=:rows, options...
-)
-    tables = [Table(x, "x", observations), Table(y, "y", observations)]
-    schemas = [Schema([table]) for table in tables]
-    cells, schema = map(encoded, tables, schemas), vcat(schemas...)
-    return run_test(:independence, method, tables, cells, schema, observations, options)
+function independence_test(x, y; options...)
+    return run_test((x=x, y=y), SIDE_BY_SIDE, nothing, keywords_of(options))
 end
 
 """
@@ -69,6 +78,7 @@ Does a sample fit a model? The other methods are `:ksd` and `:lks`. Options are 
 
 `model` is a function from one observation to the gradient of the log density there, those gradients
 in the shape of `x`, a [`GaussianModel`](@ref), a [`MixtureModel`](@ref) or an [`RBMModel`](@ref).
+With Distributions.jl it may also be a `Normal`, an `MvNormal` or a mixture of them.
 None of these may have been fitted to `x`; a [`FittedMixture`](@ref) allows for its own fit.
 
 # Examples
@@ -76,19 +86,64 @@ None of these may have been fitted to `x`; a [`FittedMixture`](@ref) allows for 
 gof_test(randn(500, 2), point -> -point)
 ```
 """
-function gof_test(x::Data, model; method::Symbol=:fssd, observations::Symbol=:rows, options...)
-    sample = Table(x, "sample", observations)
-    schema = Schema([sample])
-    cells = encoded(sample, schema)
-    if model isa FittedMixture
-        inputs = Any[cells, whole(:components, model.components)]
-        return run_test(:fitted_mixture, method, [sample], inputs, schema, observations, options)
+function gof_test(x, model; options...)
+    isnothing(model) && refuse(:model, "there is none")
+    return run_test((sample=x,), STACKED, built_in(model), keywords_of(options))
+end
+
+function whole(name::Symbol, value::Integer)::Csize_t
+    return 0 <= value <= typemax(Int) ? value : refuse(name, "must be from 0 to $(typemax(Int))")
+end
+
+"Takes `locations` from the keywords if they are points, and not a count."
+given_locations!(keywords::Keywords) =
+    get(keywords, :locations, 0) isa Number ? nothing : pop!(keywords, :locations)
+
+"Tests a frame, and runs `body` on the C result."
+function with_result(body::Function, frame::Frame, method, gradients, components, lent::Lent)
+    name = isnothing(method) ? C_NULL : keep_text!(lent.kept, "method", string(method))
+    result = CResult()
+    try
+        with_options(lent) do options, error
+            @ccall LIBRARY.samedist_frame_test(
+                frame.c::Ref{CFrame}, name::Ptr{UInt8}, gradients::Ptr{CMatrix}, components::Csize_t,
+                options::Ref{COptions}, result::Ref{CResult}, error::Ref{CError},
+            )::Cint
+        end
+        return body(result)
+    finally
+        @ccall LIBRARY.samedist_result_free(result::Ref{CResult})::Cvoid
     end
-    scores = scores_at(cells, built_in(model), sample, observations)
-    numbers = Schema([], fill(:numbers, length(scores.positions)), [[] for _ in scores.positions])
-    inputs = Any[cells, encoded(scores, numbers)]
-    tables = [sample, scores]
-    return run_test(:goodness_of_fit, method, tables, inputs, schema, observations, options)
+end
+
+"Tests the `inputs`, whose keys name them in errors. There is a `model` only for goodness of fit."
+function run_test(inputs::NamedTuple, arrangement::UInt32, model, keywords::Keywords)
+    observations = pop!(keywords, :observations, :rows)
+    method = pop!(keywords, :method, nothing)
+    points = given_locations!(keywords)
+    lent = test_options(seed!(keywords))
+    names = identifiers(keywords)
+    tables = Table[Table(inputs[key], String(key), observations, names) for key in keys(inputs)]
+    return with_frame(tables, arrangement, lent) do frame
+        (; schema) = frame
+        conformed = Conformed[]
+        gradients, components = C_NULL, 0
+        if model isa FittedMixture
+            components = whole(:components, model.components)
+        elseif !isnothing(model)
+            push!(conformed, scores_at(frame, model, inputs.sample, observations))
+            gradients = Ref(last(conformed).cells)
+        end
+        if !isnothing(points)
+            push!(conformed, Conformed(table_like(points, "locations", schema, observations), schema))
+            lent.options.locations = last(conformed).cells
+        end
+        with_places(conformed) do
+            with_result(frame, method, gradients, components, lent) do result
+                TestResult(result, frame, observations, parse(UInt64, as_text(keywords[:seed])))
+            end
+        end
+    end
 end
 
 function method_number(method::Symbol)::UInt32
@@ -101,49 +156,6 @@ function method_number(method::Symbol)::UInt32
     return number[]
 end
 
-for (question, Second) in (
-    :two_sample => CMatrix, :independence => CMatrix, :goodness_of_fit => CMatrix,
-    :fitted_mixture => Csize_t,
-)
-    @eval function ask(::Val{$(QuoteNode(question))}, method, x, y, options, result, error)
-        return ccall(
-            ($(QuoteNode(Symbol(:samedist_, question))), LIBRARY), Cint,
-            (UInt32, CMatrix, $Second, Ref{COptions}, Ref{CResult}, Ref{CError}),
-            method, CMatrix(x), $Second(y), options, result, error,
-        )
-    end
-end
-
-"Replaces `rng` among the keywords by the seed that it draws, unless there is a seed."
-function seed!(keywords::Dict{Symbol,Any})
-    rng = pop!(keywords, :rng, default_rng())
-    rng isa AbstractRNG || refuse(:rng, "must be a random number generator")
-    isnothing(get(keywords, :seed, nothing)) && (keywords[:seed] = rand(rng, UInt64))
-    return keywords
-end
-
-function run_test(
-    question::Symbol, method::Symbol, tables::Vector{Table}, inputs::Vector, schema::Schema,
-    observations::Symbol, given::AbstractDict,
-)
-    keywords = Dict{Symbol,Any}(given)
-    if get(keywords, :locations, nothing) isa Union{Data,Tuple}
-        push!(tables, table_like(keywords[:locations], "locations", schema, observations))
-        keywords[:locations] = encoded(last(tables), schema)
-    end
-    number, options, result = method_number(method), COptions(), CResult()
-    try
-        with_places(tables...) do
-            with_options(options, schema, seed!(keywords)) do options, error
-                GC.@preserve inputs ask(Val(question), number, inputs..., options, result, error)
-            end
-        end
-        return TestResult(result, schema, observations, options.seed)
-    finally
-        @ccall LIBRARY.samedist_result_free(result::Ref{CResult})::Cvoid
-    end
-end
-
 """
     memory_bound(method, rows, columns; options...)
 
@@ -153,7 +165,15 @@ independence test. Count a column of labels once for each, and one with missing 
 function memory_bound(method::Symbol, rows::Integer, columns::Integer; options...)
     number, bytes = method_number(method), Ref{UInt64}()
     rows, columns = whole(:rows, rows), whole(:columns, columns)
-    with_options(COptions(), Schema([], [], []), options) do options, error
+    keywords = keywords_of(options)
+    points = given_locations!(keywords)
+    lent = test_options(keywords)
+    if !isnothing(points)
+        is_strided(points) || refuse(:locations, "must be a count or a matrix of floats")
+        push!(lent.kept, points)
+        lent.options.locations = CMatrix(points)
+    end
+    with_options(lent) do options, error
         @ccall LIBRARY.samedist_memory_bound(
             number::UInt32, rows::Csize_t, columns::Csize_t, options::Ref{COptions},
             bytes::Ref{UInt64}, error::Ref{CError},

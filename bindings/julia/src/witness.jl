@@ -33,9 +33,9 @@ function saved_witness(handle::Ptr{Cvoid}, schema::Schema, observations::Symbol)
 end
 
 function heights(witness::Witness, points, observations::Symbol)
-    table = table_like(points, "points", witness.schema, observations)
-    cells, bytes = encoded(table, witness.schema), witness.bytes
-    values, scores = zeros(size(cells, 1)), zeros(size(cells, 1))
+    given = Conformed(table_like(points, "points", witness.schema, observations), witness.schema)
+    cells, bytes = given.cells, witness.bytes
+    values, scores = zeros(cells.rows), zeros(cells.rows)
     handle = Ref(C_NULL)
     try
         checked() do error
@@ -44,10 +44,10 @@ function heights(witness::Witness, points, observations::Symbol)
                 error::Ref{CError},
             )::Cint
         end
-        with_places(table) do
+        with_places([given]) do
             checked() do error
-                GC.@preserve cells @ccall LIBRARY.samedist_witness_evaluate(
-                    handle[]::Ptr{Cvoid}, CMatrix(cells)::CMatrix, values::Ptr{Float64},
+                @ccall LIBRARY.samedist_witness_evaluate(
+                    handle[]::Ptr{Cvoid}, cells::CMatrix, values::Ptr{Float64},
                     scores::Ptr{Float64}, error::Ref{CError},
                 )::Cint
             end

@@ -42,24 +42,27 @@ end
 @testset "bad cells are placed as Julia counts" begin
     bad = copy(y)
     bad[3, 2] = Inf
-    @test refuses(() -> energy(x, bad), "y, row 3, column 2: the value is infinite")
-    @test refuses(() -> energy(named(x), reverse(named(bad))), "y, row 3, column 1")
+    @test refuses(() -> energy(x, bad), "y: row 3, column 2: the value is infinite")
+    @test refuses(() -> energy(named(x), reverse(named(bad))), "y: row 3, column \"b\"")
+    error = (@test_throws SameDistError energy(named(x), reverse(named(bad)))).value
+    @test (error.kind, error.argument, error.row, error.column) == (:bad_value, "y", 3, 1)
     @test refuses(() -> gof_test(y, bad), "scores, row 3, column 2")
-    @test refuses(() -> gof_test([missing; 1:30], -), "sample, row 1, column 1")
+    @test refuses(() -> gof_test([missing; 1:30], -), "sample: row 1, column 1")
 end
 
 @testset "bad tables and options are refused" begin
-    @test refuses(() -> energy(named(x), (a=y[:, 1], c=y[:, 2])), "lacks :b and alone has :c")
+    @test refuses(() -> energy(named(x), (a=y[:, 1], c=y[:, 2])), "only y has \"c\"")
     @test refuses(() -> energy(named(x), [y y]), "x has 2 columns and y has 4")
     @test refuses(() -> energy(zeros(0, 2), y), "there are 0")
     @test refuses(() -> energy((;), (;)), "0 columns")
     @test refuses(() -> energy((a=1:5, b=1:6), y), "different lengths")
     @test refuses(() -> energy(1:9, string.(1:9)), "holds categories, where numbers")
-    @test refuses(() -> energy([1, 2, "three"], 1:9), "x: column 1 holds")
-    @test refuses(() -> energy(collect(eachrow(x)), 1:9), "x: column 1 holds")
+    @test refuses(() -> energy([1, 2, "three"], 1:9), "Int64 or String")
+    @test refuses(() -> energy(collect(eachrow(x)), 1:9), "x: column 1: each cell is a SubArray")
     @test refuses(() -> energy(["a\0", "b"], ["a", "b"]), "NUL")
     @test refuses(() -> energy(["\xff", "b"], ["a", "b"]), "not UTF-8")
     @test refuses(() -> independence_test(x, y), "x has 40 rows and y has 50")
+    @test refuses(() -> energy(Set(1:9), 1:9), "x: must be a vector")
     @test refuses(() -> energy(x, y; resample=9), "no such option")
     @test refuses(() -> energy(x, y; resamples=10^12), "resamples: must be from 1 to")
     @test refuses(() -> two_sample_test(x, y; method=:ksd), "not a two-sample method")

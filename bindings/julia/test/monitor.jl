@@ -27,3 +27,14 @@ end
     @test refuses(() -> update!(monitor, stream), "just one")
     @test refuses(() -> Monitor(rows(3000); alpha=0.1), "no such option")
 end
+
+@testset "a monitor passes over timestamps, and reads columns as it was told" begin
+    log(ticks, n=length(ticks)) =
+        (at=DateTime(2024) .+ Second.(ticks), size=randn(n), code=rand(1:3, n))
+    monitor = Monitor(log(1:1000); run_length=1000, categorical=:code)
+    @test (monitor.schema.names, monitor.schema.kinds) == ([:size, :code], [:numbers, :categories])
+    later = log(1001:1100)
+    later.code .= 4
+    alarm = first(watch!(monitor, later))
+    @test [moved.name for moved in alarm.moved] == [:code]
+end

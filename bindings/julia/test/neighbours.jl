@@ -34,3 +34,30 @@ end
     @test agree(two, mixture, MixtureModel(weights, means, covariances))
     @test refuses(() -> gof_test(one, Exponential()), "Exponential is not normal")
 end
+
+using Tables: Tables
+
+"A table that is neither an array nor a named tuple, with columns that are not vectors."
+struct Sheet
+    columns::NamedTuple
+end
+
+Tables.istable(::Sheet) = true
+Tables.columns(sheet::Sheet) = map(Tuple, sheet.columns)
+
+@testset "any Tables.jl table is taken" begin
+    columns(count) = (size=randn(count), kind=rand(["a", "b"], count))
+    as_rows(table) = [(; size, kind) for (size, kind) in zip(table...)]
+    x, y = columns(30), columns(30)
+    expected = two_sample_test(x, y; method=:logit, seed=1)
+    for other in (Sheet(y), as_rows(y), (row for row in as_rows(y)))
+        @test same(two_sample_test(x, other; method=:logit, seed=1), expected)
+        @test expected.witness(other) == expected.witness(y)
+    end
+    sample, gradients = (; x.size), (size=-x.size,)
+    @test same(gof_test(Sheet(sample), Sheet(gradients); seed=1), gof_test(x.size, -; seed=1))
+    monitor = Monitor(as_rows(columns(600)); run_length=200)
+    watch!(monitor, Sheet(y))
+    @test monitor.rows == 30
+    @test refuses(() -> update!(monitor, as_rows(y)), "just one")
+end

@@ -1,7 +1,7 @@
 @testset "the default test names the changed column" begin
     x, y = (a=randn(200), b=randn(200)), (a=randn(200), b=randn(200) .+ 1)
     result = two_sample_test(x, y)
-    @test occursin(r"the samples differ.*changed: b, higher in Y"s, repr("text/plain", result))
+    @test occursin(r"the samples differ.*Columns +b .*higher in Y"s, repr("text/plain", result))
     @test repr(result) == "TestResult(:auto, p = 0.001)"
     @test result.effect.auc_interval[1] > 0.5 && result.parts[1].p_value < 0.05
 end
@@ -22,14 +22,14 @@ end
     @test witness((kind=y.kind[2], size=y.size[2], extra=0)) == witness((y.size[2], y.kind[2]))
     @test witness((y.size[2], y.kind[2])) ≈ witness(y)[2] rtol = 1e-4
     @test isfinite(witness((missing, :never_seen)))
-    @test refuses(() -> witness((size=1.0,)), "lacks :kind")
+    @test refuses(() -> witness((size=1.0,)), "missing: \"kind\"")
     @test telling_rows(result, 1) == [[argmax(witness(x))], [argmin(witness(y))]]
 
     result = two_sample_test(x.size, y.size; method=:ume)
     @test result.witness(-1) > 0 > result.witness(3)
     @test result.witness.([-1, 3]) ≈ result.witness([-1, 3]) rtol = 1e-4
     @test scores(result.surface, only(result.locations[1].point)) > 5
-    @test occursin("best location", repr("text/plain", result))
+    @test occursin("more Y here", repr("text/plain", result))
 end
 
 @testset "a score function, its matrix and the built-in model agree" begin
@@ -43,7 +43,8 @@ end
     @test same(gof_test(one, v -> -v / 4; seed=1), gof_test(one, GaussianModel(0, 4); seed=1))
     @test refuses(() -> gof_test(x, sum), "must return 2 numbers")
     @test refuses(() -> gof_test(x, GaussianModel(mean, [0 1; 1 0])), "positive definite")
-    @test memory_bound(:mmd, 100, 2) < memory_bound(:mmd, 100, 2; resamples=10^5)
+    @test memory_bound(:mmd, 100, 2) < memory_bound(:mmd, 100, 2; resamples=1e5)
+    @test memory_bound(:ume, 100, 2; locations=x[1:2, :]) < memory_bound(:ume, 100, 2; locations=x)
 end
 
 @testset "a user's exception, or Ctrl-C, arrives intact" begin
@@ -73,5 +74,5 @@ end
 
     seen = energy(repeat(randn(Xoshiro(3), 100), 2), round.(randn(Xoshiro(4), 200); digits=4))
     @test [(one.kind, one.column) for one in seen.observations] == [(:repeats, nothing), (:precision, 1)]
-    @test occursin("to 4 decimals", repr("text/plain", seen))
+    @test occursin(r"to 4\s+decimals", repr("text/plain", seen))
 end

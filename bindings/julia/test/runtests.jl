@@ -13,9 +13,11 @@ function refuses(call, words)
 end
 
 const VECTORS = pkgdir(SameDist, "tests", "vectors", "vectors.txt")
+# The neighbours go last, so that all else is tested without the extensions.
+const FILES = ("vectors", "input", "tables", "results", "monitor", "saved", "neighbours")
 
 @testset "SameDist" begin
-    @testset "$name" for name in ("vectors", "input", "results", "monitor", "neighbours")
+    @testset "$name" for name in FILES
         Random.seed!(1)
         include("$name.jl")
     end
