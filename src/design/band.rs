@@ -29,6 +29,11 @@ const NEARLY_FLAT: f32 = 1.15;
 const PLAINLY_FASTER: usize = 4;
 /// The ratio of the used part's power to the rest's in a random walk, the steepest that is allowed for.
 const STEEPEST: f32 = 10.0;
+/// Keep a ratio of powers finite, and 1 if both are 0.
+const LEAST_POWER: f64 = 1e-40;
+const LARGEST_RATIO: f64 = 1e12;
+/// Keeps the degrees of freedom finite where neighbouring coefficients are at right angles.
+const LEAST_COSINES: f32 = 1e-3;
 /// Neighbouring coefficients whose angles give the degrees of freedom.
 pub(crate) const ANGLES: usize = 24;
 
@@ -87,44 +92,47 @@ impl Spectrum {
         let (mut cosines, mut count) = (0.0, 0.0);
         for (overlap, pair) in overlaps.iter().zip(power.windows(2)) {
             if pair[0] > 0.0 && pair[1] > 0.0 {
-                (cosines, count) =
-                    (cosines + (overlap / pair[0]) * (overlap / pair[1]), count + 1.0);
+                cosines += (overlap / pair[0]) * (overlap / pair[1]);
+                count += 1.0;
             }
         }
-        let degrees = (count / (cosines + 1e-3f32)).max(1.0);
+        let degrees = (count / (cosines + LEAST_COSINES)).max(1.0);
         Self { totals, frequencies: power.len(), degrees }
     }
 
-    /// The widest flat band, up to `width`, where a slower part differs at a z-score outside `bars`.
-    fn flat_band(&self, mut width: usize, [weaker, stronger]: [f32; 2]) -> Band {
-        let (degrees, narrowest) = (self.degrees, Band::NARROWEST.width);
-        let ratio = |slow: usize, width: usize| {
-            let slower = self.totals[slow] / slow as f64;
-            let rest = (self.totals[width] - self.totals[slow]) / (width - slow) as f64;
-            ((slower + 1e-40) / (rest + 1e-40)).min(1e12) as f32
-        };
-        let differs = |slow: usize, width: usize| {
-            let ratio = ratio(slow, width);
-            let score = || {
-                variance_ratio_score(
-                    ratio,
-                    [slow, width - slow].map(|count| degrees * count as f32),
-                )
-            };
-            (ratio > NEARLY_FLAT && score() > stronger)
-                || (ratio < 1.0 / NEARLY_FLAT && score() < weaker)
-        };
+    /// The mean power of the `slow` slowest frequencies, over that of the others below `width`.
+    fn power_ratio(&self, slow: usize, width: usize) -> f32 {
+        let slower = self.totals[slow] / slow as f64;
+        let rest = (self.totals[width] - self.totals[slow]) / (width - slow) as f64;
+        ((slower + LEAST_POWER) / (rest + LEAST_POWER)).min(LARGEST_RATIO) as f32
+    }
+
+    /// Whether that ratio is far from 1, and has a z-score outside the two bars.
+    fn differs(&self, slow: usize, width: usize, [weaker, stronger]: [f32; 2]) -> bool {
+        let ratio = self.power_ratio(slow, width);
+        let degrees = [slow, width - slow].map(|count| self.degrees * count as f32);
+        let score = || variance_ratio_score(ratio, degrees);
+        (ratio > NEARLY_FLAT && score() > stronger)
+            || (ratio < 1.0 / NEARLY_FLAT && score() < weaker)
+    }
+
+    /// The widest band, up to `width`, of which no slower part differs from the rest.
+    fn flat_band(&self, mut width: usize, bars: [f32; 2]) -> Band {
+        let narrowest = Band::NARROWEST.width;
         while width > narrowest {
             let halves = core::iter::successors(Some(width / MARGIN), |slow| Some(slow / 2));
-            if !halves.take_while(|&slow| slow >= FEWEST_USED).any(|slow| differs(slow, width)) {
+            let mut slower_parts = halves.take_while(|&slow| slow >= FEWEST_USED);
+            if !slower_parts.any(|slow| self.differs(slow, width, bars)) {
                 break;
             }
             width = (width / 2).max(narrowest);
         }
         // Near 0, the inverse of the power is linear in the squared frequency. That has a mean of 1/3
         // over the used part and of 13/3 over the rest, so 0 lies a twelfth of their gap below.
-        let steepness = if width < narrowest { 1.0 } else { ratio(width / MARGIN, width) };
-        Band { width, tilt: 1.0 / (1.0 - (steepness.clamp(1.0, STEEPEST) - 1.0) / 12.0) }
+        let steepness =
+            if width < narrowest { 1.0 } else { self.power_ratio(width / MARGIN, width) };
+        let inverse_at_zero = 1.0 - (steepness.clamp(1.0, STEEPEST) - 1.0) / 12.0;
+        Band { width, tilt: 1.0 / inverse_at_zero }
     }
 
     /// The band that this spectrum shows by itself.

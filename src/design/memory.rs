@@ -6,7 +6,7 @@
 //! a little power. Memory that passes all of them is too faint to raise the level by much.
 
 use super::prepared::Table;
-use super::probes::Probes;
+use super::probes::{LEAST_VARIANCE, Probes, ROUNDING_SHARE};
 use crate::error::Result;
 use crate::numeric::matrix::Matrix;
 use crate::numeric::tails::variance_ratio_score;
@@ -29,6 +29,12 @@ const LIKELIEST_BAR: f32 = 2.4;
 const JOINT_BAR: f32 = 3.4;
 /// A single probe's z² must pass 2 ln(this × the probes): one false alarm in 300, over all scales.
 const SINGLE_ODDS: usize = 512;
+/// Keep ratios finite where no probe varies, and where all of one's variance lies between blocks.
+const LEAST_JOINT_VARIANCE: f32 = 1e-30;
+const LEAST_WITHIN: f32 = 1e-3;
+
+/// The two kinds of probe, which are the halves of a row.
+const LEVELS_AND_SIZES: core::ops::Range<usize> = 0..2;
 
 /// A sample's probes: its first rows, which show short memory, and, if there are more, sums that
 /// span all of them, which show long memory.
@@ -70,8 +76,9 @@ impl Evidence {
         let mut evidence = Self::default();
         for (window, joint) in [windows.head, windows.sums].into_iter().zip(&mut evidence.joint) {
             if window.rows >= FEWEST_ROWS {
-                let bar = libm::sqrtf(2.0 * LN_2 * (SINGLE_ODDS * window.cols).ilog2() as f32);
-                evidence.in_one_probe |= Window::new(isa, window)?.scores(isa, joint)? > bar;
+                let log_odds = LN_2 * (SINGLE_ODDS * window.cols).ilog2() as f32;
+                let highest = Window::new(isa, window)?.scores(isa, joint)?;
+                evidence.in_one_probe |= highest > libm::sqrtf(2.0 * log_odds);
             }
         }
         Ok(evidence)
@@ -86,7 +93,7 @@ impl Evidence {
     }
 
     /// Which of one or two samples have memory. What shows only in both together counts for both.
-    pub fn verdicts(samples: &[Self]) -> [bool; 2] {
+    pub fn which_remember(samples: &[Self]) -> [bool; 2] {
         let alone = [0, 1].map(|side| samples.get(side).is_some_and(Self::alone));
         let together = (0..samples[0].scores().len()).any(|test| {
             let sum: f32 = samples.iter().map(|sample| sample.scores()[test]).sum();
@@ -121,8 +128,8 @@ impl Window {
                 factors.iter_mut().zip(terms).for_each(|(sum, (cell, mean))| *sum += (cell - mean) * (cell - mean));
             }
             for (factor, mean) in factors.iter_mut().zip(means.iter()) {
-                // What varies by a thousandth of its mean holds only the rounding errors of that mean.
-                let (variance, least) = (share * *factor, 1e-6 * mean * mean + 1e-12);
+                let variance = share * *factor;
+                let least = ROUNDING_SHARE as f32 * mean * mean + LEAST_VARIANCE as f32;
                 *factor = if variance > least { 1.0 / libm::sqrtf(variance) } else { 0.0 };
             }
             for row in probes.data_mut().chunks_exact_mut(width) {
@@ -142,54 +149,84 @@ impl Window {
     /// Writes the scores of all levels together and of all sizes, and returns the highest of any
     /// single probe.
     fn scores(mut self, isa: Isa, joint: &mut [[f32; SCALES]; 2]) -> Result<f32> {
-        let (rows, width, half) = (self.probes.rows, self.probes.stride, self.probes.cols / 2);
-        let mut tallies = filled(2 * width, 0.0f32)?;
+        let mut tallies = filled(2 * self.probes.stride, 0.0f32)?;
         let (mut highest, mut distinct) = (0.0f32, [0.0; 2]);
 
         let joint_squares = self.neighbours(isa, &mut tallies);
-        let (sums, squares) = tallies.split_at(width);
-        for (kind, probes) in [0..half, half..2 * half].into_iter().enumerate() {
-            let (mut total, mut varying) = (0.0, 0.0);
-            for probe in probes.filter(|&probe| self.carriers[probe] > 0.0) {
-                // Centring takes 1 from the sum that independent rows would have.
-                highest = highest.max((sums[probe] + 1.0) / libm::sqrtf(squares[probe] + 1.0));
-                (total, varying) = (total + sums[probe] + 1.0, varying + 1.0);
-            }
-            let variance = joint_squares[kind] + varying + 1e-30;
-            joint[kind][0] = total / libm::sqrtf(variance);
-            // Correlated probes are worth fewer independent ones, and their products vary more.
-            distinct[kind] = (varying * varying * rows as f32 / variance).min(varying);
+        for kind in LEVELS_AND_SIZES {
+            (joint[kind][0], distinct[kind]) =
+                self.lag_one_score(kind, &tallies, joint_squares[kind], &mut highest);
         }
-
         // Blocks of 2 would repeat the test of neighbours.
         self.join(isa, 2, &mut tallies);
-        for scale in 2..rows.ilog2() as usize {
-            let (blocks, size) = (rows >> scale, (1 << scale) as f32);
+        for scale in 2..self.probes.rows.ilog2() as usize {
             self.join(isa, 1 << scale, &mut tallies);
-            let (sums, squares) = tallies.split_at(width);
-            let degrees = [(blocks - 1) as f32, (rows - blocks) as f32];
-            let score = |between: f32, copies: f32, carriers: f32| {
-                let within = (rows as f32 - between).max(1e-3);
-                let ratio = (between / degrees[0]) / (within / degrees[1]);
-                variance_ratio_score(ratio, degrees.map(|count| (copies * count).min(carriers)))
-            };
-            for (kind, probes) in [0..half, half..2 * half].into_iter().enumerate() {
-                let (mut total, mut varying, mut carriers) = (0.0, 0.0, 0.0);
-                for probe in probes.filter(|&probe| self.carriers[probe] > 0.0) {
-                    let between =
-                        (squares[probe] - sums[probe] * sums[probe] / blocks as f32) / size;
-                    highest = highest.max(score(between, 1.0, self.carriers[probe]));
-                    (total, varying) = (total + between, varying + 1.0);
-                    carriers += self.carriers[probe];
-                }
-                if varying > 0.0 {
-                    let copies = distinct[kind].max(1.0);
-                    joint[kind][scale - 1] =
-                        score(total / varying, copies, carriers * copies / varying);
-                }
+            for kind in LEVELS_AND_SIZES {
+                joint[kind][scale - 1] =
+                    self.block_score(kind, &tallies, 1 << scale, distinct[kind], &mut highest);
             }
         }
         Ok(highest)
+    }
+
+    /// The levels, or the sizes, that are not constant.
+    fn varying(&self, kind: usize) -> impl Iterator<Item = usize> {
+        let half = self.probes.cols / 2;
+        (kind * half..(kind + 1) * half).filter(|&probe| self.carriers[probe] > 0.0)
+    }
+
+    /// The z-score of the products of neighbours in all probes of a kind, and how many independent
+    /// probes they are worth. Raises `highest` to the score of each alone.
+    fn lag_one_score(
+        &self,
+        kind: usize,
+        tallies: &[f32],
+        joint_squares: f32,
+        highest: &mut f32,
+    ) -> (f32, f32) {
+        let (sums, squares) = tallies.split_at(self.probes.stride);
+        let (mut total, mut count) = (0.0, 0.0);
+        for probe in self.varying(kind) {
+            // Centring takes 1 from the sum that independent rows would have.
+            *highest = highest.max((sums[probe] + 1.0) / libm::sqrtf(squares[probe] + 1.0));
+            total = total + sums[probe] + 1.0;
+            count += 1.0;
+        }
+        let variance = joint_squares + count + LEAST_JOINT_VARIANCE;
+        // Correlated probes are worth fewer independent ones, and their products vary more.
+        let distinct = (count * count * self.probes.rows as f32 / variance).min(count);
+        (total / libm::sqrtf(variance), distinct)
+    }
+
+    /// The z-score of an analysis of variance, between blocks of this `size` and within them, in all
+    /// probes of a kind, which are worth `distinct` ones. Raises `highest` to the score of each alone.
+    fn block_score(
+        &self,
+        kind: usize,
+        tallies: &[f32],
+        size: usize,
+        distinct: f32,
+        highest: &mut f32,
+    ) -> f32 {
+        let (sums, squares) = tallies.split_at(self.probes.stride);
+        let (rows, blocks) = (self.probes.rows, self.probes.rows / size);
+        let degrees = [(blocks - 1) as f32, (rows - blocks) as f32];
+        let score = |between: f32, copies: f32, carriers: f32| {
+            let within = (rows as f32 - between).max(LEAST_WITHIN);
+            let ratio = (between / degrees[0]) / (within / degrees[1]);
+            variance_ratio_score(ratio, degrees.map(|count| (copies * count).min(carriers)))
+        };
+        let (mut total, mut count, mut carriers) = (0.0, 0.0, 0.0);
+        for probe in self.varying(kind) {
+            let between =
+                (squares[probe] - sums[probe] * sums[probe] / blocks as f32) / size as f32;
+            *highest = highest.max(score(between, 1.0, self.carriers[probe]));
+            total += between;
+            count += 1.0;
+            carriers += self.carriers[probe];
+        }
+        let copies = distinct.max(1.0);
+        if count > 0.0 { score(total / count, copies, carriers * copies / count) } else { 0.0 }
     }
 
     /// Writes each probe's sum of the products of neighbours, and then of their squares. Returns that

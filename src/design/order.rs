@@ -12,8 +12,10 @@ use crate::table::feature::Feature;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// Two samples are mingled if both have rows in three quarters of this many parts of their table.
+/// Two samples are mingled if both have rows in so many of these parts of their table. A few parts may
+/// lack one, as where the samples take turns in long blocks.
 const PARTS: usize = 16;
+const MINGLED_PARTS: usize = 12;
 
 /// What the order of some rows shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,17 +34,17 @@ impl Order {
     pub fn of(run: &Run, table: Table, units: &Units) -> Result<(Self, [bool; 2])> {
         let (leaders, two_variables) = (units.leaders()?, table.0.len() > 1);
         let rows = leaders.as_deref().unwrap_or(&units.rows);
-        let verdicts = |windows: &dyn Fn(&[u32]) -> Result<Windows>| {
+        let memory_in = |windows: &dyn Fn(&[u32]) -> Result<Windows>| {
             let mut evidence = Vec::new();
             for sample in units.samples() {
                 push(&mut evidence, Evidence::new(run.isa, windows(&rows[sample])?)?)?;
             }
-            Ok(Evidence::verdicts(&evidence))
+            Ok(Evidence::which_remember(&evidence))
         };
         // Permuting one variable against another is exact if either is free of memory.
         let mut remembers = [false; 2];
         for variable in table.variables() {
-            remembers = verdicts(&|rows| Windows::of(run, variable, rows))?;
+            remembers = memory_in(&|rows| Windows::of(run, variable, rows))?;
             if remembers == [false; 2] {
                 return Ok((Self::Random, remembers));
             }
@@ -51,7 +53,7 @@ impl Order {
             table.columns().any(|column| is_in_order(column, &rows[sample.clone()]))
         };
         if units.samples().any(has_key) {
-            remembers = verdicts(&|rows| unsorted(run, table, rows, two_variables))?;
+            remembers = memory_in(&|rows| unsorted(run, table, rows, two_variables))?;
         }
         Ok((if remembers.contains(&true) { Self::Series } else { Self::Sorted }, remembers))
     }
@@ -67,7 +69,7 @@ pub(super) fn is_scattered(run: &Run, interleaving: &[bool]) -> Result<bool> {
     let feature = Feature { column: 0, role: Feature::VALUE, centre: 0.0, factor: 1.0, knee: 1.0 };
     let table = [Prepared { rows: View::new(&labels, labels.len(), 1, 1), features: &[feature] }];
     let windows = Windows::of(run, Table(&table), &collected(0..labels.len() as u32)?)?;
-    Ok(Evidence::verdicts(&[Evidence::new(run.isa, windows)?]) == [false; 2])
+    Ok(Evidence::which_remember(&[Evidence::new(run.isa, windows)?]) == [false; 2])
 }
 
 /// Each row's place in the table, X's first, if the samples are mingled all through it. What they
@@ -76,10 +78,11 @@ pub(super) fn shared_times(interleaving: &[bool]) -> Result<Vec<u32>> {
     let parts = interleaving.chunks(interleaving.len().div_ceil(PARTS).max(1));
     let mixed = parts.filter(|part| part.contains(&false) && part.contains(&true)).count();
     let mut times = Vec::new();
-    if 4 * mixed >= 3 * PARTS {
+    if mixed >= MINGLED_PARTS {
         times = reserved(interleaving.len())?;
         for side in [false, true] {
-            times.extend((0..).zip(interleaving).filter(|row| *row.1 == side).map(|row| row.0));
+            let places = (0..).zip(interleaving).filter(|&(_, &in_y)| in_y == side);
+            times.extend(places.map(|(place, _)| place));
         }
     }
     Ok(times)

@@ -15,6 +15,13 @@ const SCALING_ROWS: usize = 128;
 /// A level is half way to its bound at this many mean deviations, so it is nearly linear within.
 const SOFTNESS: f32 = 4.0;
 
+/// Keeps the level of a constant column at 0.
+const LEAST_WIDTH: f32 = 1e-30;
+/// A probe that varies by a thousandth of its mean holds only the rounding errors of that mean,
+pub(super) const ROUNDING_SHARE: f64 = 1e-6;
+/// and one with less variance than this holds none at all.
+pub(super) const LEAST_VARIANCE: f64 = 1e-12;
+
 /// A column's centre, and the distance from it at which a level is one half.
 pub(super) fn scale(count: usize, cell: impl Fn(usize) -> f32) -> (f32, f32) {
     let step = count.div_ceil(SCALING_ROWS);
@@ -23,7 +30,7 @@ pub(super) fn scale(count: usize, cell: impl Fn(usize) -> f32) -> (f32, f32) {
     // About the first cell, so that a constant column has levels of exactly 0.
     let centre = origin + share * places.clone().map(|at| cell(at) - origin).sum::<f32>();
     let deviation = share * places.map(|at| (cell(at) - centre).abs()).sum::<f32>();
-    (centre, SOFTNESS * deviation + 1e-30)
+    (centre, SOFTNESS * deviation + LEAST_WIDTH)
 }
 
 #[inline(always)]

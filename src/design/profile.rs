@@ -2,7 +2,7 @@
 
 use super::band::{Band, Spectrum};
 use super::prepared::Table;
-use super::probes::Probes;
+use super::probes::{LEAST_VARIANCE, Probes, ROUNDING_SHARE};
 use super::sorting::is_in_order;
 use super::stretches::{Stretches, Transformed, joint_power};
 use super::units::Units;
@@ -64,7 +64,8 @@ fn narrower_band(run: &Run, parts: &[Matrix]) -> Result<Band> {
 /// Gives each probe a variance of 1 in single rows.
 fn standardise(sample: &mut Transformed) -> Result<()> {
     let factor = |(&variance, &mean): (&f64, &f64)| {
-        if variance > 1e-6 * mean * mean + 1e-12 { 1.0 / libm::sqrt(variance) as f32 } else { 0.0 }
+        let least = ROUNDING_SHARE * mean * mean + LEAST_VARIANCE;
+        if variance > least { 1.0 / libm::sqrt(variance) as f32 } else { 0.0 }
     };
     let factors = collected(sample.variances.iter().zip(&sample.means).map(factor))?;
     for frequency in 0..sample.slow.rows {
@@ -80,10 +81,12 @@ fn slowest_inflation(sample: &Transformed, band: Band) -> f64 {
         let power: f32 = (0..used).map(|frequency| slow.row(frequency)[probe]).map(|c| c * c).sum();
         f64::from(band.tilt * power) * sample.rows as f64 / used.max(1) as f64
     };
-    let levels = (0..slow.cols / 2).map(of_probe).filter(|&inflation| inflation > 0.0);
+    let columns = slow.cols / 2;
+    let levels = (0..columns).map(of_probe).filter(|&inflation| inflation > 0.0);
     let typical = levels.clone().sum::<f64>() / levels.count().max(1) as f64;
-    // The highest of several noisy estimates is too high by about this factor.
-    let luck = 1.0 + libm::sqrt(4.0 * libm::log(slow.cols as f64 / 2.0) / used.max(1) as f64);
+    // Each estimate has a relative variance of 2 / used, and the highest of d lies about √(2 ln d)
+    // standard deviations too high.
+    let luck = 1.0 + libm::sqrt(4.0 * libm::log(columns as f64) / used.max(1) as f64);
     let slowest = (0..slow.cols).map(of_probe).fold(0.0, f64::max) / luck;
     slowest.max(typical).clamp(1.0, sample.rows as f64)
 }

@@ -24,6 +24,10 @@ const POINT_MASS: usize = 8;
 const MOST_COPIES: usize = 32;
 /// Repeats are at least this many times the ties that nature gives, beyond chance.
 const EXCESS: f64 = 2.0;
+/// Chance is this many standard deviations of a Poisson count.
+const CHANCE: f64 = 3.0;
+/// The screen sees only some of the rows, so it lets through this share of the fewest pairs.
+const SCREEN_LENIENCE: f64 = 0.5;
 /// A column with so few values is coarse, however they are spaced.
 const FEW_VALUES: usize = 12;
 /// Columns that are each left out in turn, to see how many rows nearly tie.
@@ -103,35 +107,25 @@ fn join(
     [rows, others]: [&[u32]; 2],
     leaders: &mut Vec<u32>,
 ) -> Result<usize> {
-    let (skipped_bits, fewest) =
-        ((rows.len() / SCREENED_ROWS).max(1).ilog2(), FEWEST_PAIRS * rows.len() as f64);
+    let fewest = FEWEST_PAIRS * rows.len() as f64;
     let all = hashes(run, table, rows)?;
-    let screened_pairs = Hashed::sorted(&all, rows, skipped_bits)?.tied_pairs();
     let has_numbers = table.columns().any(|column| column.role == Feature::VALUE);
-    if !has_numbers || libm::scalbn(screened_pairs, skipped_bits as i32) < 0.5 * fewest {
+    if !has_numbers || estimated_pairs(&all, rows)? < SCREEN_LENIENCE * fewest {
         return Ok(0);
     }
 
     let hashed = Hashed::sorted(&all, rows, 0)?;
-    let mut sizes = collected(hashed.groups().map(<[u64]>::len).filter(|&size| size > 1))?;
-    sizes.sort_unstable_by(|a, b| b.cmp(a));
-    if sizes.len() < FEWEST_REPEATED || sizes[sizes.len() / 2] > MOST_COPIES {
-        return Ok(0);
-    }
-    // Weights with a heavy tail leave their top rows far above the rest too, so a point mass must
-    // stand out the more, the more the common rows do.
-    let (common, typical) = (sizes[FEWEST_REPEATED - 1], sizes[sizes.len() / 2]);
-    let largest = common
-        .saturating_mul(POINT_MASS.max((common / typical).saturating_pow(2).saturating_mul(2)));
-    let ordinary = || hashed.groups().filter(|group| group.len() <= largest);
+    let Some(most_copies) = most_copies(&hashed)? else { return Ok(0) };
+    let ordinary = || hashed.groups().filter(|group| group.len() <= most_copies);
     let found: f64 = ordinary().map(|group| pairs(group.len())).sum();
     let explained =
-        |natural: f64| found < fewest || found < EXCESS * natural + 3.0 * libm::sqrt(natural);
+        |natural: f64| found < fewest || found < EXCESS * natural + CHANCE * libm::sqrt(natural);
 
     // Two samples of one distribution tie with each other as often as each does within.
     let theirs = Hashed::new(run, table, others)?;
     let between: f64 = ordinary().map(|own| own.len() as f64 * theirs.matches(own[0]) as f64).sum();
-    if explained(between * (rows.len() - 1) as f64 / (2 * others.len().max(1)) as f64) {
+    let expected_within = between * (rows.len() - 1) as f64 / (2 * others.len().max(1)) as f64;
+    if explained(expected_within) {
         return Ok(0);
     }
     let kept = collected(ordinary().flatten().map(|&key| key as u32))?;
@@ -148,6 +142,25 @@ fn join(
         group.iter().for_each(|&key| leaders[key as u32 as usize] = leader);
     }
     Ok(ordinary().map(|group| group.len() - 1).sum())
+}
+
+/// The tied pairs among the rows, from those among about [`SCREENED_ROWS`] of them.
+fn estimated_pairs(hashes: &[u32], rows: &[u32]) -> Result<f64> {
+    let skipped_bits = (rows.len() / SCREENED_ROWS).max(1).ilog2();
+    let screened = Hashed::sorted(hashes, rows, skipped_bits)?.tied_pairs();
+    Ok(libm::scalbn(screened, skipped_bits as i32))
+}
+
+/// The copies past which a row is a point mass, if the ties could come from resampling at all.
+fn most_copies(hashed: &Hashed) -> Result<Option<usize>> {
+    let mut sizes = collected(hashed.groups().map(<[u64]>::len).filter(|&size| size > 1))?;
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    let Some(&common) = sizes.get(FEWEST_REPEATED - 1) else { return Ok(None) };
+    let typical = sizes[sizes.len() / 2];
+    // Weights with a heavy tail leave their top rows far above the rest too, so a point mass must
+    // stand out the more, the more the common rows do.
+    let for_heavy_tails = (common / typical).saturating_pow(2).saturating_mul(2);
+    Ok((typical <= MOST_COPIES).then(|| common.saturating_mul(POINT_MASS.max(for_heavy_tails))))
 }
 
 /// How many of the `tied` pairs among some rows, `distinct` of them different, nature would give.
@@ -169,7 +182,8 @@ fn natural_pairs(run: &Run, table: Table, rows: &[u32], distinct: usize, tied: f
             let without =
                 |(hash, &row): (&u32, &u32)| hash.wrapping_sub(cell_hash(index, column.at(row)));
             let others = Hashed::sorted(&collected(all.iter().zip(rows).map(without))?, rows, 0)?;
-            by_near_ties = by_near_ties.max((others.tied_pairs() - tied) * chance / (1.0 - chance));
+            let near_ties = others.tied_pairs() - tied;
+            by_near_ties = by_near_ties.max(near_ties * chance / (1.0 - chance));
         }
     }
     Ok(if_unrelated.max(by_near_ties))
@@ -187,5 +201,7 @@ fn natural_ties(column: Cells, rows: &[u32], distinct: usize) -> Result<f64> {
     let (commonest, &mut usual, _) =
         sizes.select_nth_unstable_by(FEWEST_REPEATED - 1, |a, b| b.cmp(a));
     let masses = commonest.iter().filter(|&&size| size > POINT_MASS * usual);
-    Ok(0.5 * lattice.adjacent_pairs + masses.map(|&size| pairs(size)).sum::<f64>())
+    let in_masses: f64 = masses.map(|&size| pairs(size)).sum();
+    // Each value has two neighbours, so a smooth density gives half as many ties as adjacent pairs.
+    Ok(0.5 * lattice.adjacent_pairs + in_masses)
 }

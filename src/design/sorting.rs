@@ -22,6 +22,8 @@ const STIFFNESS: usize = 4;
 const FEWEST_BROKEN_TIES: usize = 8;
 /// The share of a clock's ticks that are even. The rest may be gaps.
 const EVEN_TICKS: f32 = 0.9;
+/// A tick is even if its step is within this share of the last, which lets times jitter.
+const JITTER: f32 = 0.5;
 /// The share of their range by which uneven times may stray from a steady pace. A few hundred random
 /// arrivals stay within it, and sorted draws of a bell curve stray about twice as far.
 const STEADY_PACE: f32 = 0.125;
@@ -45,11 +47,9 @@ pub(super) fn is_in_order(column: Cells, rows: &[u32]) -> bool {
 fn breaks_ties(column: Cells, rows: &[u32], key: &[f32]) -> bool {
     let (mut rises, mut falls) = (0, 0);
     for place in changes(column, rows).filter(|&place| key[place] == key[place - 1]) {
-        *if column.at(rows[place]) > column.at(rows[place - 1]) {
-            &mut rises
-        } else {
-            &mut falls
-        } += 1;
+        let has_risen = column.at(rows[place]) > column.at(rows[place - 1]);
+        rises += usize::from(has_risen);
+        falls += usize::from(!has_risen);
     }
     rises.min(falls) == 0 && rises.max(falls) >= FEWEST_BROKEN_TIES && column.role == Feature::VALUE
 }
@@ -79,12 +79,15 @@ fn keeps_pace(column: Cells, rows: &[u32]) -> bool {
 
 /// Whether a column moves by even steps at even intervals, however coarse its ticks are.
 fn ticks_evenly(column: Cells, rows: &[u32]) -> bool {
-    let (mut ticks, mut even, mut last_place, mut last) = (0.0, 0.0, 0, (0, 0.0));
+    let (mut ticks, mut even) = (0.0, 0.0);
+    let (mut last_place, mut last_interval, mut last_step) = (0, 0, 0.0);
     for place in changes(column, rows) {
-        let (interval, step) =
-            (place - last_place, column.at(rows[place]) - column.at(rows[place - 1]));
-        even += f32::from(interval == last.0 && (step - last.1).abs() < 0.5 * step.abs());
-        (ticks, last_place, last) = (ticks + 1.0, place, (interval, step));
+        let interval = place - last_place;
+        let step = column.at(rows[place]) - column.at(rows[place - 1]);
+        let is_steady = (step - last_step).abs() < JITTER * step.abs();
+        even += f32::from(interval == last_interval && is_steady);
+        ticks += 1.0;
+        (last_place, last_interval, last_step) = (place, interval, step);
     }
     even >= EVEN_TICKS * (ticks - 1.0)
 }
@@ -123,6 +126,7 @@ fn straighten(values: &mut [f32], key: &[f32]) {
         (values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64) as f32
     };
     let (value_mean, key_mean) = (mean(values), mean(key));
+    // Starting above 0 gives a constant key a slope of 0.
     let (mut products, mut squares) = (0.0, 1e-30);
     for (value, key) in values.iter().zip(key) {
         products += (value - value_mean) * (key - key_mean);

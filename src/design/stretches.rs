@@ -20,6 +20,8 @@ use core::ops::Range;
 const FINEST: usize = 49;
 /// Rows whose features are computed at once.
 pub(crate) const CHUNK_ROWS: usize = if cfg!(target_os = "none") { 16 } else { 128 };
+/// Chunks between two reports of progress.
+pub(crate) const CHUNKS_PER_REPORT: usize = 64;
 
 /// Each sample's rows, cut into the same number of stretches.
 pub(crate) struct Stretches<'a> {
@@ -41,6 +43,15 @@ pub(crate) struct Transformed {
     pub variances: Vec<f64>,
     /// A row for each frequency from 1 on, scaled to vary as the means do.
     pub slow: Matrix,
+}
+
+/// One sample's features, less those of its first row, so that a constant one comes out as exactly 0.
+struct StretchSums {
+    origin: Vec<f32>,
+    /// A row for each stretch.
+    sums: Matrix,
+    /// Over all the rows.
+    squares: Vec<f64>,
 }
 
 impl<'a> Stretches<'a> {
@@ -131,15 +142,50 @@ impl<'a> Stretches<'a> {
         width: usize,
         fill: &mut dyn FnMut(&[u32], &mut Matrix),
     ) -> Result<Transformed> {
+        let StretchSums { mut sums, origin, squares } = self.sum(run, first, width, fill)?;
+        let rows = self.places(first..first + self.count).len();
+        let per_row = 1.0 / rows as f64;
+        let mut means = filled(sums.stride, 0.0f64)?;
+        vectorized!(run.isa, _ => {
+            for stretch in 0..self.count {
+                means.iter_mut().zip(sums.padded_row(stretch)).for_each(|(mean, &sum)| *mean += f64::from(sum));
+            }
+            means.iter_mut().for_each(|mean| *mean *= per_row);
+            for stretch in 0..self.count {
+                let size = self.places(first + stretch..first + stretch + 1).len() as f64;
+                let factor = per_row * self.leverage(first + stretch);
+                for (sum, mean) in sums.padded_row_mut(stretch).iter_mut().zip(&means) {
+                    let centred = f64::from(*sum) - size * mean;
+                    *sum = (centred * factor) as f32;
+                }
+            }
+        });
+        let mut slow = Matrix::zeros(self.cosines.rows, width)?;
+        multiply(run.isa, self.cosines.view(), sums.view(), Finish::Store, slow.target());
+        let mut variances = squares;
+        for ((variance, mean), &origin) in variances.iter_mut().zip(&mut means).zip(&origin) {
+            *variance = (*variance * per_row - *mean * *mean).max(0.0);
+            *mean += f64::from(origin);
+        }
+        Ok(Transformed { rows, means, variances, slow })
+    }
+
+    /// Blocking: one vector of features at a time goes down a chunk of rows, stretch by stretch.
+    fn sum(
+        &self,
+        run: &Run,
+        first: usize,
+        width: usize,
+        fill: &mut dyn FnMut(&[u32], &mut Matrix),
+    ) -> Result<StretchSums> {
         let (places, ends) = (self.places(first..first + self.count), &self.ends[first..]);
         let (mut sums, mut features) =
             (Matrix::zeros(self.count, width)?, Matrix::zeros(CHUNK_ROWS, width)?);
-        // Sums are taken about the first row, so that a constant feature comes out as exactly 0.
         let (mut origin, mut squares) =
             (filled(sums.stride, 0.0f32)?, filled(sums.stride, 0.0f64)?);
         let mut stretch = 0;
         for (index, top) in places.clone().step_by(CHUNK_ROWS).enumerate() {
-            if index.is_multiple_of(64) {
+            if index.is_multiple_of(CHUNKS_PER_REPORT) {
                 run.report(Stage::Resampling, top, self.units.rows.len())?;
             }
             let bottom = places.end.min(top + CHUNK_ROWS);
@@ -166,28 +212,7 @@ impl<'a> Stretches<'a> {
                 (0..LANES).for_each(|at| squares[lane + at] += f64::from(square[at]));
             });
         }
-
-        let (mut means, per_row) = (filled(sums.stride, 0.0f64)?, 1.0 / places.len() as f64);
-        vectorized!(run.isa, _ => {
-            for stretch in 0..self.count {
-                means.iter_mut().zip(sums.padded_row(stretch)).for_each(|(mean, &sum)| *mean += f64::from(sum));
-            }
-            means.iter_mut().for_each(|mean| *mean *= per_row);
-            for stretch in 0..self.count {
-                let size = self.places(first + stretch..first + stretch + 1).len() as f64;
-                let factor = per_row * self.leverage(first + stretch);
-                for (sum, mean) in sums.padded_row_mut(stretch).iter_mut().zip(&means) {
-                    *sum = ((f64::from(*sum) - size * mean) * factor) as f32;
-                }
-            }
-        });
-        let mut slow = Matrix::zeros(self.cosines.rows, width)?;
-        multiply(run.isa, self.cosines.view(), sums.view(), Finish::Store, slow.target());
-        for ((square, mean), &origin) in squares.iter_mut().zip(&mut means).zip(&origin) {
-            *square = (*square * per_row - *mean * *mean).max(0.0);
-            *mean += f64::from(origin);
-        }
-        Ok(Transformed { rows: places.len(), means, variances: squares, slow })
+        Ok(StretchSums { sums, origin, squares })
     }
 }
 

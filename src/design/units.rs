@@ -287,7 +287,9 @@ impl Units {
     /// The error for clusters so few that no p-value could reach alpha, when those that are tested
     /// would have to number `needed`.
     pub fn too_few(&self, needed: usize) -> Error {
-        let needed = libm::ceil(needed as f64 / self.share - 1e-9) as usize;
+        // A whole number that the division leaves a little too high must not be rounded up.
+        const ROUNDING: f64 = 1e-9;
+        let needed = libm::ceil(needed as f64 / self.share - ROUNDING) as usize;
         let template = "{} clusters are too few: a sample needs at least {} clusters";
         Error::new(ErrorKind::TooFewRows, template).with([self.clusters, needed]).about("clusters")
     }

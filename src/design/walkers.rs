@@ -3,7 +3,7 @@
 //! Their memory lies at multiples of their number and nowhere between. Read one series after
 //! another, the same rows show it at every lag, and give a null many more degrees of freedom.
 
-use super::prepared::Table;
+use super::prepared::{Cells, Table};
 use super::probes::{level, scale};
 use super::sorting::is_in_order;
 use super::units::Units;
@@ -12,7 +12,9 @@ use crate::numeric::lanes::{LANES, dot};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::Isa;
 use crate::runtime::workers::Run;
+use alloc::vec::Vec;
 
+/// The longest lag that is tried.
 const MOST_WALKERS: usize = 1024;
 /// Columns that are read. Walkers show in all alike.
 const MOST_COLUMNS: usize = 8;
@@ -39,16 +41,7 @@ fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
     if compared == 0 {
         return Ok(1);
     }
-    let mut levels = filled(rows.len() * width, 0.0)?;
-    for (index, column) in columns.iter().enumerate() {
-        let (centre, spread) = scale(rows.len(), |at| column.at(rows[at]));
-        let own = &mut levels[index..];
-        for (value, &row) in own.iter_mut().step_by(width).zip(rows) {
-            *value = level(column.at(row), centre, spread);
-        }
-        let mean = own.iter().step_by(width).sum::<f32>() / rows.len() as f32;
-        own.iter_mut().step_by(width).for_each(|value| *value -= mean);
-    }
+    let levels = centred_levels(&columns, rows)?;
 
     let covariance = |lag: usize| dot(isa, &levels[..compared], &levels[lag * width..]);
     let covariances = collected((1..=lags).map(covariance))?;
@@ -64,7 +57,8 @@ fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
     // The peak is judged by its own terms, so that two rare values do not make one.
     let pairs = levels[..compared].chunks(width).zip(levels[(before + 1) * width..].chunks(width));
     let terms = pairs.map(|(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>());
-    let is_clear = peak as f32 > CLEAR * libm::sqrtf(terms.map(|term| term * term).sum());
+    let standard_error = libm::sqrtf(terms.map(|term| term * term).sum());
+    let is_clear = peak as f32 > CLEAR * standard_error;
 
     // A column that lingers and one that alternates would cancel at lag 1, and both peak at lag 2.
     let at_lag_one = |column: usize| {
@@ -73,6 +67,22 @@ fn count(isa: Isa, table: Table, rows: &[u32]) -> Result<usize> {
     };
     let neighbours_are_strangers = (0..width).map(at_lag_one).sum::<f64>() < MOST_AT_LAG_ONE * peak;
     Ok(if stands_alone && is_clear && neighbours_are_strangers { before + 1 } else { 1 })
+}
+
+/// Each column's level less its mean, row after row. With no columns, each row has one 0.
+fn centred_levels(columns: &[Cells], rows: &[u32]) -> Result<Vec<f32>> {
+    let width = columns.len().max(1);
+    let mut levels = filled(rows.len() * width, 0.0)?;
+    for (index, column) in columns.iter().enumerate() {
+        let (centre, spread) = scale(rows.len(), |at| column.at(rows[at]));
+        let own = &mut levels[index..];
+        for (value, &row) in own.iter_mut().step_by(width).zip(rows) {
+            *value = level(column.at(row), centre, spread);
+        }
+        let mean = own.iter().step_by(width).sum::<f32>() / rows.len() as f32;
+        own.iter_mut().step_by(width).for_each(|value| *value -= mean);
+    }
+    Ok(levels)
 }
 
 /// Puts each sample's single rows one walker after another, and says whether any moved.

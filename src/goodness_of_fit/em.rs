@@ -9,12 +9,24 @@ use crate::runtime::workers::{Run, Stage};
 use crate::{Result, kernel::k_means::KMeans};
 use alloc::vec::Vec;
 
+/// The likelihood has many peaks, so the fit is the best from this many runs of k-means.
 const STARTS: usize = 8;
 /// Rows that the starts are compared on.
 const START_ROWS: usize = 2000;
 const MOST_STEPS: usize = 500;
 /// Stop when the total log likelihood gains less. Sampling noise in it is of order 1.
 const SMALL_GAIN: f64 = 1e-3;
+/// At the start, every row counts this much for the other components, so that none is singular.
+const STRAY_WEIGHT: f64 = 1e-3;
+/// A sound component has this many times the rows that a covariance needs to be invertible.
+const SOUND_ROWS: f64 = 2.0;
+/// These keep a component that has closed in on a few rows, or on none, from becoming singular.
+const LEAST_WEIGHT: f64 = 1e-9;
+const VARIANCE_INFLATION: f64 = 1e-9;
+const RIDGE: f64 = 1e-12;
+/// A row's weight in a component is at least e to this times its largest, and so never subnormal.
+const LEAST_LOG_RATIO: f64 = -200.0;
+const ROWS_PER_REPORT: usize = 4096;
 
 /// Each component's total weight, and weighted sums of offsets from its origin and their products.
 struct Tally {
@@ -50,18 +62,20 @@ impl Tally {
     }
 
     fn component(mut self, rows: usize) -> Result<(f64, Gaussian)> {
-        let (size, weight) = (self.origin.len(), self.weight.max(1e-9));
+        let (size, weight) = (self.origin.len(), self.weight.max(LEAST_WEIGHT));
         for (i, j) in (0..size).flat_map(|i| (0..=i).map(move |j| (i, j))) {
             let entry =
                 (self.products[i * size + j] - self.sums[i] * self.sums[j] / weight) / weight;
             (self.products[i * size + j], self.products[j * size + i]) = (entry, entry);
         }
         self.origin.iter_mut().zip(&self.sums).for_each(|(mean, sum)| *mean += sum / weight);
-        // Keeps a component that has closed in on a few rows from becoming singular.
-        self.products.iter_mut().step_by(size + 1).for_each(|variance| *variance *= 1.0 + 1e-9);
+        self.products
+            .iter_mut()
+            .step_by(size + 1)
+            .for_each(|variance| *variance *= 1.0 + VARIANCE_INFLATION);
         let factor = match Factor::new(&self.products, size, 0.0)? {
             Some(factor) => factor,
-            None => Factor::regularised(&self.products, size, 1e-12)?,
+            None => Factor::regularised(&self.products, size, RIDGE)?,
         };
         Ok((weight / rows as f64, Gaussian::from_factor(self.origin, factor)))
     }
@@ -83,7 +97,7 @@ fn step(run: &Run, mixture: &Mixture, rows: View) -> Result<(Mixture, f64)> {
     let (mut point, mut scratch) = (filled(rows.cols, 0.0)?, filled(rows.cols, 0.0)?);
     let (mut masses, mut likelihood) = (filled(tallies.len(), 0.0)?, 0.0);
     for row in 0..rows.rows {
-        if row.is_multiple_of(4096) {
+        if row.is_multiple_of(ROWS_PER_REPORT) {
             run.report(Stage::Training, row, rows.rows)?;
         }
         point.iter_mut().zip(rows.row(row)).for_each(|(to, &from)| *to = from.into());
@@ -93,7 +107,9 @@ fn step(run: &Run, mixture: &Mixture, rows: View) -> Result<(Mixture, f64)> {
             *mass = log_weight + component.log_density(&point, &mut scratch);
         }
         let largest = masses.iter().fold(f64::NEG_INFINITY, |most, mass| mass.max(most));
-        masses.iter_mut().for_each(|mass| *mass = libm::exp((*mass - largest).max(-200.0)));
+        masses
+            .iter_mut()
+            .for_each(|mass| *mass = libm::exp((*mass - largest).max(LEAST_LOG_RATIO)));
         let total: f64 = masses.iter().sum();
         likelihood += largest + libm::log(total);
         tallies.iter_mut().zip(&masses).for_each(|(tally, mass)| tally.add(mass / total, &point));
@@ -114,31 +130,35 @@ pub(super) fn refine(run: &Run, start: &Mixture, rows: View) -> Result<(Mixture,
     Ok((mixture, likelihood))
 }
 
+/// A component for each cluster of the k-means run with this number.
+fn from_k_means(run: &Run, rows: View, components: usize, start: usize) -> Result<Mixture> {
+    let mut stream = run.stream(Purpose::Mixture, start);
+    let mut means = KMeans::new(rows, components)?;
+    for _ in 0..components {
+        means.grow(run.isa, &mut stream)?;
+    }
+    let at_centre = |at| Tally::new(means.centres().row(at).iter().map(|&cell| cell.into()));
+    let mut tallies = try_collected((0..components).map(at_centre))?;
+    for (row, &nearest) in means.assignment.nearest.iter().enumerate() {
+        let point = collected(rows.row(row).iter().map(|&cell| f64::from(cell)))?;
+        for (at, tally) in tallies.iter_mut().enumerate() {
+            tally.add(if at == nearest as usize { 1.0 } else { STRAY_WEIGHT }, &point);
+        }
+    }
+    mixture_of(tallies, rows.rows)
+}
+
 /// The best fit from several starts, preferring those where no component rests on a few rows.
 pub(super) fn fit(run: &Run, rows: View, components: usize) -> Result<Mixture> {
     let some =
         Matrix::gathered(rows, &run.stream(Purpose::Mixture, 0).subset(rows.rows, START_ROWS)?)?;
+    let fewest_rows = SOUND_ROWS * (rows.cols + 1) as f64;
     let attempt = |start: usize| -> Result<(Mixture, (bool, f64))> {
-        let (mut means, mut stream) =
-            (KMeans::new(some.view(), components)?, run.stream(Purpose::Mixture, start));
-        (0..components).try_for_each(|_| means.grow(run.isa, &mut stream).map(drop))?;
-        let nearest = &means.assignment.nearest;
-        let origins =
-            (0..components).map(|at| Tally::new(means.centres().row(at).iter().map(|&v| v.into())));
-        let mut tallies = try_collected(origins)?;
-        for (row, &seed) in nearest.iter().enumerate() {
-            let point = collected(some.row(row).iter().map(|&value| f64::from(value)))?;
-            // Every row counts a little for every component, so none starts singular.
-            tallies.iter_mut().enumerate().for_each(|(at, tally)| {
-                tally.add(if at == seed as usize { 1.0 } else { 1e-3 }, &point)
-            });
-        }
-        let (mixture, likelihood) = refine(run, &mixture_of(tallies, some.rows)?, some.view())?;
-        let sound = mixture
-            .components
-            .iter()
-            .all(|(weight, _)| weight * some.rows as f64 > 2.0 * (rows.cols + 1) as f64);
-        Ok((mixture, (sound, likelihood)))
+        let start = from_k_means(run, some.view(), components, start)?;
+        let (mixture, likelihood) = refine(run, &start, some.view())?;
+        let is_sound = |(weight, _): &(f64, Gaussian)| weight * some.rows as f64 > fewest_rows;
+        let merit = (mixture.components.iter().all(is_sound), likelihood);
+        Ok((mixture, merit))
     };
     let mut best = attempt(1)?;
     for start in 2..=if components > 1 { STARTS } else { 1 } {

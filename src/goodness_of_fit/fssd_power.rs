@@ -13,6 +13,10 @@ use crate::runtime::buffer::collected;
 use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 
+/// Only keeps the standard deviation above 0.
+const FLOOR: f64 = 1e-40;
+const NULL_SHARE: f64 = 2.0;
+
 pub(super) struct Power {
     /// Added to n × the variance.
     floor: f64,
@@ -39,7 +43,7 @@ pub(super) struct Power {
 
 /// For some weights w: Σᵢ wᵢⱼ rᵢⱼ and Σᵢ wᵢⱼ xᵢ, location after location, and Σᵢ wᵢⱼ.
 struct Weighted {
-    gradients: Vec<f64>,
+    of_r: Vec<f64>,
     rows: Vec<f64>,
     totals: Vec<f64>,
 }
@@ -54,8 +58,8 @@ impl Power {
             s.copy_from_slice(data.scores.row(row as usize));
         }
         Ok(Self {
-            floor: 1e-40,
-            null_share: 2.0,
+            floor: FLOOR,
+            null_share: NULL_SHARE,
             score_columns: Matrix::transposed(joined.view().col_range(columns, columns))?,
             joined,
             shifted: Matrix::zeros(columns, rows)?,
@@ -85,11 +89,11 @@ impl Power {
         )?;
         let cells = (0..weights.rows * columns).map(|at| (at / columns, at % columns));
         let rows = collected(cells.clone().map(|(j, k)| f64::from(products.row(j)[k])))?;
-        let gradients = collected(cells.zip(&rows).map(|((j, k), x)| {
+        let of_r = collected(cells.zip(&rows).map(|((j, k), x)| {
             f64::from(products.row(j)[columns + k])
                 - c * (x - totals[j] * f64::from(side.locations.row(j)[k]))
         }))?;
-        Ok(Weighted { gradients, rows, totals })
+        Ok(Weighted { of_r, rows, totals })
     }
 
     /// Writes vectorⱼ·rᵢⱼ.
@@ -125,106 +129,148 @@ impl Criterion for Power {
 
     fn evaluate(&mut self, isa: Isa, sides: &mut [Side], with_gradient: bool) -> Result<f64> {
         let side = &mut sides[0];
-        let (count, columns, n) = (side.count, side.rows.cols, side.rows.rows as f64);
-        let (a, c, used) = (
-            1.0 / (count * columns) as f64,
-            precision(side.bandwidth),
-            ..count * side.kernel.stride,
-        );
-        if core::mem::replace(&mut self.shifted_for, c) != c {
-            let (terms, out) = (
-                self.score_columns.data().iter().zip(side.columns.data()),
-                self.shifted.data_mut(),
-            );
-            vectorized!(isa, _ => out.iter_mut().zip(terms).for_each(|(u, (s, x))| *u = s - c * x));
+        let estimate = self.estimate(isa, side)?;
+        if with_gradient {
+            self.differentiate(isa, side, &estimate)?;
         }
+        Ok(estimate.unbiased / estimate.sd)
+    }
+}
 
-        // Row i's share is gᵢ = a Σⱼ τᵢⱼ·Mⱼ, for the mean features M.
-        let plain =
-            Self::weighted(isa, &self.joined, &mut self.products, side, side.kernel.top(count))?;
-        let means = collected(plain.gradients.iter().map(|sum| sum / n))?;
-        Self::project(isa, (&self.shifted, &mut self.vectors), side, &means, &mut self.along_mean);
-        let shares = self.shares.data_mut();
-        shares.fill(0.0);
-        for j in 0..count {
-            let terms = side.kernel.padded_row(j).iter().zip(self.along_mean.padded_row(j));
-            vectorized!(isa, _ => shares.iter_mut().zip(terms).for_each(|(g, (k, along))| *g += a as f32 * k * along));
-        }
+/// FSSD² on the training rows, and what its gradient needs again.
+struct Estimate {
+    /// 1/(J d), for J locations in d columns.
+    a: f64,
+    /// 1/(n − 1).
+    per_pair: f64,
+    /// The sums under the weights kᵢⱼ, and from them the mean features M.
+    plain: Weighted,
+    means: Vec<f64>,
+    /// a times the mean of ‖τᵢ‖².
+    diagonal: f64,
+    unbiased: f64,
+    sd: f64,
+}
+
+impl Power {
+    fn estimate(&mut self, isa: Isa, side: &Side) -> Result<Estimate> {
+        let n = side.rows.rows as f64;
+        let a = 1.0 / (side.count * side.rows.cols) as f64;
+        let per_pair = 1.0 / (n - 1.0).max(1.0);
+        self.shift(isa, side);
+
+        let kernel = side.kernel.top(side.count);
+        let plain = Self::weighted(isa, &self.joined, &mut self.products, side, kernel)?;
+        let means = collected(plain.of_r.iter().map(|sum| sum / n))?;
+        let shares = self.write_shares(isa, side, &means, a);
         let biased = sum(isa, shares) / n;
         centre(isa, shares, side.rows.rows);
         let variance = 4.0 * dot(isa, shares, shares) / n;
 
-        self.vectors
-            .data_mut()
-            .iter_mut()
-            .zip(side.locations.data())
-            .for_each(|(to, v)| *to = -c * v);
-        squared_distances(
-            isa,
-            self.vectors.top(count),
-            self.shifted.view(),
-            Finish::Store,
-            self.norms.target(),
-        );
-        Self::weigh(isa, side, None, &mut self.weights);
-        let diagonal = a * dot(isa, &self.weights.data()[used], self.norms.data()) / n;
-        let per_pair = 1.0 / (n - 1.0).max(1.0);
+        let diagonal = a * self.squared_norms(isa, side) / n;
         let unbiased = (n * biased - diagonal) * per_pair;
-        let null_share = self.null_share / n;
-        let sd = libm::sqrt(variance + null_share * diagonal * diagonal + self.floor);
-        if !with_gradient {
-            return Ok(unbiased / sd);
-        }
+        let null_variance = self.null_share / n * diagonal * diagonal;
+        let sd = libm::sqrt(variance + null_variance + self.floor);
+        Ok(Estimate { a, per_pair, plain, means, diagonal, unbiased, sd })
+    }
 
-        // The derivative in τᵢⱼ is a eᵢ Mⱼ + Nⱼ + β τᵢⱼ, where eᵢ is the derivative in gᵢ.
-        let beta =
-            -2.0 * a / n * (per_pair / sd + unbiased * null_share * diagonal / (sd * sd * sd));
+    /// The derivative in τᵢⱼ is a eᵢ Mⱼ + Nⱼ + β τᵢⱼ, where eᵢ is the derivative in gᵢ.
+    fn differentiate(&mut self, isa: Isa, side: &mut Side, estimate: &Estimate) -> Result<()> {
+        let &Estimate { a, per_pair, ref plain, ref means, diagonal, unbiased, sd } = estimate;
+        let n = side.rows.rows as f64;
+        let c = f64::from(precision(side.bandwidth));
+        let sd_cubed = sd * sd * sd;
+        let through_sd = unbiased * (self.null_share / n) * diagonal / sd_cubed;
+        let beta = -2.0 * a / n * (per_pair / sd + through_sd);
+
+        // The weights still hold kᵢⱼ².
         let squared =
             Self::weighted(isa, &self.joined, &mut self.products, side, self.weights.view())?;
-        let inner = self.scratch.data_mut();
-        inner.fill(0.0);
-        for k in 0..columns {
-            let terms = self.shifted.padded_row(k).iter().zip(side.columns.padded_row(k));
-            vectorized!(isa, _ => inner.iter_mut().zip(terms).for_each(|(sum, (u, x))| *sum += u * x));
-        }
-        let mut by_precision =
-            -beta * (0..count).map(|j| dot(isa, self.weights.padded_row(j), inner)).sum::<f64>();
-        let to_derivative = (-4.0 * a * unbiased / (n * sd * sd * sd)) as f32;
-        self.shares.data_mut().iter_mut().for_each(|share| *share *= to_derivative);
-        let errors = &self.shares;
-        Self::weigh(isa, side, Some(errors.data()), &mut self.weights);
+        let mut by_precision = -beta * self.weighted_inner_products(isa, side);
+
+        // The centred shares become a eᵢ.
+        let factor = (-4.0 * a * unbiased / (n * sd * sd * sd)) as f32;
+        self.shares.data_mut().iter_mut().for_each(|share| *share *= factor);
+        Self::weigh(isa, side, Some(self.shares.data()), &mut self.weights);
         let erring =
             Self::weighted(isa, &self.joined, &mut self.products, side, self.weights.view())?;
-        let pulls = collected(
-            means.iter().zip(&erring.gradients).map(|(m, e)| 2.0 * a * per_pair / sd * m + e / n),
-        )?;
+        let pull = |(mean, error): (&f64, &f64)| 2.0 * a * per_pair / sd * mean + error / n;
+        let pulls = collected(means.iter().zip(&erring.of_r).map(pull))?;
+        self.write_derivatives(isa, side, &pulls, beta as f32);
 
-        Self::project(isa, (&self.shifted, &mut self.vectors), side, &pulls, &mut self.weights);
-        for j in 0..count {
-            let first = errors
-                .data()
-                .iter()
-                .zip(self.along_mean.padded_row(j))
-                .zip(self.weights.padded_row(j));
-            let terms = first.zip(side.kernel.padded_row(j).iter().zip(self.norms.padded_row(j)));
-            let out = side.derivatives.padded_row_mut(j).iter_mut();
-            vectorized!(isa, _ => for (derivative, (((e, along), pull), (k, norm))) in out.zip(terms) {
-                *derivative = e * along + pull + beta as f32 * k * norm;
-            });
-        }
         // The locations and σ also act through r.
-        for at in 0..count * columns {
-            let (j, v, c) = (at / columns, f64::from(side.locations.data()[at]), f64::from(c));
-            let through = means[at] * erring.totals[j]
+        for at in 0..means.len() {
+            let j = at / side.rows.cols;
+            let v = f64::from(side.locations.data()[at]);
+            let by_r = means[at] * erring.totals[j]
                 + pulls[at] * plain.totals[j]
-                + beta * squared.gradients[at];
-            side.gradient[1 + at] += c * through;
-            by_precision += v * (through - beta * c * squared.rows[at])
+                + beta * squared.of_r[at];
+            side.gradient[1 + at] += c * by_r;
+            by_precision += v * (by_r - beta * c * squared.rows[at])
                 - means[at] * erring.rows[at]
                 - pulls[at] * plain.rows[at];
         }
-        side.gradient[0] -= 2.0 * f64::from(c) * by_precision;
-        Ok(unbiased / sd)
+        side.gradient[0] -= 2.0 * c * by_precision;
+        Ok(())
+    }
+
+    /// Writes each uᵢ, unless they are already those of this bandwidth.
+    fn shift(&mut self, isa: Isa, side: &Side) {
+        let c = precision(side.bandwidth);
+        if core::mem::replace(&mut self.shifted_for, c) != c {
+            let terms = self.score_columns.data().iter().zip(side.columns.data());
+            let out = self.shifted.data_mut();
+            vectorized!(isa, _ => out.iter_mut().zip(terms).for_each(|(u, (s, x))| *u = s - c * x));
+        }
+    }
+
+    /// Row i's share, gᵢ = a Σⱼ τᵢⱼ·Mⱼ. Leaves Mⱼ·rᵢⱼ in `along_mean`.
+    fn write_shares(&mut self, isa: Isa, side: &Side, means: &[f64], a: f64) -> &mut [f32] {
+        Self::project(isa, (&self.shifted, &mut self.vectors), side, means, &mut self.along_mean);
+        let shares = self.shares.data_mut();
+        shares.fill(0.0);
+        for j in 0..side.count {
+            let terms = side.kernel.padded_row(j).iter().zip(self.along_mean.padded_row(j));
+            vectorized!(isa, _ => shares.iter_mut().zip(terms).for_each(|(g, (k, along))| *g += a as f32 * k * along));
+        }
+        shares
+    }
+
+    /// Σᵢⱼ ‖τᵢⱼ‖². Leaves ‖rᵢⱼ‖² in `norms`, and kᵢⱼ² in `weights`.
+    fn squared_norms(&mut self, isa: Isa, side: &Side) -> f64 {
+        let c = precision(side.bandwidth);
+        for (to, v) in self.vectors.data_mut().iter_mut().zip(side.locations.data()) {
+            *to = -c * v;
+        }
+        let opposites = self.vectors.top(side.count);
+        squared_distances(isa, opposites, self.shifted.view(), Finish::Store, self.norms.target());
+        Self::weigh(isa, side, None, &mut self.weights);
+        dot(isa, &self.weights.data()[..side.count * side.kernel.stride], self.norms.data())
+    }
+
+    /// Σᵢⱼ wᵢⱼ uᵢ·xᵢ, for the current weights.
+    fn weighted_inner_products(&mut self, isa: Isa, side: &Side) -> f64 {
+        let inner = self.scratch.data_mut();
+        inner.fill(0.0);
+        for k in 0..side.rows.cols {
+            let terms = self.shifted.padded_row(k).iter().zip(side.columns.padded_row(k));
+            vectorized!(isa, _ => inner.iter_mut().zip(terms).for_each(|(sum, (u, x))| *sum += u * x));
+        }
+        (0..side.count).map(|j| dot(isa, self.weights.padded_row(j), inner)).sum()
+    }
+
+    /// The derivative in kᵢⱼ, which is that in τᵢⱼ along rᵢⱼ. `pulls` are the Nⱼ.
+    fn write_derivatives(&mut self, isa: Isa, side: &mut Side, pulls: &[f64], beta: f32) {
+        Self::project(isa, (&self.shifted, &mut self.vectors), side, pulls, &mut self.weights);
+        for j in 0..side.count {
+            let errors = self.shares.data().iter().zip(self.along_mean.padded_row(j));
+            let norms = side.kernel.padded_row(j).iter().zip(self.norms.padded_row(j));
+            let terms = errors.zip(self.weights.padded_row(j)).zip(norms);
+            let out = side.derivatives.padded_row_mut(j).iter_mut();
+            vectorized!(isa, _ => for (derivative, (((e, along), pull), (k, norm))) in out.zip(terms) {
+                *derivative = e * along + pull + beta * k * norm;
+            });
+        }
     }
 }
 

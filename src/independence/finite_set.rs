@@ -2,7 +2,7 @@
 //! (vⱼ, wⱼ), and the means of their products under each permutation.
 
 use super::paired::Paired;
-use crate::design::units::Units;
+use crate::design::{stretches::CHUNKS_PER_REPORT, units::Units};
 use crate::kernel::Kernel;
 use crate::method::memory::{F32, PADDING, Size};
 use crate::method::options::Options;
@@ -29,6 +29,9 @@ pub(super) fn memory(size: &Size, _: &Options) -> f64 {
     let tiles = size.threads * 500_000.0;
     size.optimiser() + kernel_values + resampled + size.feature_covariance() + tiles
 }
+
+/// Smaller centred features are 0, which keeps their fourth powers from turning subnormal.
+const LEAST_FEATURE: f32 = 1e-9;
 
 pub(super) struct FiniteSet<'a> {
     paired: &'a Paired<'a>,
@@ -143,11 +146,8 @@ impl<'a> FiniteSet<'a> {
     /// A row's share in the evidence is Σ weights[j] Pⱼ.
     pub fn outcome(&self, significance: Significance, weights: &[f64]) -> Result<Outcome> {
         let (paired, [k, l]) = (self.paired, &self.features);
-        let mut outcome = paired.outcome(
-            &self.pairing,
-            significance,
-            [0, 1].map(|side| self.placed[side].bandwidth),
-        )?;
+        let bandwidths = [0, 1].map(|side| self.placed[side].bandwidth);
+        let mut outcome = paired.outcome(&self.pairing, significance, bandwidths)?;
         let (mut sums, mut squares) = (filled(self.count, 0.0)?, filled(self.count, 0.0)?);
         outcome.row_witness = filled(paired.rows[0].rows, 0.0)?;
         for (place, row) in self.order.iter().enumerate() {
@@ -166,21 +166,16 @@ impl<'a> FiniteSet<'a> {
         let location = |j: usize| {
             let [v, w] = [0, 1]
                 .map(|side| paired.encodings[side].restore(self.placed[side].locations.row(j)));
+            let meaning =
+                if sums[j] >= 0.0 { Meaning::OftenTogether } else { Meaning::SeldomTogether };
             Ok(Location {
                 point: collected(v?.into_iter().chain(w?))?,
                 witness: sums[j] / self.pairing.rows.len() as f64,
                 score: squared_score(sums[j], squares[j]),
-                meaning: if sums[j] >= 0.0 {
-                    Meaning::OftenTogether
-                } else {
-                    Meaning::SeldomTogether
-                },
+                meaning,
             })
         };
-        let (tables, bandwidths) = (
-            paired.rows.each_ref().map(Matrix::view),
-            [0, 1].map(|side| self.placed[side].bandwidth),
-        );
+        let tables = paired.rows.each_ref().map(Matrix::view);
         let surface = FittedSurface::pair(&paired.run, tables, &paired.units.rows, bandwidths)?;
         outcome.surface = Some(Witness::new(
             surface.function(),
@@ -203,7 +198,7 @@ fn centred_features(
     let (stride, mut points) = (features.stride, Matrix::packed(CHUNK_ROWS, rows.cols)?);
     let mut means = filled(count, 0.0)?;
     for (top, places) in (0..).step_by(CHUNK_ROWS).zip(order.chunks(CHUNK_ROWS)) {
-        if top % (64 * CHUNK_ROWS) == 0 {
+        if top % (CHUNKS_PER_REPORT * CHUNK_ROWS) == 0 {
             run.report(Stage::Resampling, top, order.len())?;
         }
         let mut chosen = [0; CHUNK_ROWS];
@@ -218,10 +213,10 @@ fn centred_features(
     let means = collected(means.iter().map(|sum| (sum / pairing.rows.len() as f64) as f32))?;
     for (place, occupant) in order.iter().enumerate() {
         let row = features.row_mut(place);
-        // Rounding away tiny values keeps their fourth powers from turning subnormal.
-        row.iter_mut().zip(&means).for_each(|(value, mean)| {
-            *value = if (*value - mean).abs() > 1e-9 { *value - mean } else { 0.0 }
-        });
+        for (value, mean) in row.iter_mut().zip(&means) {
+            let centred = *value - mean;
+            *value = if centred.abs() > LEAST_FEATURE { centred } else { 0.0 };
+        }
         row[count] = 1.0;
         if occupant.is_none() {
             row.fill(0.0);

@@ -36,24 +36,16 @@ impl<'a> SeriesProducts<'a> {
     pub fn rotated(&self, mixing: &Matrix, variances: &[f64]) -> Result<Vec<f64>> {
         let (run, [k, l]) = (&self.paired.run, &self.features);
         let (mut products, mut places) = (Matrix::zeros(CHUNK_ROWS, k.cols)?, 0..);
-        let mut copies =
-            Copies::under_null(run, &Stretches::new(self.tested)?, k.cols, |rows, out| {
-                for (at, place) in (0..rows.len()).zip(&mut places) {
-                    let terms = k.row(place).iter().zip(l.row(place));
-                    products
-                        .row_mut(at)
-                        .iter_mut()
-                        .zip(terms)
-                        .for_each(|(product, (k, l))| *product = k * l);
+        let fill = |rows: &[u32], out: &mut Matrix| {
+            for (at, place) in (0..rows.len()).zip(&mut places) {
+                let terms = k.row(place).iter().zip(l.row(place));
+                for (product, (k, l)) in products.row_mut(at).iter_mut().zip(terms) {
+                    *product = k * l;
                 }
-                multiply(
-                    run.isa,
-                    products.top(rows.len()),
-                    mixing.view(),
-                    Finish::Store,
-                    out.target(),
-                );
-            })?;
+            }
+            multiply(run.isa, products.top(rows.len()), mixing.view(), Finish::Store, out.target());
+        };
+        let mut copies = Copies::under_null(run, &Stretches::new(self.tested)?, k.cols, fill)?;
         copies.expect(run.isa, k.rows, variances)?;
         copies.resample(run, self.paired.options.resamples, &mut squared_length)
     }

@@ -30,6 +30,11 @@ pub enum Bandwidth {
 
 /// The median is exact up to this many rows, and that of a seeded subsample beyond.
 const MEDIAN_ROWS: usize = 1000;
+/// With more rows than this, there are several times as many distances as the bracket is found from.
+const BRACKETED_ROWS: usize = 200;
+/// The bracket is these quantiles of so many random distances: 3.8 standard errors each way.
+const BRACKET: [f64; 2] = [0.47, 0.53];
+const BRACKET_PAIRS: usize = 4096;
 
 /// The median of the non-zero distances between rows, or 1 if there are none.
 ///
@@ -39,9 +44,9 @@ pub(crate) fn median_distance(run: &Run, rows: View) -> Result<f64> {
     let chosen = run.stream(Purpose::Bandwidth, 0).subset(rows.rows, MEDIAN_ROWS)?;
     let points = Matrix::gathered(rows, &chosen)?;
     let mut brackets = [(f32::MIN_POSITIVE, f32::INFINITY); 2];
-    if chosen.len() > 200 {
-        let mut sample = sampled_squares(run, points.view(), 4096)?;
-        brackets[0] = (quantile(&mut sample, 0.47), quantile(&mut sample, 0.53));
+    if chosen.len() > BRACKETED_ROWS {
+        let mut sample = sampled_squares(run, points.view(), BRACKET_PAIRS)?;
+        brackets[0] = (quantile(&mut sample, BRACKET[0]), quantile(&mut sample, BRACKET[1]));
     }
     for bracket in brackets {
         let (mut kept, below, positive) = squares_within(run, points.view(), bracket)?;

@@ -10,8 +10,12 @@ use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::random::Stream;
 use alloc::vec::Vec;
 
+/// Rows that are drawn for each new centre.
 const TRIES: usize = 8;
+/// After each new centre. The others are nearly settled, so a few are enough.
 const LLOYD_STEPS: usize = 4;
+/// Keeps the logarithm of a perfect fit finite.
+const LEAST_SQUARES: f64 = 1e-30;
 
 /// Points, with each one's nearest centre and its squared distance from it.
 pub(crate) struct Assignment {
@@ -136,11 +140,14 @@ pub(crate) fn clusters_at_elbow(
     let mut means = KMeans::new(points, most + 1)?;
     let (mut logs, mut fits) = (Vec::new(), Vec::new());
     for count in 1..=most as u32 + 1 {
-        logs.push(libm::log(means.grow(isa, stream)? + 1e-30));
+        logs.push(libm::log(means.grow(isa, stream)? + LEAST_SQUARES));
         fits.push(Matrix::gathered(means.centres(), &collected(0..count)?)?);
     }
-    let bend =
-        |at: usize| (logs[at - 1] - 2.0 * logs[at] + logs[at + 1]) * libm::sqrt((at + 1) as f64);
+    let bend = |at: usize| {
+        let second_difference = logs[at - 1] - 2.0 * logs[at] + logs[at + 1];
+        // Without the factor, the natural curve of the first few would tend to win.
+        second_difference * libm::sqrt((at + 1) as f64)
+    };
     Ok(fits.swap_remove((1..most).max_by(|&a, &b| bend(a).total_cmp(&bend(b))).unwrap_or(0)))
 }
 

@@ -33,5 +33,7 @@ impl Kernel {
 
 /// 1/σ², kept so that no product of it overflows f32 and meets 0 as infinity.
 pub(crate) fn precision(bandwidth: f64) -> f32 {
-    (1.0 / (bandwidth * bandwidth)).clamp(1e-30, 1e20) as f32
+    const LEAST: f64 = 1e-30;
+    const MOST: f64 = 1e20;
+    (1.0 / (bandwidth * bandwidth)).clamp(LEAST, MOST) as f32
 }

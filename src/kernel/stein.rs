@@ -35,6 +35,9 @@ pub(crate) struct Scored<'a> {
     pub scores: View<'a>,
 }
 
+/// q/σ² stops here, where the Gaussian kernel is nothing, so that its product with q stays finite.
+const FARTHEST: f32 = 100.0;
+
 /// Σ (x − y)², Σ (x − y)(s(y) − s(x)) and Σ s(x) s(y).
 type Sums<S> = [f32x16<S>; 3];
 
@@ -45,17 +48,22 @@ fn accumulate<S: Simd>(sums: &mut Sums<S>, [x, s]: [f32x16<S>; 2], [y, t]: [f32x
 }
 
 impl Stein {
+    /// h, from the sums over d `columns`, where c = 1/σ².
     #[inline(always)]
     fn combine<S: Simd>(self, [q, cross, product]: Sums<S>, columns: f32, c: f32) -> f32x16<S> {
         match self.kind {
             SteinKernel::Gaussian => {
-                let scaled = (q * c).min(100.0);
-                exp(scaled * -0.5)
-                    * (product - (cross + scaled - columns) * c).clamp(f32::MIN, f32::MAX)
+                // f′ = −cf/2 and f″ = c²f/4.
+                let scaled = (q * c).min(FARTHEST);
+                let f = exp(scaled * -0.5);
+                let from_derivatives = (cross + scaled - columns) * c;
+                f * (product - from_derivatives).clamp(f32::MIN, f32::MAX)
             }
             SteinKernel::Imq => {
-                let square = splat(q.simd, 1.0) / (q + 1.0 / c);
-                square.sqrt() * (product - (cross + q * square * 3.0 - columns) * square)
+                // f′ = −f³/2 and f″ = 3f⁵/4.
+                let f_squared = splat(q.simd, 1.0) / (q + 1.0 / c);
+                let from_derivatives = (cross + q * f_squared * 3.0 - columns) * f_squared;
+                f_squared.sqrt() * (product - from_derivatives)
             }
         }
     }

@@ -26,9 +26,15 @@ const RUN_LENGTHS: Kind = Kind::Count { least: 100, most: limits::ROWS };
 const FEWEST_ROWS: usize = 500;
 /// A block spans this many of the gaps across which rows are all but independent.
 const GAPS_PER_BLOCK: usize = 3;
+/// Fewer blocks would give the bootstrap too little to draw from.
 const FEWEST_BLOCKS: usize = 30;
 /// Rows that the landmarks' features are whitened on.
 const WHITENING_ROWS: usize = 8192;
+/// The ridge of that whitening, as a share of the mean variance, and a floor that keeps rounding
+/// errors small where the kernel values hardly vary.
+const RIDGE_SHARE: f64 = 1e-3;
+const LEAST_RIDGE: f64 = 1e-8;
+const ROWS_PER_REPORT: usize = 1 << 14;
 
 /// The options of [`calibrate`]. Write `Calibration { run_length: 5000, ..Calibration::default() }`.
 #[derive(Clone, Copy)]
@@ -112,14 +118,7 @@ pub fn calibrate(reference: Sample, options: &Calibration) -> Result<Calibrated>
         whitening: &whitening(some_rows.view(), landmarks.data(), precision)?,
     };
 
-    let mut expanded = Matrix::packed(rows.rows, signals.count())?;
-    for row in 0..rows.rows {
-        if row.is_multiple_of(1 << 14) {
-            run.report(Stage::Training, row, rows.rows)?;
-        }
-        expanded.row_mut(row)[..rows.cols].copy_from_slice(rows.row(row));
-        signals.expand(expanded.row_mut(row));
-    }
+    let expanded = signals_at_rows(run, signals, rows.view())?;
     // Autocorrelation falls by a factor of e in a third of the gap.
     let memory = (1.0 / WEIGHT) as u32 + (gap / 3) as u32;
     let bootstrap = Reference {
@@ -167,7 +166,9 @@ impl Calibration<'_> {
         let [rows, signals] =
             [reference.rows(), features + reference.columns() + LANDMARKS].map(|n| n as u64);
         let for_rows = 4 * (rows + rows.min(WHITENING_ROWS as u64)) * (signals + features as u64);
-        let needed = for_rows + 256 * signals * self.threads as u64 + (4 << 20);
+        let for_threads = 256 * signals * self.threads as u64;
+        let for_median_and_peaks = 4 << 20;
+        let needed = for_rows + for_threads + for_median_and_peaks;
         if needed > self.memory_limit {
             let template = "calibration may need {} bytes, and the limit is {}; raise it, or use fewer rows or columns";
             let error =
@@ -176,6 +177,18 @@ impl Calibration<'_> {
         }
         Ok(())
     }
+}
+
+fn signals_at_rows(run: &Run, signals: Signals, rows: View) -> Result<Matrix> {
+    let mut expanded = Matrix::packed(rows.rows, signals.count())?;
+    for row in 0..rows.rows {
+        if row.is_multiple_of(ROWS_PER_REPORT) {
+            run.report(Stage::Training, row, rows.rows)?;
+        }
+        expanded.row_mut(row)[..rows.cols].copy_from_slice(rows.row(row));
+        signals.expand(expanded.row_mut(row));
+    }
+    Ok(expanded)
 }
 
 /// The gap across which rows are all but independent, if the reference spans enough of those.
@@ -204,8 +217,7 @@ fn whitening(rows: View, landmarks: &[f32], precision: f32) -> Result<Vec<f32>> 
     }
     moments.add(kernel.view());
     let covariance = moments.covariance();
-    // The floor keeps rounding errors small where the kernel values hardly vary.
-    let ridge = 1e-3 * mean_diagonal(&covariance, LANDMARKS) + 1e-8;
+    let ridge = RIDGE_SHARE * mean_diagonal(&covariance, LANDMARKS) + LEAST_RIDGE;
     let factor = Factor::regularised(&covariance, LANDMARKS, ridge)?;
     let mut numbers = reserved(Signals::WHITENING_LEN)?;
     numbers.extend(means(kernel.view())?);

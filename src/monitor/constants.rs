@@ -6,6 +6,12 @@ use crate::runtime::buffer::{collected, push};
 use crate::table::{encoding::Encoding, feature::Feature};
 use crate::{Column, Error, ErrorKind, Reading, Result, Sample};
 
+/// A change of a constant by 1 part in this many counts as one standard deviation. The same value,
+/// rounded to f32 by a device, moves a hundred times less.
+const SENSITIVITY: f64 = 1e5;
+/// The size that a constant of 0 is taken to have.
+const LEAST_SIZE: f64 = 1e-30;
+
 /// Gives each constant column of `table` a feature that is 0 until the column holds anything else,
 /// and puts the features in order.
 pub(crate) fn keep_constants(
@@ -28,10 +34,9 @@ pub(crate) fn keep_constants(
             Some(level) if columns.get(index).is_some_and(|column| column.levels.is_some()) => {
                 indicator(Feature::FIRST_LEVEL + level as u32)
             }
-            // The same value, rounded to f32 by a device, must still count as the same.
             Some(centre) => Feature {
                 centre,
-                factor: 1e5 / centre.abs().max(1e-30),
+                factor: SENSITIVITY / centre.abs().max(LEAST_SIZE),
                 knee: f64::from(BOUND) / 2.0,
                 ..indicator(Feature::VALUE)
             },

@@ -6,6 +6,11 @@ use crate::witness::container::{self, Content, MALFORMED, Sections, within};
 use crate::witness::schema::SavedColumns;
 use bytemuck::{Pod, Zeroable};
 
+/// Saved numbers stay under these, so that no product or sum of them overflows.
+const LARGEST_ENTRY: f32 = 1e15;
+const LARGEST_SETTING: f32 = 1e30;
+const LONGEST_MEMORY: u32 = 1 << 28;
+
 /// The first section of a saved model. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -65,11 +70,13 @@ impl<'a> ModelView<'a> {
             && signals.landmarks.len() == signals.features.len() * LANDMARKS
             && signals.whitening.len() == Signals::WHITENING_LEN
             && standards.len() == signals.count()
-            && within(signals.landmarks, 1e15)
-            && within(signals.whitening, 1e15)
+            && within(signals.landmarks, LARGEST_ENTRY)
+            && within(signals.whitening, LARGEST_ENTRY)
             && standards.iter().all(sound)
-            && [settings.precision, settings.threshold].iter().all(|&v| v > 0.0 && v < 1e30)
-            && (1..1 << 28).contains(&settings.memory);
+            && [settings.precision, settings.threshold]
+                .iter()
+                .all(|&v| v > 0.0 && v < LARGEST_SETTING)
+            && (1..LONGEST_MEMORY).contains(&settings.memory);
         consistent.then_some(Self {
             fingerprint: checksum.into(),
             settings,

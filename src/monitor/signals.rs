@@ -8,6 +8,7 @@ use crate::table::feature::Feature;
 use bytemuck::{Pod, Zeroable};
 
 pub(super) const LANDMARKS: usize = 16;
+/// In standard deviations.
 pub(super) const BOUND: f32 = 4.0;
 /// The longest that the landmarks' signals get together. Unbounded, they would raise the alarm for
 /// a large change before the column at fault could be named.
@@ -19,6 +20,13 @@ pub(super) const LEAST_DEVIATION: f32 = 0.1;
 /// What each squared average must pass to add to the score. Without it, the noise of the many
 /// signals that did not move would drown the one that did.
 const ALLOWANCE: f32 = 3.0;
+
+/// Smaller averages are 0, and kernel values stop at e to the least exponent. Both would otherwise
+/// reach subnormal numbers, which are slow.
+const LEAST_AVERAGE: f32 = 1e-12;
+const LEAST_EXPONENT: f32 = -40.0;
+/// Steps of Heron's square root, which takes 400 bytes less flash than the library's.
+const HERON_STEPS: usize = 6;
 
 /// Standardises one signal. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,9 +40,9 @@ impl Standard {
     /// The moving average after one more row.
     #[inline(always)]
     pub fn advance(self, average: f32, signal: f32) -> f32 {
-        let next = average + WEIGHT * ((signal - self.centre) * self.factor - average);
-        // A constant signal's average would decay into subnormal numbers, which are slow.
-        if next.abs() < 1e-12 { 0.0 } else { next }
+        let standardised = (signal - self.centre) * self.factor;
+        let next = average + WEIGHT * (standardised - average);
+        if next.abs() < LEAST_AVERAGE { 0.0 } else { next }
     }
 }
 
@@ -81,9 +89,8 @@ impl Signals<'_> {
         {
             joint.iter_mut().zip(row).for_each(|(sum, weight)| *sum += (value - mean) * weight);
         }
-        // Heron's square root, which takes 400 bytes less flash than the library's.
         let square: f32 = joint.iter().map(|value| value * value).sum();
-        let length = (0..6).fold(JOINT_BOUND, |root, _| 0.5 * (root + square / root));
+        let length = (0..HERON_STEPS).fold(JOINT_BOUND, |root, _| 0.5 * (root + square / root));
         let shrink = (JOINT_BOUND / length).min(1.0);
         joint.iter_mut().for_each(|value| *value *= shrink);
 
@@ -110,6 +117,8 @@ pub(super) fn kernel_values(row: &[f32], landmarks: &[f32], precision: f32) -> [
     for (cell, coordinates) in row.iter().zip(landmarks.as_chunks::<LANDMARKS>().0) {
         values.iter_mut().zip(coordinates).for_each(|(sum, at)| *sum += (cell - at) * (cell - at));
     }
-    values.iter_mut().for_each(|value| *value = libm::expf((-0.5 * precision * *value).max(-40.0)));
+    values
+        .iter_mut()
+        .for_each(|value| *value = libm::expf((-0.5 * precision * *value).max(LEAST_EXPONENT)));
     values
 }

@@ -13,6 +13,7 @@ use crate::runtime::random::{Purpose, Stream};
 use crate::runtime::workers::{Run, Stage, Tasks};
 use alloc::vec::Vec;
 
+/// References that are drawn. They share the false alarms between them.
 const REPLICATES: usize = 32;
 /// False alarms to simulate. Long run lengths get fewer, to stay near [`SIMULATED_ROWS`].
 const ALARMS: core::ops::RangeInclusive<f64> = 64.0..=1024.0;
@@ -23,6 +24,9 @@ const REFERENCE_BLOCKS: usize = 50_000;
 const MARGIN: f64 = 1.1;
 /// Where the reference hardly varies, it still takes a clear movement to raise an alarm.
 const LEAST_THRESHOLD: f32 = 9.0;
+/// The reference itself may exceed its expected alarms by so many Poisson deviations, and so many more.
+const CHANCE_DEVIATIONS: f64 = 3.0;
+const SPARE_ALARMS: f64 = 2.0;
 const REPORT_EVERY: usize = 1 << 16;
 
 /// The signals of the reference rows, and how they depend on each other.
@@ -118,8 +122,9 @@ impl Reference<'_> {
         // Bursts and slow cycles can escape the blocks. So the reference itself, in its own order,
         // must not raise many more alarms than chance allows.
         let expected = rows as f64 / aim;
-        let allowed = expected + 3.0 * libm::sqrt(expected) + 2.0;
-        Ok(simulated.max(passed_by(&mut self.peaks(run, standards, 0..rows)?, allowed)))
+        let allowed = expected + CHANCE_DEVIATIONS * libm::sqrt(expected) + SPARE_ALARMS;
+        let on_reference = passed_by(&mut self.peaks(run, standards, 0..rows)?, allowed);
+        Ok(simulated.max(on_reference))
     }
 }
 

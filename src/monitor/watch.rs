@@ -25,6 +25,12 @@ pub(super) const SETTLING: u32 = 2;
 const LONGEST_HOLD: f32 = 8.0;
 /// The threshold's multiple that one signal must pass to raise an alarm while a hold lasts.
 const FURTHER_ALARM: f32 = 2.0;
+/// A large shift also takes values far from their centre, so a level that moved this share as far as
+/// the spread did is the better account.
+const SHIFT_SHARE: f32 = 0.6;
+
+/// A signal and its centre are each within [`BOUND`], so no average reaches this.
+const LARGEST_AVERAGE: f32 = 3.0 * BOUND / LEAST_DEVIATION;
 
 /// A monitor part of the way through a stream.
 pub struct Monitor<'a> {
@@ -115,8 +121,8 @@ impl<'a> Monitor<'a> {
         for (hold, &average) in self.holds.iter_mut().zip(&*self.averages) {
             if *hold != 0.0 {
                 let step = (average * hold.signum()).min(CLEAR) - BACK;
-                *hold =
-                    (hold.abs() + step).min(LONGEST_HOLD * memory as f32).max(0.0).copysign(*hold);
+                let stored = (hold.abs() + step).min(LONGEST_HOLD * memory as f32);
+                *hold = stored.max(0.0).copysign(*hold);
             } else if settling && average.abs() > SUSPECT {
                 *hold = (memory as f32).copysign(average);
             }
@@ -197,7 +203,7 @@ impl<'a> Monitor<'a> {
         };
         let (Some(position), Some(averages), Some(holds), true) = (
             position.filter(|position| position.settling <= (SETTLING * memory).into()),
-            numbers(3.0 * BOUND / LEAST_DEVIATION),
+            numbers(LARGEST_AVERAGE),
             numbers(LONGEST_HOLD * memory as f32),
             sections.is_finished(),
         ) else {
@@ -220,8 +226,7 @@ fn clearest<'a>(features: impl Iterator<Item = (&'a Feature, f32)>, extra: f32) 
             Feature::MISSING => {
                 (signed(average, Movement::MoreMissing, Movement::LessMissing), average.abs())
             }
-            // A large shift also takes values far from their centre.
-            Feature::VALUE if average.abs() >= 0.6 * extra.abs() => {
+            Feature::VALUE if average.abs() >= SHIFT_SHARE * extra.abs() => {
                 (signed(average, Movement::Higher, Movement::Lower), either)
             }
             Feature::VALUE => (signed(extra, Movement::Wider, Movement::Narrower), either),

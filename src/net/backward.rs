@@ -2,12 +2,15 @@
 //! activations, so the backward pass needs no memory of its own.
 
 use super::dense::Dense;
-use crate::numeric::lanes::compact::{STEP, exp, load, splat, store};
+use crate::numeric::lanes::compact::{STEP, Vector, exp, load, splat, store};
 use crate::numeric::matrix::transpose_blocks;
 use crate::numeric::product::{Finish, multiply, multiply_transposed};
 use crate::numeric::view::{Target, View};
 use crate::runtime::isa::{Isa, vectorized};
 use fearless_simd::prelude::*;
+
+/// Derivatives under e to this teach nothing, and their squares would be subnormal.
+const LEAST_EXPONENT: f32 = -25.0;
 
 /// The examples of one step.
 #[derive(Clone, Copy)]
@@ -18,7 +21,7 @@ pub(super) struct Batch<'a> {
     pub weights: &'a [f32],
 }
 
-/// Replaces each logit with the loss's slope there, and returns the loss Σ |w| ln(1 + e^(−t)),
+/// Replaces each logit with the loss's derivative there, and returns the loss Σ |w| ln(1 + e^(−t)),
 /// where t is the logit times the sign of its weight w. Both slices are whole vectors.
 pub(super) fn softmax_loss(isa: Isa, logits: &mut [f32], weights: &[f32]) -> f32 {
     vectorized!(isa, simd => {
@@ -26,43 +29,52 @@ pub(super) fn softmax_loss(isa: Isa, logits: &mut [f32], weights: &[f32]) -> f32
         for (logits, weights) in logits.chunks_exact_mut(STEP).zip(weights.chunks_exact(STEP)) {
             let weight = load(simd, weights);
             let margin = load(simd, logits) * one.copysign(weight);
-            // Slopes under e⁻²⁵ teach nothing, and their squares would be subnormal.
-            let small = exp((-margin.abs()).max(-25.0));
-            store(-weight * margin.simd_gt(0.0).select(small, one) / (small + 1.0), logits);
-            // ln(1 + u) = 2 artanh(u / (2 + u)), whose series converges fast for u ≤ 1.
-            let ratio = small / (small + 2.0);
-            let (square, mut series) = ((ratio * ratio).max(1e-10), splat(simd, 2.0 / 11.0));
-            for coefficient in [2.0 / 9.0, 2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0] {
-                series = series.mul_add(square, coefficient);
-            }
-            loss += weight.abs() * series.mul_add(ratio, (margin.abs() - margin) * 0.5);
+            let lesser_odds = exp((-margin.abs()).max(LEAST_EXPONENT));
+            let wrong = margin.simd_gt(0.0).select(lesser_odds, one);
+            store(-weight * wrong / (lesser_odds + 1.0), logits);
+            loss += weight.abs() * softplus(margin, lesser_odds);
         }
         loss.reduce_sum()
     })
 }
 
+/// ln(1 + e^(−t)) = ln(1 + u) + max(−t, 0), where u = e^(−|t|) is given. The first term is
+/// 2 artanh(u / (2 + u)), whose series converges fast for u ≤ 1.
+#[inline(always)]
+fn softplus<S: Simd>(t: Vector<S>, u: Vector<S>) -> Vector<S> {
+    /// Keeps the series' products from turning subnormal.
+    const LEAST_SQUARE: f32 = 1e-10;
+    let ratio = u / (u + 2.0);
+    let square = (ratio * ratio).max(LEAST_SQUARE);
+    let mut series = splat(t.simd, 2.0 / 11.0);
+    for coefficient in [2.0 / 9.0, 2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0] {
+        series = series.mul_add(square, coefficient);
+    }
+    series.mul_add(ratio, (t.abs() - t) * 0.5)
+}
+
 impl Dense<'_> {
-    /// Writes the gradient, from the `activations` of a forward pass and the loss's `gradients`.
+    /// Writes the gradient, from the `activations` of a forward pass and the loss's `derivatives`.
     /// Dropout multiplied the last layer's surviving outputs by `gain`. `spare` has room for any
     /// later layer's weights, padded both ways.
     pub(super) fn backward(
         &self,
         isa: Isa,
         (parameters, gradient): (&[f32], &mut [f32]),
-        (rows, gradients): (View, &[f32]),
+        (rows, derivatives): (View, &[f32]),
         (activations, gain): (&mut [f32], f32),
         spare: &mut [f32],
     ) {
         let (last, count) = (self.last(), rows.rows);
         let outputs = &mut activations[last.activations * count..][..count * last.stride];
-        gradient[last.end() + last.stride] = gradients[..count].iter().sum();
+        gradient[last.end() + last.stride] = derivatives[..count].iter().sum();
         vectorized!(isa, simd => for at in (0..last.stride).step_by(STEP) {
             let (zero, weights) = (splat(simd, 0.0), load(simd, &parameters[last.end() + at..]) * gain);
             let (mut output_gradient, mut bias_gradient) = (zero, zero);
-            for (outputs, &slope) in outputs.chunks_exact_mut(last.stride).zip(gradients) {
+            for (outputs, &derivative) in outputs.chunks_exact_mut(last.stride).zip(derivatives) {
                 let output = load(simd, &outputs[at..]);
-                let error = output.simd_gt(zero).select(weights * slope, zero);
-                output_gradient += output * slope;
+                let error = output.simd_gt(zero).select(weights * derivative, zero);
+                output_gradient += output * derivative;
                 bias_gradient += error;
                 store(error, &mut outputs[at..]);
             }

@@ -17,6 +17,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use fearless_simd::prelude::*;
 
+/// Images in a group.
 const GROUP: usize = 8;
 /// Dropout silences half of the head's units, and this keeps their expected output.
 const DROPOUT_GAIN: f32 = 2.0;
@@ -290,9 +291,9 @@ mod tests {
             let spread = |e: &[usize]| (e[0]..e[1]).step_by(((e[1] - e[0]) / 30) | 1);
             for at in edges.windows(2).flat_map(spread) {
                 point[at] += 1e-7;
-                let slope = (plain_loss(&point) - expected) / 1e-7;
+                let derivative = (plain_loss(&point) - expected) / 1e-7;
                 point[at] = parameters[at].into();
-                results.iter().for_each(|(_, got)| assert_close(got[at].into(), slope, 2e-5));
+                results.iter().for_each(|(_, got)| assert_close(got[at].into(), derivative, 2e-5));
             }
         }
     }

@@ -60,6 +60,8 @@ pub(crate) struct Trainer<'a> {
 }
 
 const SECOND: u32 = 1 << 31;
+/// Multiply-adds between two reports of progress: a few milliseconds.
+const WORK_PER_REPORT: usize = 1 << 24;
 
 /// The buffers of one step, allocated once.
 struct Step {
@@ -159,9 +161,9 @@ impl<'a> Trainer<'a> {
     /// Runs `epochs` more epochs.
     pub fn train(&mut self, run: &Run, epochs: usize) -> Result<()> {
         let (count, batch) = (self.examples.len(), self.step.indexes.len());
-        let (parameter_count, output_layer) =
-            (self.fitted().len(), self.dense_start + self.dense.last().end());
-        let report_every = ((1 << 24) / batch.saturating_mul(parameter_count)).max(1);
+        let parameter_count = self.fitted().len();
+        let output_layer = self.dense_start + self.dense.last().end();
+        let report_every = (WORK_PER_REPORT / batch.saturating_mul(parameter_count)).max(1);
         for epoch in 0..epochs {
             self.stream.shuffle(&mut self.examples);
             let mut loss = 0.0;
@@ -292,9 +294,9 @@ mod tests {
                     point[at] += 1e-7;
                     let above = plain(&point);
                     point[at] -= 2e-7;
-                    let slope = (above - plain(&point)) / 2e-7;
+                    let derivative = (above - plain(&point)) / 2e-7;
                     point[at] += 1e-7;
-                    assert_close(trainer.step.gradient.data()[at].into(), slope, 1e-6);
+                    assert_close(trainer.step.gradient.data()[at].into(), derivative, 1e-6);
                 }
             }
         }

@@ -8,6 +8,17 @@
 use crate::error::Result;
 use libm::{cbrtf, expf, sqrtf};
 
+/// The fit needs some skew. With this little, it is all but normal.
+const LEAST_SKEW: f64 = 0.05;
+/// Values whose standard deviation is under this share of their mean, or under the least, differ only
+/// by rounding.
+const ROUNDING_SHARE: f64 = 1e-4;
+const LEAST_SD: f64 = 1e-20;
+/// Normal scores stop here, where their evidence is still a finite f32.
+const HIGHEST_SCORE: f32 = 12.0;
+/// The score of a statistic that does not vary, which gives it a tail probability of nearly 1.
+const CONSTANT_SCORE: f32 = -1e3;
+
 struct Gamma {
     mean: f32,
     sd: f32,
@@ -19,17 +30,21 @@ impl Gamma {
     fn fit(values: &[f32]) -> Option<Self> {
         let count = values.len() as f64;
         let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / count;
-        let offsets = values.iter().map(|&value| f64::from(value) - mean);
-        let (second, third) =
-            offsets.fold((0.0, 0.0), |sums, d| (sums.0 + d * d, sums.1 + d * d * d));
-        let sd = libm::sqrt(second / count);
-        let skew = (third / count / (sd * sd * sd)).max(0.05) as f32;
-        (sd > 1e-4 * mean.abs() + 1e-20).then_some(Self { mean: mean as f32, sd: sd as f32, skew })
+        let (mut squares, mut cubes) = (0.0, 0.0);
+        for offset in values.iter().map(|&value| f64::from(value) - mean) {
+            squares += offset * offset;
+            cubes += offset * offset * offset;
+        }
+        let sd = libm::sqrt(squares / count);
+        let skew = (cubes / count / (sd * sd * sd)).max(LEAST_SKEW);
+        let varies = sd > ROUNDING_SHARE * mean.abs() + LEAST_SD;
+        varies.then_some(Self { mean: mean as f32, sd: sd as f32, skew: skew as f32 })
     }
 
     /// Wilson and Hilferty: the cube root of a gamma variable is nearly normal.
     fn normal_score(&self, value: f32) -> f32 {
-        let root = cbrtf((1.0 + 0.5 * self.skew * (value - self.mean) / self.sd).max(0.0));
+        let over_its_mean = 1.0 + 0.5 * self.skew * (value - self.mean) / self.sd;
+        let root = cbrtf(over_its_mean.max(0.0));
         6.0 / self.skew * (root - 1.0) + self.skew / 6.0
     }
 }
@@ -41,15 +56,22 @@ pub(crate) fn to_evidence(values: &mut [f32]) -> Result<()> {
     }
     let gamma = Gamma::fit(values);
     for value in values {
-        let z = gamma.as_ref().map_or(-1e3, |gamma| gamma.normal_score(*value).min(12.0));
-        // Above 0 this is a close bound on Mills' ratio. Below, only the order matters.
-        *value = if z > 0.0 {
-            expf(0.5 * z * z) * 1.253_314 * (z + sqrtf(z * z + 2.546_479))
-        } else {
-            1.0 + 1.0 / (1.0 - 1.6 * z + 2.0 * z * z)
-        };
+        let z = gamma.as_ref().map_or(CONSTANT_SCORE, |gamma| gamma.normal_score(*value));
+        *value = inverse_normal_tail(z.min(HIGHEST_SCORE));
     }
     Ok(())
+}
+
+/// About 1 / P(Z > z). Above 0 this is a close bound on Mills' ratio. Below, only the order matters,
+/// so it is a rough curve that rises from 1 to 2.
+fn inverse_normal_tail(z: f32) -> f32 {
+    const ROOT_OF_HALF_PI: f32 = 1.253_314;
+    const EIGHT_OVER_PI: f32 = 2.546_479;
+    if z > 0.0 {
+        expf(0.5 * z * z) * ROOT_OF_HALF_PI * (z + sqrtf(z * z + EIGHT_OVER_PI))
+    } else {
+        1.0 + 1.0 / (1.0 - 1.6 * z + 2.0 * z * z)
+    }
 }
 
 #[test]

@@ -31,6 +31,11 @@ pub(crate) struct Labelings {
 /// Labelings handled at once. Their sums should fit the second-level cache, or a device's RAM.
 pub(crate) const BATCH: usize = if cfg!(target_os = "none") { 64 } else { 1024 };
 
+/// Units are first marked at a rate of so many binary digits, each of which costs a random word.
+const RATE_DIGITS: u32 = 5;
+/// Units past these change no smallest p-value that matters: it is already under 2⁻²⁰⁰.
+const TELLING_UNITS: usize = 200;
+
 /// Consecutive labelings, stored so that those of one word's units lie together.
 pub(crate) struct Batch {
     pub first: usize,
@@ -111,15 +116,17 @@ impl Labelings {
         }
         let mut stream = run.stream(Purpose::Labels, labeling);
         let (wanted, units) = (self.observed.len(), self.units);
-        // The rate in 32nds. Low rates round down, since sparse marks are slow to find and remove.
+        // Low rates round down, since sparse marks are slow to find and remove.
         let rounding = if 4 * wanted > units { units / 2 } else { 0 };
         let rate = match self.scheme {
-            Scheme::Permutation => (32 * wanted as u64 + rounding as u64) / units as u64,
-            Scheme::SignFlips => 16,
+            Scheme::Permutation => {
+                (((wanted as u64) << RATE_DIGITS) + rounding as u64) / units as u64
+            }
+            Scheme::SignFlips => 1 << (RATE_DIGITS - 1),
         };
         let mut marked = 0;
         for (block, word) in words.iter_mut().enumerate() {
-            for digit in rate.trailing_zeros()..5 {
+            for digit in rate.trailing_zeros()..RATE_DIGITS {
                 *word = if rate >> digit & 1 == 1 {
                     *word | stream.bits()
                 } else {
@@ -148,9 +155,10 @@ impl Labelings {
 pub(crate) fn smallest_p(scheme: Scheme, units: usize, first: usize, two_sided: bool) -> f64 {
     let fewer = first.min(units - first);
     let (share, reversible) = match scheme {
-        Scheme::SignFlips => (libm::scalbn(1.0, -(units.min(200) as i32)), true),
+        Scheme::SignFlips => (libm::scalbn(1.0, -(units.min(TELLING_UNITS) as i32)), true),
         Scheme::Permutation => {
-            let ratios = (1..=fewer.min(200)).map(|k| k as f64 / (units - fewer + k) as f64);
+            let ratios =
+                (1..=fewer.min(TELLING_UNITS)).map(|k| k as f64 / (units - fewer + k) as f64);
             (ratios.product(), 2 * first == units)
         }
     };

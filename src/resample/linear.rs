@@ -6,7 +6,7 @@
 
 use super::labels::{Batch, Labelings, Scheme};
 pub(crate) use crate::design::stretches::CHUNK_ROWS;
-use crate::design::units::Units;
+use crate::design::{stretches::CHUNKS_PER_REPORT, units::Units};
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, load, store};
 use crate::numeric::matrix::{Line, Matrix};
@@ -103,7 +103,7 @@ impl<'a> Bins<'a> {
             (Matrix::zeros(1, width)?, self.labelings.scheme == Scheme::Permutation);
         let chunks = self.rows.chunks(CHUNK_ROWS).zip(self.bin_of_row.chunks(CHUNK_ROWS));
         for (index, (rows, bins)) in chunks.enumerate() {
-            if index.is_multiple_of(64) {
+            if index.is_multiple_of(CHUNKS_PER_REPORT) {
                 run.report(Stage::Resampling, index * CHUNK_ROWS, self.rows.len())?;
             }
             fill(rows, &mut features);
@@ -145,21 +145,16 @@ impl<'a> Bins<'a> {
             Scheme::SignFlips => (-2.0 / total) as f32,
             Scheme::Permutation => {
                 let sign = if labelings.marks_first_sample() { 1.0 } else { -1.0 };
-                (sign * total / (f64::from(marked) * (total - f64::from(marked)))) as f32
+                // The sums are centred, so those of the unmarked rows are their negatives.
+                let marked = f64::from(marked);
+                (sign * total / (marked * (total - marked))) as f32
             }
         }))?;
         let mut values = Matrix::zeros(batch.count, sums.sums.cols)?;
         let (mut tables, mut marked) = (SubsetSums::new()?, filled(batch.count, Line::ZERO)?);
         for at in (0..values.stride).step_by(LANES) {
             let strip = sums.sums.view().col_range(at, LANES);
-            marked.fill(Line(core::array::from_fn(|lane| match labelings.scheme {
-                Scheme::SignFlips => (-0.5 * total * sums.means[at + lane]) as f32,
-                Scheme::Permutation => self
-                    .always_marked
-                    .clone()
-                    .map(|bin| f64::from(strip.row(bin)[lane]))
-                    .sum::<f64>() as f32,
-            })));
+            marked.fill(Line(core::array::from_fn(|lane| self.starting_sum(sums, at + lane))));
             for (block, top) in (0..labelings.units).step_by(WORD_ROWS).enumerate() {
                 let bins = strip.row_range(top, WORD_ROWS.min(labelings.units - top));
                 tables.add(isa, bins, batch.words(block), &mut marked);
@@ -172,6 +167,16 @@ impl<'a> Bins<'a> {
             rows.iter_mut().for_each(|marked| *marked = self.rows.len() as u32 - *marked);
         }
         Ok(Contrasts { values, first_rows: rows })
+    }
+
+    /// What a feature's sum over the marked bins starts from. A signed sum is −2 times the sum over
+    /// the marked bins less half the total.
+    fn starting_sum(&self, sums: &BinSums, feature: usize) -> f32 {
+        let of_bin = |bin: usize| f64::from(sums.sums.padded_row(bin)[feature]);
+        match self.labelings.scheme {
+            Scheme::SignFlips => (-0.5 * self.rows.len() as f64 * sums.means[feature]) as f32,
+            Scheme::Permutation => self.always_marked.clone().map(of_bin).sum::<f64>() as f32,
+        }
     }
 
     fn marked_rows(&self, batch: &Batch) -> Result<Vec<u32>> {

@@ -21,6 +21,9 @@ use alloc::vec::Vec;
 use core::ops::{ControlFlow, Range};
 use fearless_simd::{mask32x16, prelude::*};
 
+/// Rough multiply-adds for the kernel values between a strip and one row.
+const KERNEL_COST: usize = 500;
+
 /// A symmetric kernel between the rows of some units, numbered in the units' order.
 pub(crate) trait Tiles: Sync {
     /// Writes k(top + lane, column) to `out`, a row of 16 lanes for each of `columns`.
@@ -76,6 +79,27 @@ impl PairSums {
         let rotated = self.excesses.iter().map(|excess| observed + excess);
         collected(self.labelings.iter().map(statistic).chain(rotated))
     }
+
+    fn add_labelings(&mut self, strip: &Strip, first: usize) {
+        for (sum, part) in self.labelings[first..].iter_mut().zip(&strip.labelings) {
+            sum.marked_rows += part.marked_rows;
+            sum.both += part.both;
+            sum.touching += part.touching;
+        }
+    }
+
+    /// Adds what no labeling changes, for the strip of these `own` rows.
+    fn add_unlabelled(&mut self, strip: &Strip, own: Range<usize>, rows: usize) {
+        for (sum, &part) in self.weighted.iter_mut().zip(&strip.weighted_columns[..own.end]) {
+            *sum += f64::from(part);
+        }
+        for (sum, part) in self.weighted[own.start..].iter_mut().zip(strip.weighted_rows) {
+            *sum += part;
+        }
+        self.total += strip.total;
+        let ordered_pairs = rows as f64 * (rows - 1) as f64;
+        self.magnitude += strip.magnitude * 2.0 / ordered_pairs;
+    }
 }
 
 struct Strip<'a> {
@@ -102,12 +126,10 @@ pub(crate) fn pair_sums(
 ) -> Result<PairSums> {
     let Request { scheme, resamples, offset, weights, diagonal } = request;
     let stretches = units.series.map(|_| Stretches::new(units)).transpose()?;
-    let (rows, count) = (units.rows.len(), stretches.as_ref().map_or(0, Stretches::total));
-    let mut stretch_of_row = filled(if count > 0 { rows } else { 0 }, 0)?;
-    for (stretches, at) in stretches.iter().flat_map(|all| (0..count).map(move |at| (all, at))) {
-        stretch_of_row[stretches.places(at..at + 1)].fill(at as u16);
-    }
-    let mut by_stretches = filled(count * count, 0.0f64)?;
+    let rows = units.rows.len();
+    let stretch_of_row =
+        stretches.as_ref().map_or(Ok(Vec::new()), |all| stretch_of_row(all, rows))?;
+    let mut by_stretches = StretchPairs::new(&stretch_of_row, stretches.as_ref())?;
     let relabellings = if stretches.is_some() { 0 } else { resamples };
     let labelings = Labelings::new(scheme, units.count(), units.first, relabellings);
     let mut sums = PairSums {
@@ -117,43 +139,20 @@ pub(crate) fn pair_sums(
         weighted: filled(weights.len(), 0.0)?,
         magnitude: 0.0,
     };
+    let strip_rows = |task: usize| task * LANES..rows.min((task + 1) * LANES);
     for batch in labelings.batches(run) {
         let batch = batch?.for_rows(units)?;
-        let cost = rows * (batch.count + 500);
+        let cost = rows * (batch.count + KERNEL_COST);
         let tasks = Tasks { stage: Stage::Resampling, count: rows.div_ceil(LANES), cost };
         let work = |run: &Run, strip: &mut Strip, task: usize| {
-            strip.sum(
-                run.isa,
-                tiles,
-                &batch,
-                task * LANES..rows.min((task + 1) * LANES),
-                (offset, weights),
-            );
+            strip.sum(run.isa, tiles, &batch, strip_rows(task), (offset, weights));
             Ok(())
         };
         let merge = |strip: &mut Strip, task: usize| {
-            for (sum, part) in sums.labelings[batch.first..].iter_mut().zip(&strip.labelings) {
-                sum.marked_rows += part.marked_rows;
-                sum.both += part.both;
-                sum.touching += part.touching;
-            }
-            for (lane, &own) in stretch_of_row.iter().skip(task * LANES).take(LANES).enumerate() {
-                let own = usize::from(own);
-                let totals = by_stretches[own * count..][..=own].iter_mut();
-                totals
-                    .zip(&strip.stretch_sums)
-                    .for_each(|(total, sums)| *total += f64::from(sums.0[lane]));
-            }
+            sums.add_labelings(strip, batch.first);
+            by_stretches.add(strip, task * LANES);
             if batch.first == 0 {
-                let columns = &strip.weighted_columns[..rows.min((task + 1) * LANES)];
-                sums.weighted
-                    .iter_mut()
-                    .zip(columns)
-                    .for_each(|(sum, &part)| *sum += f64::from(part));
-                let own = sums.weighted[task * LANES..].iter_mut();
-                own.zip(strip.weighted_rows).for_each(|(sum, part)| *sum += part);
-                sums.total += strip.total;
-                sums.magnitude += strip.magnitude * 2.0 / (rows as f64 * (rows - 1) as f64);
+                sums.add_unlabelled(strip, strip_rows(task), rows);
             }
             ControlFlow::Continue(())
         };
@@ -161,18 +160,57 @@ pub(crate) fn pair_sums(
     }
     sums.weighted.truncate(rows);
     if let Some(stretches) = stretches.filter(|_| resamples > 0) {
+        sums.excesses = excesses(run, &stretches, &by_stretches.both_ways(diagonal)?, resamples)?;
+    }
+    Ok(sums)
+}
+
+fn stretch_of_row(stretches: &Stretches, rows: usize) -> Result<Vec<u16>> {
+    let mut stretch_of_row = filled(rows, 0)?;
+    for stretch in 0..stretches.total() {
+        stretch_of_row[stretches.places(stretch..stretch + 1)].fill(stretch as u16);
+    }
+    Ok(stretch_of_row)
+}
+
+/// The kernel's sum over the rows of each stretch and the earlier rows of each other. It is empty
+/// unless the rows are a series.
+struct StretchPairs<'a> {
+    stretch_of_row: &'a [u16],
+    count: usize,
+    sums: Vec<f64>,
+}
+
+impl<'a> StretchPairs<'a> {
+    fn new(stretch_of_row: &'a [u16], stretches: Option<&Stretches>) -> Result<Self> {
+        let count = stretches.map_or(0, Stretches::total);
+        Ok(Self { stretch_of_row, count, sums: filled(count * count, 0.0)? })
+    }
+
+    fn add(&mut self, strip: &Strip, top: usize) {
+        for (lane, &own) in self.stretch_of_row.iter().skip(top).take(LANES).enumerate() {
+            let own = usize::from(own);
+            let totals = &mut self.sums[own * self.count..][..=own];
+            for (total, sums) in totals.iter_mut().zip(&strip.stretch_sums) {
+                *total += f64::from(sums.0[lane]);
+            }
+        }
+    }
+
+    /// The sums over ordered pairs of rows, each row with itself too.
+    fn both_ways(self, diagonal: &dyn Fn(usize) -> f32) -> Result<Matrix> {
+        let Self { stretch_of_row, count, mut sums } = self;
         for (row, &own) in stretch_of_row.iter().enumerate() {
-            by_stretches[usize::from(own) * (count + 1)] += 0.5 * f64::from(diagonal(row));
+            sums[usize::from(own) * (count + 1)] += 0.5 * f64::from(diagonal(row));
         }
         let mut both_ways = Matrix::zeros(count, count)?;
         for a in 0..count {
             for (b, sum) in both_ways.row_mut(a).iter_mut().enumerate() {
-                *sum = (by_stretches[a * count + b] + by_stretches[b * count + a]) as f32;
+                *sum = (sums[a * count + b] + sums[b * count + a]) as f32;
             }
         }
-        sums.excesses = excesses(run, &stretches, &both_ways, resamples)?;
+        Ok(both_ways)
     }
-    Ok(sums)
 }
 
 impl<'a> Strip<'a> {

@@ -1,7 +1,7 @@
 //! Resampling for statistics that cost a whole fit each: Besag and Clifford's (1991) sequential
 //! p-value, which stops once p cannot be small and is still exact.
 
-use super::significance::{Rules, Significance};
+use super::significance::{Rules, Significance, largest, whole_part};
 use crate::error::Result;
 use crate::runtime::buffer::reserved;
 use crate::runtime::workers::{Run, Stage, Tasks};
@@ -10,6 +10,8 @@ use core::ops::ControlFlow;
 /// Resampled values that must reach the observed one before we stop. With 20, the p-value's
 /// standard error is about a fifth of it.
 const ENOUGH: usize = 20;
+/// Rough multiply-adds in even a small fit.
+const FIT_COST: usize = 1 << 22;
 
 /// `resample` gives the statistic of resample 1, 2, and so on.
 pub(crate) fn sequential(
@@ -22,7 +24,7 @@ pub(crate) fn sequential(
     let mut values = reserved(resamples + 1)?;
     values.push(observed);
     let mut reached = 0;
-    let tasks = Tasks { stage: Stage::Resampling, count: resamples, cost: 1 << 22 };
+    let tasks = Tasks { stage: Stage::Resampling, count: resamples, cost: FIT_COST };
     let work = |run: &Run, value: &mut f64, task: usize| {
         *value = resample(run, task + 1)?;
         Ok(())
@@ -42,9 +44,8 @@ pub(crate) fn sequential(
     if reached == ENOUGH {
         let drawn = significance.null.len() as f64;
         significance.p_value = (ENOUGH as f64 / drawn).max(significance.floor);
-        let allowed = (rules.alpha * drawn + 1e-9) as usize + 1;
-        significance.threshold =
-            super::significance::largest(&significance.null, allowed)? + rules.tolerance;
+        let allowed = whole_part(rules.alpha * drawn) + 1;
+        significance.threshold = largest(&significance.null, allowed)? + rules.tolerance;
     }
     Ok(significance)
 }

@@ -7,6 +7,12 @@ use crate::numeric::order::select;
 use crate::runtime::buffer::collected;
 use alloc::vec::Vec;
 
+/// A chi-square tail is nothing beyond this, at any degrees of freedom that a test can have.
+const FAR_CHI_SQUARE: f64 = 1e4;
+/// The clusters that an error asks for, at most. They reach any level that could be wanted.
+const MOST_CLUSTERS_ASKED: usize = 200;
+
+/// A statistic, and where it lies in its null distribution.
 pub(crate) struct Significance {
     pub statistic: f64,
     pub p_value: f64,
@@ -14,11 +20,13 @@ pub(crate) struct Significance {
     pub floor: f64,
     /// The same, however many resamples had been drawn.
     pub floor_of_rows: f64,
+    /// The statistic must pass this for the test to reject.
     pub threshold: f64,
+    /// The resampled values.
     pub null: Vec<f64>,
 }
 
-/// What a significance needs besides the values.
+/// What a p-value needs besides the values.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
     pub alpha: f64,
@@ -45,7 +53,7 @@ impl Significance {
         let reached = values.iter().filter(|&&value| value >= statistic - rules.tolerance).count();
         let floor = rules.smallest_p.max(1.0 / count);
         let p_value = ((1 + reached) as f64 / count).max(floor);
-        let allowed = if floor > rules.alpha { 0 } else { (rules.alpha * count + 1e-9) as usize };
+        let allowed = if floor > rules.alpha { 0 } else { whole_part(rules.alpha * count) };
         let threshold = largest(&values, allowed)? + rules.tolerance;
         Ok(Self {
             statistic,
@@ -86,17 +94,23 @@ impl Significance {
             statistic,
             alpha,
             |x| crate::numeric::tails::chi_square_tail(x, degrees),
-            1e4,
+            FAR_CHI_SQUARE,
         )
     }
 
-    /// The same significance in other units.
+    /// The same, with the statistic in other units.
     pub fn scaled(mut self, factor: f64) -> Self {
         for value in self.null.iter_mut().chain([&mut self.statistic, &mut self.threshold]) {
             *value *= factor;
         }
         self
     }
+}
+
+/// Rounds down, but not a whole number that a product such as 0.29 × 100 leaves a little too low.
+pub(super) fn whole_part(product: f64) -> usize {
+    const ROUNDING: f64 = 1e-9;
+    (product + ROUNDING) as usize
 }
 
 /// The `rank`-th largest value, counting from 1; infinite for rank 0.
@@ -121,7 +135,9 @@ impl Rules {
             let samples = if scheme == Scheme::Permutation { 2 } else { 1 };
             let enough =
                 |&each: &usize| smallest_p(scheme, samples * each, each, two_sided) <= alpha;
-            return Err(units.too_few((2..200).find(enough).unwrap_or(200)));
+            return Err(
+                units.too_few((2..MOST_CLUSTERS_ASKED).find(enough).unwrap_or(MOST_CLUSTERS_ASKED))
+            );
         }
         Ok(Self { alpha, smallest_p: smallest, tolerance: 0.0 })
     }

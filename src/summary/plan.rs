@@ -14,8 +14,10 @@ use crate::{
 };
 use bytemuck::{bytes_of, cast_slice};
 
-/// Locations that are drawn, not learned, must be more than a test's usual few.
-const DRAWN_LOCATIONS: [usize; 2] = [16, 8];
+/// Locations that are drawn, not learned, must be more than a test's usual few. Each of a model's has
+/// a feature for every column.
+const DRAWN_FOR_TWO_SAMPLES: usize = 16;
+const DRAWN_FOR_A_MODEL: usize = 8;
 
 /// A pilot may be rows of one sample. In a smaller sample than this, the scaling and locations would
 /// fit those rows closely enough to raise the level.
@@ -49,7 +51,11 @@ impl Plan {
         let (pool, of_a_model) = (Pool(&[("pilot", pilot)]), method == Method::Fssd);
         let locations = match options.locations {
             Locations::Optimised(None) | Locations::Random(None) => {
-                Locations::Random(Some(DRAWN_LOCATIONS[usize::from(of_a_model)]))
+                Locations::Random(Some(if of_a_model {
+                    DRAWN_FOR_A_MODEL
+                } else {
+                    DRAWN_FOR_TWO_SAMPLES
+                }))
             }
             chosen => chosen,
         };

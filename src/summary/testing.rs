@@ -131,6 +131,7 @@ impl Total<'_> {
     fn me(&self) -> Result<Outcome> {
         let (layout, count) = (&self.plan.layout, self.plan.locations());
         let rows @ [n, m] = layout.rows.map(|rows| rows as f64);
+        let per_row = 1.0 / n + 1.0 / m;
         let mut sides = filled(count, [0.0; 2])?;
         for bin in 0..layout.count() {
             let side = layout.content(bin).0;
@@ -146,7 +147,8 @@ impl Total<'_> {
         // The rows outside the moving bins keep their labels. So a permutation moves the witness by
         // a fixed multiple of what it moves the contrast between those bins.
         let ([x_bins, y_bins], size) = (layout.moving, layout.size as f64);
-        let multiple = (1.0 / n + 1.0 / m) / (1.0 / x_bins as f64 + 1.0 / y_bins as f64);
+        let per_bin = 1.0 / x_bins as f64 + 1.0 / y_bins as f64;
+        let multiple = per_row / per_bin;
         let units = Units::independent(x_bins + y_bins, x_bins)?;
         let (bins, sums, rules) =
             self.engine(&units, Scheme::Permutation, |sum, at| sum - size * means[at])?;
@@ -159,7 +161,8 @@ impl Total<'_> {
         let rules = rules.with_tolerance(me::Statistic::tolerance(values[0]));
 
         let locations = witness.iter().enumerate().map(|(at, &witness)| {
-            let score = squared_score(witness, covariance[at * (count + 1)] * (1.0 / n + 1.0 / m));
+            let variance = covariance[at * (count + 1)] * per_row;
+            let score = squared_score(witness, variance);
             let meaning = if witness >= 0.0 { Meaning::MoreX } else { Meaning::MoreY };
             Ok(Location { point: self.point(at)?, witness, score, meaning })
         });

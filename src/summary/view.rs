@@ -13,6 +13,9 @@ pub(super) const MOST_ROWS: u64 = 1 << 50;
 /// Numbers in a summary, at most: a gigabyte.
 pub(super) const MOST_NUMBERS: u64 = 1 << 27;
 
+/// Locations stay under this, so that their squared distances are finite in f32.
+const LARGEST_COORDINATE: f32 = 1e16;
+
 /// The first section. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -83,7 +86,7 @@ impl<'a> PlanView<'a> {
         let consistent = sections.is_finished()
             && plan.features.len().checked_mul(padded(locations)) == Some(plan.centres.len())
             && columns.checked_mul(locations) == Some(plan.points.len())
-            && within(plan.centres, 1e16)
+            && within(plan.centres, LARGEST_COORDINATE)
             && (scales_scores || !plan.is_of_a_model());
         consistent.then_some(plan)
     }

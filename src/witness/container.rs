@@ -10,6 +10,8 @@ compile_error!("saved witnesses are read in place, which needs a little-endian t
 
 const MAGIC: [u8; 8] = *b"samedist";
 const VERSION: u32 = 1;
+/// A feature's knee stays under this, so that the squares of prepared cells are finite in f32.
+const HIGHEST_KNEE: f64 = 1e15;
 /// A table would cost firmware a kilobyte or more. Elsewhere it makes saving many times faster.
 #[cfg(not(feature = "std"))]
 type Lookup = crc::NoTable;
@@ -118,7 +120,7 @@ impl<'a> Sections<'a> {
             (feature.column as usize) < columns
                 && feature.centre.is_finite()
                 && feature.factor.is_finite()
-                && (0.0..1e15).contains(&feature.knee)
+                && (0.0..HIGHEST_KNEE).contains(&feature.knee)
         };
         self.take().filter(|features| !features.is_empty() && features.iter().all(sound))
     }

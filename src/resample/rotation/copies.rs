@@ -1,7 +1,7 @@
 //! A contrast of feature means, its copies, and their rotations.
 
-use super::Mix;
 use super::directions::Directions;
+use super::mix::Mix;
 use crate::design::band::{Band, Spectrum};
 use crate::design::stretches::{Stretches, Transformed, joint_power};
 use crate::design::units::Series;
@@ -14,8 +14,8 @@ use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 
-/// A sample's variance moves this share of the way to what the null hypothesis expects. That is the weight at which a
-/// z-score of counts agrees with their likelihood ratio to third order.
+/// A sample's variance moves this share of the way to what the null hypothesis expects. That is the
+/// weight at which a z-score of counts agrees with their likelihood ratio to third order.
 const POOLING: f64 = 2.0 / 3.0;
 /// A feature's own memory is trusted for this many times the variance that the sample showed.
 const MOST_SCALING: f64 = 2.0;
@@ -81,7 +81,8 @@ impl Copies {
         let variances = collected(features.map(|at| {
             let within =
                 (1.0 - y_share) * x.variances[at] + y_share * y.map_or(0.0, |y| y.variances[at]);
-            within + y_share * (1.0 - y_share) * contrast[at] * contrast[at]
+            let between = y_share * (1.0 - y_share) * contrast[at] * contrast[at];
+            within + between
         }))?;
         let unseen = filled(x.slow.cols, 0.0)?;
         let parts = stretches.to_parts(samples)?;

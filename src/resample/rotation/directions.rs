@@ -1,7 +1,7 @@
 //! Random directions among a contrast and its copies. Number 0 is the contrast itself, so it goes
 //! through the same code.
 
-use super::Mix;
+use super::mix::Mix;
 use crate::error::Result;
 use crate::numeric::matrix::Matrix;
 use crate::resample::labels::BATCH;

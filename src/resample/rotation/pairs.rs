@@ -3,8 +3,8 @@
 //! Those features are never formed. The kernel's sums over each pair of stretches are the products
 //! of their sums, from which come the products of the contrast and all its copies.
 
-use super::Mix;
 use super::directions::Directions;
+use super::mix::Mix;
 use crate::design::band::Spectrum;
 use crate::design::stretches::{Stretches, joint_power};
 use crate::error::Result;

@@ -1,9 +1,9 @@
 //! Standard scores of features under each rotation, each family of them with its own band, so that
 //! one slow column costs the others nothing.
 
-use super::Mix;
 use super::copies::Copies;
 use super::directions::Directions;
+use super::mix::Mix;
 use crate::design::band::{ANGLES, Spectrum};
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, ln, load, splat, store};
@@ -14,10 +14,12 @@ use crate::runtime::buffer::{filled, reserved};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
 
 /// The least that 1 − r² is taken to be, since f32 cannot tell less from 0.
 const LEAST_REMAINDER: f32 = 1e-6;
+/// A feature with no more variance than this is constant.
+const LEAST_VARIANCE: f64 = 1e-30;
 
 impl Copies {
     /// Each feature's mix, where each run of `family` features are functions of the same columns.
@@ -32,7 +34,7 @@ impl Copies {
             let features = first..width.min(first + family);
             sums.fill(0.0);
             let (joint_power, joint_overlaps) = sums.split_at_mut(count);
-            vectorized!(isa, _ => for feature in features.clone().filter(|&at| self.variances[at] > 1e-30) {
+            vectorized!(isa, _ => for feature in features.clone().filter(|&at| self.variances[at] > LEAST_VARIANCE) {
                 let weight = (1.0 / self.variances[feature]) as f32;
                 joint_power.iter_mut().zip(power.row(feature)).for_each(|(sum, own)| *sum += weight * own);
                 joint_overlaps.iter_mut().zip(overlaps.row(feature)).for_each(|(sum, own)| *sum += weight * own);
@@ -75,7 +77,8 @@ impl Copies {
         for (feature, &mix) in mixes.iter().enumerate() {
             let row = table.row_mut(feature);
             let squares = self.write(feature, mix, row, 1) + row[0] * row[0];
-            let factor = if squares > 1e-30 { 1.0 / libm::sqrtf(squares) } else { 0.0 };
+            let factor =
+                if squares > LEAST_VARIANCE as f32 { 1.0 / libm::sqrtf(squares) } else { 0.0 };
             row.iter_mut().for_each(|entry| *entry *= factor);
         }
 
@@ -91,22 +94,38 @@ impl Copies {
                 Target::new(data, stride),
             );
             for (feature, &mix) in mixes.iter().enumerate() {
-                // With r the cosine between a direction and the copies, t = r √(ν / (1 − r²)) has
-                // Student's law, and Wallace (1959) gives its normal score.
-                let (scale, (differences, sums)) =
-                    (libm::sqrt(self.variances[feature]) as f32, batch.squared_lengths(mix));
-                let weight = -(mix.degrees() as f32 - 0.5).max(0.0);
-                let scores = &mut data[feature * stride..][..differences.len()];
-                vectorized!(run.isa, simd => for at in (0..differences.len()).step_by(LANES) {
-                    let (along, mut length) = (load(simd, &scores[at..]), load(simd, &differences[at..]));
-                    if let Some(sums) = sums {
-                        length += load(simd, &sums[at..]);
-                    }
-                    let remainder = (splat(simd, 1.0) - along * along / length).max(LEAST_REMAINDER);
-                    store((ln(remainder) * weight).abs().sqrt().copysign(along) * scale, &mut scores[at..]);
-                });
+                let sd = libm::sqrt(self.variances[feature]) as f32;
+                to_normal_scores(run.isa, batch, mix, sd, &mut data[feature * stride..]);
             }
         }
         Ok(())
     }
+}
+
+/// Replaces a feature's projection on each direction with `sd` times its normal score.
+fn to_normal_scores(isa: Isa, batch: &Directions, mix: Mix, sd: f32, projections: &mut [f32]) {
+    let (differences, sums) = batch.squared_lengths(mix);
+    let degrees = mix.degrees() as f32;
+    vectorized!(isa, simd => for at in (0..differences.len()).step_by(LANES) {
+        let mut squared_length = load(simd, &differences[at..]);
+        if let Some(sums) = sums {
+            squared_length += load(simd, &sums[at..]);
+        }
+        let score = normal_score(load(simd, &projections[at..]), squared_length, degrees);
+        store(score * sd, &mut projections[at..]);
+    });
+}
+
+/// With r the cosine between a direction and the copies, t = r √(ν / (1 − r²)) has Student's law.
+/// Wallace (1959) gives its normal score, ±√(−(ν − ½) ln(1 − r²)).
+#[inline(always)]
+fn normal_score<S: Simd>(
+    projection: f32x16<S>,
+    squared_length: f32x16<S>,
+    degrees: f32,
+) -> f32x16<S> {
+    let squared_cosine = projection * projection / squared_length;
+    let remainder = (splat(projection.simd, 1.0) - squared_cosine).max(LEAST_REMAINDER);
+    let squared_score = ln(remainder) * -(degrees - 0.5).max(0.0);
+    squared_score.abs().sqrt().copysign(projection)
 }

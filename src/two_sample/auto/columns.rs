@@ -62,7 +62,7 @@ const SHAPE_CREDIT: f32 = 0.6;
 const TIE: f32 = 1e-4;
 
 /// Features whose scores are computed at once, each in a vector of its own.
-const GROUP: usize = 8;
+pub(super) const GROUP: usize = 8;
 
 pub(super) struct Columns {
     /// Each of [`TALLIES`], then the largest evidence of any column.

@@ -40,9 +40,9 @@ impl Fused {
         Ok(Self(parts))
     }
 
-    /// The parts that ran.
-    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
-        self.0.iter().map(|part| part.kind)
+    /// Whether a part ran.
+    pub fn has(&self, kind: Kind) -> bool {
+        self.0.iter().any(|part| part.kind == kind)
     }
 
     pub fn significance(

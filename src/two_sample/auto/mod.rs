@@ -8,12 +8,14 @@
 //! which does use labels, gives the witness and the effect size, and has a small share of alpha.
 
 mod additive;
+mod bonferroni;
 mod clusters;
 mod columns;
 mod components;
 mod fused;
 mod held_out;
 mod interactions;
+mod jobs;
 mod landmarks;
 mod neighbourhoods;
 mod parts;
@@ -29,19 +31,19 @@ use crate::method::description::{About, Question};
 use crate::method::memory::{F64, Size};
 use crate::report::effect::best_cut;
 use crate::resample::significance::Rules;
-use crate::runtime::buffer::collected;
-use crate::runtime::workers::{Run, Stage, Tasks};
+use crate::runtime::buffer::reserved;
 use crate::{Effect, Options, Outcome, Part, Result, Sample};
 use alloc::vec::Vec;
-use columns::Columns;
+use bonferroni::Bonferroni;
 use fused::Fused;
-use held_out::Fitted;
 use parts::Kind;
 use shared::Shared;
-use weights::{CLASSIFIER_SHARE, Statistic};
 
 /// With fewer rows or columns than this, the classifier finds nothing that the others miss.
-const CLASSIFIER_NEEDS: (usize, usize) = (2000, 3);
+const CLASSIFIER_ROWS: usize = 2000;
+const CLASSIFIER_COLUMNS: usize = 3;
+/// Values of T this close are ties. It is the logarithm of evidence that was summed in f32.
+const TIE: f64 = 1e-3;
 
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
@@ -78,63 +80,33 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 }
 
 fn test(pooled: &Pooled) -> Result<Outcome> {
-    let options = pooled.options;
-    let rules = pooled.rules(&pooled.units, true)?.with_tolerance(1e-3);
+    let (run, options) = (&pooled.run, pooled.options);
+    let labelings = options.resamples + 1;
+    let rules = pooled.rules(&pooled.units, true)?.with_tolerance(TIE);
     let [training, tested] = pooled.split(held_out::TRAINING_ROWS)?;
-    let shared = Shared::new(&pooled.run, pooled.rows.view(), &pooled.units, options.resamples)?;
-    let (mut statistics, columns, classifier) = compute(&pooled.run, &shared, &training)?;
+    let shared = Shared::new(run, pooled.rows.view(), &pooled.units, options.resamples)?;
+    let (mut statistics, columns, classifier) = jobs::compute(run, &shared, &training)?;
     drop(shared);
     statistics.extend(columns.statistics()?);
-    let fused = Fused::new(&pooled.run, statistics, options.resamples + 1)?;
+    let fused = Fused::new(run, statistics, labelings)?;
 
-    let row_witness = classifier.function().at_rows(&pooled.run, pooled.rows.view())?;
-    let joins = pooled.rows.rows >= CLASSIFIER_NEEDS.0
-        && pooled.rows.cols >= CLASSIFIER_NEEDS.1
+    let row_witness = classifier.function().at_rows(run, pooled.rows.view())?;
+    let joins = pooled.rows.rows >= CLASSIFIER_ROWS
+        && pooled.rows.cols >= CLASSIFIER_COLUMNS
         && pooled.units.are_plain();
     let test_classifier = || test_scores(pooled, &tested, 0.0, |row| row_witness[row] as f32);
     let classifier_p =
         joins.then(test_classifier).transpose()?.map(|significance| significance.p_value);
-    // The classifier cannot give a p-value below this, and so takes no share of a level below it.
-    let reach = classifier_p
-        .map_or(f64::INFINITY, |_| 1.0 / (CLASSIFIER_SHARE * (options.resamples + 1) as f64));
-    let share = |level: f64| if level < reach - 1e-12 { 1.0 } else { 1.0 - CLASSIFIER_SHARE };
-    let joined =
-        |p: f64| (p / share(p)).min(classifier_p.map_or(1.0, |p| p / CLASSIFIER_SHARE)).min(1.0);
+    let bonferroni = Bonferroni { classifier_p, labelings };
 
-    let mut significance =
-        fused.significance(|_| true, Rules { alpha: share(rules.alpha) * rules.alpha, ..rules })?;
-    let mut parts = crate::runtime::buffer::reserved(Kind::ALL.len())?;
-    for kind in fused.kinds() {
-        let part = kind.part(Some(fused.significance(|other| other == kind, rules)?.p_value));
-        parts.push(Part {
-            p_value_without: joined(fused.significance(|other| other != kind, rules)?.p_value),
-            ..part
-        });
-    }
-    if classifier_p.is_some() {
-        parts.push(Part {
-            p_value_without: significance.p_value,
-            ..Kind::Classifier.part(classifier_p)
-        });
-    }
-    // The sort is stable, so of parts that are all at the floor, the plainest comes first.
-    parts.sort_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(core::cmp::Ordering::Equal));
-    significance.p_value = joined(significance.p_value);
-    let left_out =
-        Kind::ALL.map(|kind| Part { p_value_without: significance.p_value, ..kind.part(None) });
-    let left_out = collected(
-        left_out.into_iter().filter(|part| parts.iter().all(|ran| ran.name != part.name)),
-    )?;
-    parts.extend(left_out);
+    let alpha = bonferroni.fused_share(rules.alpha) * rules.alpha;
+    let mut significance = fused.significance(|_| true, Rules { alpha, ..rules })?;
+    let parts = parts(&fused, significance.p_value, bonferroni, rules)?;
+    significance.p_value = bonferroni.joined(significance.p_value);
 
+    let cut = best_cut(&row_witness, &training)?;
     let mut outcome = Outcome {
-        effect: Some(Effect::new(
-            &pooled.run,
-            &row_witness,
-            best_cut(&row_witness, &training)?,
-            &tested,
-            options.alpha,
-        )?),
+        effect: Some(Effect::new(run, &row_witness, cut, &tested, options.alpha)?),
         witness: Some(pooled.witness(classifier.function())?),
         row_witness,
         parts,
@@ -144,53 +116,23 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// Work that a thread takes whole.
-enum Job {
-    Statistics(fn(&Run, &Shared) -> Result<Vec<Statistic>>),
-    Columns(core::ops::Range<usize>),
-    Classifier,
-}
-
-enum Done {
-    Statistics(Vec<Statistic>),
-    Columns(Columns),
-    Classifier(Fitted),
-}
-
-fn compute(
-    run: &Run,
-    shared: &Shared,
-    training: &crate::design::units::Units,
-) -> Result<(Vec<Statistic>, Columns, Fitted)> {
-    // Long jobs go first, so that threads finish together.
-    let mut jobs = Vec::from([
-        Job::Statistics(landmarks::on_scaled_columns),
-        Job::Statistics(interactions::triples),
-        Job::Statistics(landmarks::on_ranks),
-        Job::Classifier,
-        Job::Statistics(landmarks::on_components),
-        Job::Statistics(clusters::statistics),
-        Job::Statistics(interactions::pairs),
-        Job::Statistics(neighbourhoods::statistics),
-    ]);
-    let (width, step) = (shared.rows.cols, shared.rows.cols.div_ceil(8).max(8));
-    jobs.extend((0..width).step_by(step).map(|first| Job::Columns(first..width.min(first + step))));
-    jobs.push(Job::Statistics(components::statistics));
-    let tasks =
-        Tasks { stage: Stage::Resampling, count: jobs.len(), cost: 20_000 * shared.rows.rows };
-    let results = run.map(tasks, |run, job| match &jobs[job] {
-        Job::Statistics(compute) => compute(run, shared).map(Done::Statistics),
-        Job::Columns(features) => Columns::new(run, shared, features.clone()).map(Done::Columns),
-        Job::Classifier => held_out::fit(run, shared.rows, training).map(Done::Classifier),
-    })?;
-    let (mut statistics, mut columns, mut classifiers) =
-        (Vec::new(), Columns::empty(shared)?, Vec::new());
-    for result in results {
-        match result {
-            Done::Statistics(more) => statistics.extend(more),
-            Done::Columns(more) => columns.merge(more)?,
-            Done::Classifier(classifier) => classifiers.push(classifier),
-        }
+/// Each part's p-value alone, and the test's without it: the strongest first, and last those that
+/// did not run.
+fn parts(fused: &Fused, fused_p: f64, bonferroni: Bonferroni, rules: Rules) -> Result<Vec<Part>> {
+    let mut parts = reserved(Kind::ALL.len())?;
+    for kind in Kind::ALL {
+        parts.push(if fused.has(kind) {
+            let alone = fused.significance(|other| other == kind, rules)?.p_value;
+            let without = fused.significance(|other| other != kind, rules)?.p_value;
+            kind.part(Some(alone), bonferroni.joined(without))
+        } else if kind == Kind::Classifier && bonferroni.classifier_p.is_some() {
+            kind.part(bonferroni.classifier_p, fused_p)
+        } else {
+            kind.part(None, bonferroni.joined(fused_p))
+        });
     }
-    Ok((statistics, columns, classifiers.remove(0)))
+    // The sort is stable, so of parts that are all at the floor, the plainest comes first.
+    let rank = |part: &Part| part.p_value.unwrap_or(f64::INFINITY);
+    parts.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    Ok(parts)
 }

@@ -33,7 +33,7 @@ impl Kind {
         ]
     };
 
-    pub fn part(self, p_value: Option<f64>) -> Part {
+    pub fn part(self, p_value: Option<f64>, p_value_without: f64) -> Part {
         let (name, description) = match self {
             Self::Location => ("location", "the levels of single columns"),
             Self::Spread => ("spread", "the spreads of single columns"),
@@ -46,6 +46,6 @@ impl Kind {
             Self::Neighbourhoods => ("neighbourhoods", "small, tight groups of rows"),
             Self::Classifier => ("classifier", "a classifier on held-out rows"),
         };
-        Part { name, description, p_value, p_value_without: 1.0 }
+        Part { name, description, p_value, p_value_without }
     }
 }
