@@ -19,7 +19,7 @@ const SOFTNESS: f32 = 4.0;
 const LEAST_WIDTH: f32 = 1e-30;
 /// A probe that varies by a thousandth of its mean holds only the rounding errors of that mean,
 pub(super) const ROUNDING_SHARE: f64 = 1e-6;
-/// and one with less variance than this holds none at all.
+/// and one with less variance than this is constant.
 pub(super) const LEAST_VARIANCE: f64 = 1e-12;
 
 /// A column's centre, and the distance from it at which a level is one half.

@@ -7,6 +7,9 @@ use crate::runtime::random::Stream;
 use crate::{Error, ErrorKind, Result};
 use alloc::vec::Vec;
 
+/// Mirrored covariances may differ by this much of a correlation, as they do after rounding to f32.
+const ASYMMETRY: f64 = 1e-6;
+
 /// A normal distribution.
 #[derive(Debug)]
 pub struct Gaussian {
@@ -21,11 +24,9 @@ impl Gaussian {
         let (mean, size) = (parameter("mean", mean, mean.len())?, mean.len());
         let covariance = parameter("covariance", covariance, size.saturating_mul(size))?;
         for (row, column) in (0..size).flat_map(|row| (0..row).map(move |column| (row, column))) {
-            let scale = libm::sqrt(covariance[row * (size + 1)].abs())
-                * libm::sqrt(covariance[column * (size + 1)].abs());
-            if (covariance[row * size + column] - covariance[column * size + row]).abs()
-                > 1e-6 * scale
-            {
+            let sd = |index: usize| libm::sqrt(covariance[index * (size + 1)].abs());
+            let difference = covariance[row * size + column] - covariance[column * size + row];
+            if difference.abs() > ASYMMETRY * (sd(row) * sd(column)) {
                 return Err(Error::new(ErrorKind::Value, "the matrix is not symmetric")
                     .about("covariance")
                     .at(row, column));

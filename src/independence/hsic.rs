@@ -5,24 +5,23 @@
 //! for the doubly centred Gaussian kernel matrices of X and Y. A task takes one layer of rows
 //! against 16 others, one in each lane, so no n × n matrix is held.
 
+use super::centring::{Centring, TIE};
 use super::paired::Paired;
 use super::product_kernel::ProductKernel;
-use crate::kernel::{Kernel, bandwidth::median_distance};
+use crate::kernel::Kernel;
 use crate::limits;
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F32, F64, Size};
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
-use crate::numeric::{matrix::Matrix, view::View};
-use crate::optimize::Variable;
+use crate::numeric::matrix::Matrix;
 use crate::resample::{pairing::Pairing, significance::Significance};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::witness::fitted::FittedExpansion;
-use crate::{Bandwidth, Options, Outcome, Result, Sample};
+use crate::{Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
+use core::{cmp::Ordering, ops::ControlFlow};
 
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
@@ -79,8 +78,11 @@ fn permuted(
         count: blocks.len(),
         cost: slots * slots * LANES * pairing.count(),
     };
-    let (mut values, mut shares, mut size) =
-        (filled(pairing.count(), 0.0)?, filled(centrings[0].rows.rows, 0.0)?, 0.0);
+    let ordered_pairs = rows * rows;
+    let mut values = filled(pairing.count(), 0.0)?;
+    let mut shares = filled(centrings[0].rows.rows, 0.0)?;
+    // By Cauchy and Schwarz, no permutation's terms add up to more than this.
+    let mut size = 0.0;
     let isa = run.isa;
     let scratch = || {
         let table = || Matrix::zeros(slots, slots * LANES);
@@ -89,22 +91,24 @@ fn permuted(
     let work = |run: &Run, (tables, sums): &mut ([Matrix; 2], Vec<f64>), task: usize| {
         let (layer, group) = blocks[task];
         // A pair of different layers stands for its mirror image too.
-        let mirror: [f32; LANES] =
-            core::array::from_fn(|lane| (1 + (layer.cmp(&(group * LANES + lane)) as i8)).into());
+        let mirror = core::array::from_fn(|lane| match (group * LANES + lane).cmp(&layer) {
+            Ordering::Less => 2.0,
+            Ordering::Equal => 1.0,
+            Ordering::Greater => 0.0,
+        });
         kernels[0].table(run.isa, pairing, blocks[task], mirror, &mut tables[0]);
         kernels[1].table(run.isa, pairing, blocks[task], [1.0; LANES], &mut tables[1]);
         pairing.pair_sums(run.isa, &tables[0], &tables[1], sums);
         Ok(())
     };
     run.fold(tasks, scratch, work, |([k, l], sums), task| {
-        values.iter_mut().zip(sums).for_each(|(value, sum)| *value += *sum / (rows * rows));
-        size +=
-            libm::sqrt(dot(isa, k.data(), k.data()) * dot(isa, l.data(), l.data())) / (rows * rows);
+        values.iter_mut().zip(sums).for_each(|(value, sum)| *value += *sum / ordered_pairs);
+        let [k_squares, l_squares] = [&*k, &*l].map(|table| dot(isa, table.data(), table.data()));
+        size += libm::sqrt(k_squares * l_squares) / ordered_pairs;
         add_shares(pairing, blocks[task], [k, l], 0.5 / rows, &mut shares);
         ControlFlow::Continue(())
     })?;
-    let significance =
-        Significance::from_values(values, pairing.rules.with_tolerance(3e-7 * size))?;
+    let significance = Significance::from_values(values, pairing.rules.with_tolerance(TIE * size))?;
     Ok((significance, shares))
 }
 
@@ -125,36 +129,8 @@ fn add_shares(
         credit(layer, slot, k.row(slot).iter().zip(l.row(slot)).map(|(k, l)| k * l).sum());
     }
     for column in 0..k.cols {
-        credit(
-            group * LANES + column % LANES,
-            column / LANES,
-            (0..k.rows).map(|i| k.row(i)[column] * l.row(i)[column]).sum(),
-        );
-    }
-}
-
-/// What centres one variable's kernel.
-pub(super) struct Centring<'a> {
-    pub rows: View<'a>,
-    pub bandwidth: f64,
-    /// Each row's mean kernel value, less half the grand mean.
-    pub means: Vec<f32>,
-}
-
-impl<'a> Centring<'a> {
-    fn new(run: &Run, variable: Variable<'a>, tested: &[u32]) -> Result<Self> {
-        let (rows, count) = (variable.rows, tested.len());
-        let bandwidth = match variable.bandwidth {
-            Bandwidth::Given(bandwidth) => bandwidth / variable.encoding.unit,
-            _ => median_distance(run, rows)?,
-        };
-        let centres = Matrix::gathered(rows, tested)?;
-        let sums = FittedExpansion::new(centres.view(), &filled(count, 1.0)?, bandwidth, 0.0)?
-            .function()
-            .at_rows(run, rows)?;
-        let grand = tested.iter().map(|&row| sums[row as usize]).sum::<f64>() / count as f64;
-        let means = collected(sums.iter().map(|sum| ((sum - 0.5 * grand) / count as f64) as f32))?;
-        Ok(Self { rows, bandwidth, means })
+        let amount = (0..k.rows).map(|i| k.row(i)[column] * l.row(i)[column]).sum();
+        credit(group * LANES + column % LANES, column / LANES, amount);
     }
 }
 
@@ -205,10 +181,13 @@ impl Centred {
         Kernel::Gaussian(self.bandwidth).evaluate(isa, rows, others.top(columns), out.target());
         vectorized!(isa, simd => for slot in 0..pairing.slots {
             let at = slot * LANES + layer % LANES;
-            let (mean, weights) = (splat(simd, own.row(columns)[at]), load(simd, &weights) * own.row(columns + 1)[at]);
-            let extras = others.row(columns).chunks_exact(LANES).zip(others.row(columns + 1).chunks_exact(LANES));
-            for (values, (means, present)) in out.row_mut(slot).chunks_exact_mut(LANES).zip(extras) {
-                store((load(simd, values) - mean - load(simd, means)) * load(simd, present) * weights, values);
+            let own_mean = splat(simd, own.row(columns)[at]);
+            let weights = load(simd, &weights) * own.row(columns + 1)[at];
+            let means = others.row(columns).chunks_exact(LANES);
+            let presence = others.row(columns + 1).chunks_exact(LANES);
+            for (values, (means, present)) in out.row_mut(slot).chunks_exact_mut(LANES).zip(means.zip(presence)) {
+                let centred = load(simd, values) - own_mean - load(simd, means);
+                store(centred * load(simd, present) * weights, values);
             }
         });
     }

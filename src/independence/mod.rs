@@ -3,6 +3,7 @@
 //! Row i of X goes with row i of Y. The null distribution permutes the rows of Y only, so the
 //! level is exact, unless both variables are series.
 
+mod centring;
 mod finite_set;
 mod fsic;
 mod hsic;

@@ -1,7 +1,8 @@
 //! HSIC for a series. It is the V-statistic of the product of the two centred kernels, so it is
 //! rotated as any sum over pairs is.
 
-use super::{hsic::Centring, paired::Paired};
+use super::centring::{Centring, TIE};
+use super::paired::Paired;
 use crate::Result;
 use crate::design::units::Units;
 use crate::kernel::Kernel;
@@ -104,9 +105,7 @@ impl ProductKernel {
             let factor = corrected_variance(own, expected) / own;
             values[1..].iter_mut().for_each(|value| *value *= factor);
         }
-        Ok((
-            Significance::from_values(values, rules.with_tolerance(3e-7 * sums.magnitude))?,
-            shares,
-        ))
+        let rules = rules.with_tolerance(TIE * sums.magnitude);
+        Ok((Significance::from_values(values, rules)?, shares))
     }
 }

@@ -97,7 +97,10 @@ impl Factor {
 
     /// Factorises a covariance that may be singular, raising the ridge until it works.
     pub fn regularised(matrix: &[f64], size: usize, ridge: f64) -> Result<Self> {
-        let least = 1e-9 * mean_diagonal(matrix, size).abs() + 1e-60;
+        // The least ridge is above the rounding errors of the factorisation, and above 0.
+        const LEAST_SHARE: f64 = 1e-9;
+        const LEAST_RIDGE: f64 = 1e-60;
+        let least = LEAST_SHARE * mean_diagonal(matrix, size).abs() + LEAST_RIDGE;
         let mut ridge = ridge.max(least);
         for _ in 0..24 {
             if let Some(factor) = Self::new(matrix, size, ridge)? {
@@ -165,9 +168,14 @@ impl Factor {
 
 /// Eigenvalues of a symmetric matrix, largest first, and their vectors, one after another.
 pub(crate) fn eigen(matrix: Vec<f64>, size: usize) -> Result<(Vec<f64>, Vec<f64>)> {
+    // Far finer than the f32 that the vectors are used in, and far more steps than that ever takes.
+    const TOLERANCE: f64 = 1e-12;
+    const MOST_STEPS_EACH: usize = 1000;
     let finite = matrix.iter().all(|entry| entry.is_finite());
     let matrix = DMatrix::from_vec(size, size, matrix);
-    let found = finite.then(|| SymmetricEigen::try_new(matrix, 1e-12, 1000 * size)).flatten();
+    let found = finite
+        .then(|| SymmetricEigen::try_new(matrix, TOLERANCE, MOST_STEPS_EACH * size))
+        .flatten();
     let found = found.ok_or(Error::new(ErrorKind::Numerical, "an eigendecomposition failed"))?;
     let mut order = collected(0..size)?;
     order.sort_unstable_by(|&a, &b| found.eigenvalues[b].total_cmp(&found.eigenvalues[a]));

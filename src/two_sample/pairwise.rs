@@ -22,6 +22,11 @@ pub(super) fn memory(size: &Size, _: &Options) -> f64 {
     size.median_distance() + size.quadratic_resampling() + copies_of_rows
 }
 
+/// Values are ties within this share of the mean size of their terms, which are summed in f32. The
+/// offset's share is for terms that are all 0 once it is taken out.
+const TIE: f64 = 1e-6;
+const TIE_OF_OFFSET: f64 = 1e-9;
+
 /// Some units' rows, laid out for the kernel.
 pub(super) struct Pairwise<'a> {
     kernel: Kernel,
@@ -77,23 +82,24 @@ impl<'a> Pairwise<'a> {
         Ok(Self { kernel, units, rows, expansion })
     }
 
+    /// The kernel's mean over pairs of a few rows, spread over both samples.
+    fn typical_value(&self, isa: Isa) -> Result<f32> {
+        const PROBES: usize = 64;
+        let count = self.rows.rows;
+        let chosen = collected((0..count as u32).step_by(count.div_ceil(PROBES)))?;
+        let probes = Matrix::gathered(self.rows.view(), &chosen)?;
+        let (centres, mut values) =
+            (Matrix::transposed(probes.view())?, Matrix::zeros(PROBES, PROBES)?);
+        self.kernel.evaluate(isa, probes.view(), centres.view(), values.target());
+        let below_diagonal = (0..probes.rows).flat_map(|row| &values.row(row)[..row]);
+        let sum: f64 = below_diagonal.map(|&value| f64::from(value)).sum();
+        let pairs = probes.rows * (probes.rows - 1) / 2;
+        Ok((sum / pairs as f64) as f32)
+    }
+
     pub fn discrepancy(&self, run: &Run, resamples: usize) -> Result<Discrepancy> {
         let (units, count) = (self.units, self.rows.rows);
-        // A typical kernel value, from rows spread over both samples.
-        let probes = collected((0..count as u32).step_by(count.div_ceil(64)))?;
-        let (probes, mut values) =
-            (Matrix::gathered(self.rows.view(), &probes)?, Matrix::zeros(64, 64)?);
-        self.kernel.evaluate(
-            run.isa,
-            probes.view(),
-            Matrix::transposed(probes.view())?.view(),
-            values.target(),
-        );
-        let pairs = (0..probes.rows).flat_map(|row| &values.row(row)[..row]);
-        let offset = pairs.map(|&value| f64::from(value)).sum::<f64>()
-            / (probes.rows * (probes.rows - 1) / 2) as f64;
-
-        let offset = f64::from(offset as f32);
+        let offset = f64::from(self.typical_value(run.isa)?);
         let diagonal = f64::from(matches!(self.kernel, Kernel::Gaussian(_))) - offset;
         let request = Request {
             scheme: Scheme::Permutation,
@@ -115,7 +121,7 @@ impl<'a> Pairwise<'a> {
         let (run, rules) = (&pooled.run, pooled.rules(self.units, true)?);
         let found = self.discrepancy(run, pooled.options.resamples)?;
         let values = found.sums.values(|labelled| found.value(labelled, biased))?;
-        let tolerance = 1e-6 * found.sums.magnitude + 1e-9 * found.offset.abs();
+        let tolerance = TIE * found.sums.magnitude + TIE_OF_OFFSET * found.offset.abs();
         let significance =
             Significance::from_values(values, rules.with_tolerance(tolerance))?.scaled(factor);
 

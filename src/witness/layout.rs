@@ -1,15 +1,5 @@
 //! A witness function to and from its saved layout: a form's number, then sizes, three constants
-//! and one array of numbers.
-//!
-//! | Form | Sizes | Constants | Numbers |
-//! | --- | --- | --- | --- |
-//! | network | each hidden width | | the parameters |
-//! | convolutional | height, width, channels | | the parameters |
-//! | expansion | centres | σ (0 for the distance kernel), factor, offset | the centres, the weights |
-//! | additive | | | the linear terms, the quadratic terms, the constant |
-//! | mean surface | rows, rows of X | σ, σ | the rows |
-//! | Stein surface | rows | σ, σ | the rows, their scores |
-//! | pair surface | rows, features of X | σ of X, σ of Y | the rows of X, those of Y |
+//! and one array of numbers. `docs/formats.md` sets it out for each form.
 //!
 //! Points lie one in each column of a matrix whose rows are padded to whole vectors.
 
