@@ -496,7 +496,7 @@ typedef struct samedist_option_description {
   char words[128];
   // The default, or "" if the method or the rows decide.
   char default_value[32];
-  // A line of help.
+  // A line of help, if the build takes options by name.
   char help[256];
 } samedist_option_description;
 

@@ -112,7 +112,7 @@ pub struct samedist_option_description {
     pub words: [c_char; 128],
     /// The default, or "" if the method or the rows decide.
     pub default_value: [c_char; 32],
-    /// A line of help.
+    /// A line of help, if the build takes options by name.
     pub help: [c_char; 256],
 }
 

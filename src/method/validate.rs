@@ -126,6 +126,7 @@ impl<'a> Options<'a> {
 }
 
 /// Returns the rows and columns of the whole problem.
+#[inline(always)] // So that firmware with one method holds nothing of the other questions.
 pub(crate) fn check_shapes(
     method: Method,
     samples: &[(&'static str, Sample)],
@@ -178,7 +179,8 @@ pub(crate) fn check_shapes(
     };
     if rows > method.most_rows() {
         let quadratic = method.most_rows() < limits::ROWS;
-        let template = if quadratic { instead } else { "{} rows are past the limit of {}" };
+        let template =
+            if quadratic { instead } else { "{} rows are past the limit of {} in one call" };
         return Err(Error::new(ErrorKind::Limit, template).with([rows, method.most_rows()]));
     }
     Ok((rows, columns))

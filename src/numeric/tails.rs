@@ -3,6 +3,9 @@
 use core::f64::consts::SQRT_2;
 use libm::{erfc, exp, lgamma, log, sqrt};
 
+/// Beyond this many standard deviations, the normal tail is 0 in f64.
+pub(crate) const NORMAL_REACH: f64 = 40.0;
+
 /// P(Z > z).
 pub(crate) fn normal_tail(z: f64) -> f64 {
     0.5 * erfc(z / SQRT_2)

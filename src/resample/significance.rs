@@ -44,25 +44,20 @@ pub(crate) const NOT_FINITE: Error = Error::new(
 
 impl Significance {
     /// p = (1 + resampled values at least as large) / (1 + resamples), with the observed value first.
-    pub fn from_values(mut values: Vec<f64>, rules: Rules) -> Result<Self> {
+    pub fn from_values(values: Vec<f64>, rules: Rules) -> Result<Self> {
         if !values.iter().chain([&rules.tolerance]).all(|value| value.is_finite()) {
             return Err(NOT_FINITE);
         }
         let count = values.len() as f64;
-        let statistic = values.remove(0);
-        let reached = values.iter().filter(|&&value| value >= statistic - rules.tolerance).count();
+        // A copy, since to shift them in place would add `memmove` to a firmware.
+        let (statistic, null) = (values[0], collected(values[1..].iter().copied())?);
+        drop(values);
+        let reached = null.iter().filter(|&&value| value >= statistic - rules.tolerance).count();
         let floor = rules.smallest_p.max(1.0 / count);
         let p_value = ((1 + reached) as f64 / count).max(floor);
         let allowed = if floor > rules.alpha { 0 } else { whole_part(rules.alpha * count) };
-        let threshold = largest(&values, allowed)? + rules.tolerance;
-        Ok(Self {
-            statistic,
-            p_value,
-            floor,
-            floor_of_rows: rules.smallest_p,
-            threshold,
-            null: values,
-        })
+        let threshold = largest(&null, allowed)? + rules.tolerance;
+        Ok(Self { statistic, p_value, floor, floor_of_rows: rules.smallest_p, threshold, null })
     }
 
     /// The p-value and threshold of a limiting law, given by its upper tail
@@ -130,8 +125,8 @@ impl Rules {
             // Rotations are endless, but one unit has no copy to turn into.
             return Ok(Self { alpha, smallest_p: f64::from(units.fewest() < 2), tolerance: 0.0 });
         }
-        let smallest = smallest_p(scheme, units.count(), units.first, two_sided);
-        if units.are_clusters() && (smallest > alpha || units.require(1).is_err()) {
+        let rules = Self::exchangeable(alpha, units, scheme, two_sided);
+        if units.are_clusters() && (rules.smallest_p > alpha || units.require(1).is_err()) {
             let samples = if scheme == Scheme::Permutation { 2 } else { 1 };
             let enough =
                 |&each: &usize| smallest_p(scheme, samples * each, each, two_sided) <= alpha;
@@ -139,7 +134,13 @@ impl Rules {
                 units.too_few((2..MOST_CLUSTERS_ASKED).find(enough).unwrap_or(MOST_CLUSTERS_ASKED))
             );
         }
-        Ok(Self { alpha, smallest_p: smallest, tolerance: 0.0 })
+        Ok(rules)
+    }
+
+    /// For units that are no series, however few.
+    pub fn exchangeable(alpha: f64, units: &Units, scheme: Scheme, two_sided: bool) -> Self {
+        let smallest_p = smallest_p(scheme, units.count(), units.first, two_sided);
+        Self { alpha, smallest_p, tolerance: 0.0 }
     }
 
     pub fn with_tolerance(self, tolerance: f64) -> Self {

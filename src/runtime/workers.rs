@@ -104,7 +104,7 @@ impl Run<'_> {
         };
         self.execute(tasks, false, || Ok(None), fill, keep)?;
         let mut results = reserved(tasks.count)?;
-        results.extend(slots.into_iter().flatten());
+        results.extend(slots.iter_mut().filter_map(Option::take));
         Ok(results)
     }
 

@@ -12,7 +12,8 @@ pub struct Setting<'a, T> {
     pub name: &'static str,
     /// The type and range.
     pub kind: Kind,
-    /// A line of help.
+    /// A line of help. To save flash, this and the next two are empty without the feature
+    /// `named-options`, which `std` brings.
     pub help: &'static str,
     /// What the help calls the value, such as "SIGMA".
     pub placeholder: &'static str,
@@ -46,7 +47,11 @@ impl<'a, T> Setting<'a, T> {
         placeholder: &'static str,
         help: &'static str,
     ) -> Self {
-        Self { heading, placeholder, help, ..self }
+        if cfg!(feature = "named-options") {
+            Self { heading, placeholder, help, ..self }
+        } else {
+            self
+        }
     }
 
     /// Only the methods that list its name take it.

@@ -1,7 +1,8 @@
 //! The classifier accuracy test (Lopez-Paz and Oquab 2017): the balanced accuracy, on held-out rows,
 //! of a network that guesses which sample a row is from.
 
-use super::{classifier, pooled::Pooled};
+use super::classifier::{self, HeldOut};
+use super::pooled::Pooled;
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::{Options, Outcome, Result, Sample};
@@ -24,6 +25,8 @@ pub fn accuracy(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     // Balanced accuracy is ½ + ½ (the share of X that is called X − the share of Y that is).
     let half_if_called_x = |logit| if logit >= 0.0 { 0.5 } else { 0.0 };
     Pooled::test(&DEFINITION, x, y, options, |pooled| {
-        classifier::held_out(pooled, 0.5, half_if_called_x)
+        let (rows, parts) = (pooled.rows.view(), &pooled.split(usize::MAX)?);
+        HeldOut::test::<false>(&pooled.run, pooled.options, rows, parts, 0.5, half_if_called_x)?
+            .outcome(pooled)
     })
 }

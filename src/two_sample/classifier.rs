@@ -4,11 +4,12 @@ use super::pooled::Pooled;
 use crate::design::units::Units;
 use crate::method::memory::{F64, Size};
 use crate::net::train::{DIVERGED, Trainer};
-use crate::numeric::tails::normal_tail;
+use crate::numeric::tails::{NORMAL_REACH, normal_tail};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::resample::labels::Scheme;
+use crate::resample::linear::Bins;
 use crate::resample::means::Summed;
-use crate::resample::significance::Significance;
+use crate::resample::significance::{Rules, Significance};
 use crate::runtime::workers::Run;
 use crate::witness::fitted::FittedNetwork;
 use crate::{Effect, Network, Options, Outcome, Result};
@@ -72,46 +73,79 @@ pub(super) fn memory(size: &Size, options: &Options) -> f64 {
     training + losses
 }
 
-/// Trains on some rows, and tests the `score` of each other row's logit, as [`test_scores`] does.
-pub(super) fn held_out(pooled: &Pooled, baseline: f64, score: fn(f64) -> f32) -> Result<Outcome> {
-    let [training, tested] = pooled.split(usize::MAX)?;
-    pooled.rules(&tested, false)?;
-    let network = &pooled.options.network;
-    let classifier =
-        Classifier::fit(&pooled.run, network, pooled.rows.view(), training.sides(), 0)?;
-    let significance = test_scores(pooled, &tested, baseline, |row| score(classifier.logits[row]))?;
-    let effect =
-        Some(Effect::new(&pooled.run, &classifier.logits, 0.0, &tested, pooled.options.alpha)?);
-    Ok(Outcome { effect, ..classifier.outcome(pooled, &tested, significance)? })
+/// A classifier, and its test on the rows that it was not trained on.
+pub(super) struct HeldOut<'a> {
+    classifier: Classifier,
+    tested: &'a Units,
+    pub significance: Significance,
 }
 
-/// Writes `score`, a function of a row's index, as the one feature of some rows.
-pub(super) fn as_feature(score: impl Fn(usize) -> f32) -> impl FnMut(&[u32], &mut Matrix) {
-    move |rows, out| {
-        rows.iter().enumerate().for_each(|(at, &row)| out.row_mut(at)[0] = score(row as usize));
+impl<'a> HeldOut<'a> {
+    /// Trains on the first of two parts of the rows, and tests the `score` of the logit at each
+    /// row of the second. `PLAIN` and `baseline` are as in [`test_scores`].
+    pub fn test<const PLAIN: bool>(
+        run: &Run,
+        options: &Options,
+        rows: View,
+        [training, tested]: &'a [Units; 2],
+        baseline: f64,
+        score: impl Fn(f64) -> f32,
+    ) -> Result<Self> {
+        if !PLAIN {
+            // Too few clusters are refused before the training, not after it.
+            Rules::new(options.alpha, tested, Scheme::Permutation, false)?;
+        }
+        let classifier = Classifier::fit(run, &options.network, rows, training.sides(), 0)?;
+        let score = |row: usize| score(classifier.logits[row]);
+        let significance = test_scores::<PLAIN>(run, options, tested, baseline, score)?;
+        Ok(Self { classifier, tested, significance })
+    }
+
+    pub fn outcome(self, pooled: &Pooled) -> Result<Outcome> {
+        let Self { classifier, tested, significance } = self;
+        let effect =
+            Effect::new(&pooled.run, &classifier.logits, 0.0, tested, pooled.options.alpha)?;
+        Ok(Outcome { effect: Some(effect), ..classifier.outcome(pooled, tested, significance)? })
     }
 }
 
-/// Differences in mean scores this close are ties, for scores with this mean and variance.
-pub(super) fn tolerance(mean: f64, variance: f64) -> f64 {
-    2e-6 * libm::sqrt(variance) + 2e-7 * mean.abs()
-}
+/// Scores are rounded to f32 and summed in f32, so differences in their means are ties within these
+/// shares of their spread and of their mean.
+const TIE_OF_SPREAD: f64 = 2e-6;
+const TIE_OF_MEAN: f64 = 2e-7;
 
 /// Tests whether `score`, a function of a row's index, is higher on average in X than in Y. The
 /// statistic is that difference plus `baseline`.
-pub(super) fn test_scores(
-    pooled: &Pooled,
+///
+/// `PLAIN` promises independent rows and a resampled null. Firmware that makes no other
+/// call then holds none of the code for those.
+pub(super) fn test_scores<const PLAIN: bool>(
+    run: &Run,
+    options: &Options,
     tested: &Units,
     baseline: f64,
     score: impl Fn(usize) -> f32,
 ) -> Result<Significance> {
-    let (options, rules) = (pooled.options, pooled.rules(tested, false)?);
-    let (run, scheme) = (&pooled.run, (Scheme::Permutation, options.drawn(tested)));
-    let summed = Summed::new(run, tested, scheme, 1, as_feature(score))?;
-    let values = summed.resample(run, |contrast, _| baseline + f64::from(contrast[0]))?;
-    let (spread, tolerance) =
-        (libm::sqrt(summed.variances[0]), tolerance(summed.means[0], summed.variances[0]));
-    if !options.is_asymptotic(tested) {
+    let (alpha, scheme) = (options.alpha, Scheme::Permutation);
+    let (rules, resamples) = match PLAIN {
+        true => (Rules::exchangeable(alpha, tested, scheme, false), options.resamples),
+        false => (Rules::new(alpha, tested, scheme, false)?, options.drawn(tested)),
+    };
+    let feature = |rows: &[u32], out: &mut Matrix| {
+        rows.iter().enumerate().for_each(|(at, &row)| out.row_mut(at)[0] = score(row as usize));
+    };
+    let statistic = |difference: &[f32], _| baseline + f64::from(difference[0]);
+    let (values, mean, variance) = if PLAIN || tested.series.is_none() {
+        let bins = Bins::new(run, tested, scheme, resamples)?;
+        let sums = bins.sum(run, 1, feature)?;
+        (bins.resample(run, &sums, statistic)?, sums.means[0], sums.variances[0])
+    } else {
+        let sums = Summed::new(run, tested, (scheme, resamples), 1, feature)?;
+        (sums.resample(run, statistic)?, sums.means[0], sums.variances[0])
+    };
+    let spread = libm::sqrt(variance);
+    let tolerance = TIE_OF_SPREAD * spread + TIE_OF_MEAN * mean.abs();
+    if PLAIN || !options.is_asymptotic(tested) {
         return Significance::from_values(values, rules.with_tolerance(tolerance));
     }
     // Corollary 4.2 of Cheng and Cloninger, with the variance of the pooled rows.
@@ -119,5 +153,5 @@ pub(super) fn test_scores(
     let error = spread * libm::sqrt(1.0 / x.len() as f64 + 1.0 / y.len() as f64);
     let tail =
         |value: f64| if spread > tolerance { normal_tail((value - baseline) / error) } else { 1.0 };
-    Significance::asymptotic(values[0], options.alpha, tail, baseline + 40.0 * error)
+    Significance::asymptotic(values[0], options.alpha, tail, baseline + NORMAL_REACH * error)
 }

@@ -5,12 +5,13 @@
 //!
 //! on held-out rows estimates the symmetric Kullback-Leibler divergence.
 
-use super::classifier::{self, Classifier, held_out, test_scores};
+use super::classifier::{self, Classifier, HeldOut, test_scores};
 use super::pooled::Pooled;
 use crate::design::units::Units;
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::Size;
+use crate::numeric::view::View;
 use crate::resample::labels::{Labelings, Scheme};
 use crate::resample::sequential::sequential;
 use crate::runtime::{buffer::collected, workers::Run};
@@ -53,10 +54,22 @@ pub fn logit(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
         if options.refit && pooled.units.series.is_none() {
             return refitted(pooled);
         }
-        let mut outcome = held_out(pooled, 0.0, |logit| logit as f32)?;
+        let (rows, parts) = (pooled.rows.view(), &pooled.split(usize::MAX)?);
+        let mut outcome =
+            held_out::<false>(&pooled.run, pooled.options, rows, parts)?.outcome(pooled)?;
         outcome.notes.extend(options.refit.then_some(Note::NotRefitted));
         Ok(outcome)
     })
+}
+
+/// The test without `refit`, on the `parts` to train on and to test. `PLAIN` is as in [`test_scores`].
+pub(super) fn held_out<'a, const PLAIN: bool>(
+    run: &Run,
+    options: &Options,
+    rows: View,
+    parts: &'a [Units; 2],
+) -> Result<HeldOut<'a>> {
+    HeldOut::test::<PLAIN>(run, options, rows, parts, 0.0, |logit| logit as f32)
 }
 
 /// The logit test for a classifier that is already trained: a saved [`Witness`](crate::Witness),
@@ -76,7 +89,10 @@ pub fn logit_scores(x: Sample, y: Sample, options: &Options) -> Result<Outcome> 
 
 fn given_scores(pooled: &Pooled, x: Sample, y: Sample) -> Result<Outcome> {
     check_finite(&pooled.run, "x", x).and(check_finite(&pooled.run, "y", y))?;
-    let significance = test_scores(pooled, &pooled.units, 0.0, |row| pooled.rows.row(row)[0])?;
+    let significance =
+        test_scores::<false>(&pooled.run, pooled.options, &pooled.units, 0.0, |row| {
+            pooled.rows.row(row)[0]
+        })?;
     let scores =
         [x, y].into_iter().flat_map(|side| (0..side.rows()).map(move |row| side.get(row, 0)));
     let row_witness = collected(scores)?;

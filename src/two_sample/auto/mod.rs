@@ -94,7 +94,11 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let joins = pooled.rows.rows >= CLASSIFIER_ROWS
         && pooled.rows.cols >= CLASSIFIER_COLUMNS
         && pooled.units.are_plain();
-    let test_classifier = || test_scores(pooled, &tested, 0.0, |row| row_witness[row] as f32);
+    let test_classifier = || {
+        test_scores::<false>(&pooled.run, pooled.options, &tested, 0.0, |row| {
+            row_witness[row] as f32
+        })
+    };
     let classifier_p =
         joins.then(test_classifier).transpose()?.map(|significance| significance.p_value);
     let bonferroni = Bonferroni { classifier_p, labelings };
