@@ -2,7 +2,7 @@
 
 use super::times;
 use crate::text::{number, shortened};
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl Field {
         self.labels.get(cell as usize).filter(|_| cell >= 0.0).map(String::as_str)
     }
 
-    /// A cell as a person would write it.
+    /// A cell as a person would write it, with any unit.
     pub fn show(&self, cell: f64) -> String {
         match self.label(cell) {
             Some(label) => shortened(label, LABEL_WIDTH),
@@ -115,7 +115,8 @@ impl Field {
             None if self.kind == Kind::Times => {
                 times::spelled(cell).unwrap_or_else(|| number(cell))
             }
-            None => number(cell),
+            None if self.unit.is_empty() => number(cell),
+            None => format!("{} {}", number(cell), shortened(&self.unit, LABEL_WIDTH)),
         }
     }
 }

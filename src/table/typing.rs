@@ -70,7 +70,7 @@ impl Table<'_> {
             dialect.option("exclude"),
         );
         let cause = format!(
-            "each cell is a {held}; give it as columns of numbers, labels or times, or name it in {exclude}"
+            "each cell has the type {held}; give it as columns of numbers, labels or times, or name it in {exclude}"
         );
         Err(self.refusal(ErrorKind::Value, None, Some(column), cause))
     }

@@ -58,7 +58,7 @@ end
     @test refuses(() -> energy((a=1:5, b=1:6), y), "different lengths")
     @test refuses(() -> energy(1:9, string.(1:9)), "holds categories, where numbers")
     @test refuses(() -> energy([1, 2, "three"], 1:9), "Int64 or String")
-    @test refuses(() -> energy(collect(eachrow(x)), 1:9), "x: column 1: each cell is a SubArray")
+    @test refuses(() -> energy(collect(eachrow(x)), 1:9), "x: column 1: each cell has the type SubArray")
     @test refuses(() -> energy(["a\0", "b"], ["a", "b"]), "NUL")
     @test refuses(() -> energy(["\xff", "b"], ["a", "b"]), "not UTF-8")
     @test refuses(() -> independence_test(x, y), "x has 40 rows and y has 50")

@@ -45,8 +45,8 @@ factor, character, logical \tab Categories \cr
 \code{integer64} \tab Numbers
 }
 
-If doubles would blur an \code{integer64} column, it is counted from the least value in \code{x}, in the
-report too. If they would merge its values even then, it is read as categories.
+If doubles would blur an \code{integer64} column, it is counted from the least value in \code{x}, and the
+report shows that origin. If they would merge its values even then, it is read as categories.
 
 Two samples nearly always differ in when they were taken and how their rows are numbered. So times, keys
 and counters are left out, and named in the result, unless \code{columns} asks for them or there is

@@ -90,7 +90,7 @@ test_that("tables that cannot be compared are refused", {
   for (bad in list(NULL, list(1, 2), sum, array(0, 2:4), 1i + 1:9, as.raw(1:9))) {
     expect_refusal(energy(bad, 1:9), "x: ")
   }
-  expect_refusal(energy(data.frame(a = I(x)), 1:9), 'x: column "a": each cell is a matrix')
+  expect_refusal(energy(data.frame(a = I(x)), 1:9), 'x: column "a": each cell has the type matrix')
 })
 
 test_that("no value of any option crashes, and none is ignored", {
@@ -120,7 +120,7 @@ test_that("columns are chosen and typed by name or number", {
   x <- data.frame(size = 1:20, `code, old` = 1:4, sex = c("Male", "male"), check.names = FALSE)
   x$notes <- as.list(1:20)
   read <- function(...) energy(x, x, ...)$columns
-  expect_refusal(read(), 'x: column "notes": each cell is a list')
+  expect_refusal(read(), 'x: column "notes": each cell has the type list')
   expect_equal(read(columns = c("code, old", "size"))$column, c("code, old", "size"))
   expect_equal(read(exclude = 3:4, categorical = "code, old")$levels, c(0, 4))
   expect_equal(read(columns = "sex")$reading, "constant")
