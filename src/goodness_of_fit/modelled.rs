@@ -117,8 +117,7 @@ impl<'a> Modelled<'a> {
 
     /// Takes a statistic in prepared units to the units that are reported.
     pub fn statistic_unit(&self, kind: SteinKernel) -> f64 {
-        libm::pow(self.encoding.unit, if kind == SteinKernel::Imq { -3.0 } else { -2.0 })
-            .clamp(1e-200, 1e200)
+        kind.statistic_unit(self.encoding.unit)
     }
 
     pub fn rules(&self, tested: &Units, two_sided: bool) -> Result<Rules> {

@@ -22,6 +22,18 @@ pub enum SteinKernel {
     Imq,
 }
 
+impl SteinKernel {
+    /// Takes h from prepared units, whose length is `unit`, to those that are reported.
+    pub(crate) fn statistic_unit(self, unit: f64) -> f64 {
+        // Keeps a statistic finite and above 0, whatever the data's scale.
+        const SMALLEST: f64 = 1e-200;
+        const LARGEST: f64 = 1e200;
+        // Two scores are each 1/length, and so is the inverse multiquadric itself.
+        let power = if self == Self::Imq { -3.0 } else { -2.0 };
+        libm::pow(unit, power).clamp(SMALLEST, LARGEST)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Stein {
     pub kind: SteinKernel,

@@ -4,6 +4,7 @@ use super::plan::start;
 use super::view::{PlanView, STAMP};
 use crate::design::{RowFacts, units::Units};
 use crate::goodness_of_fit::fssd;
+use crate::kernel::stein::SteinKernel;
 use crate::method::staged::staged;
 use crate::report::{findings::squared_score, outcome::Basis};
 use crate::resample::labels::Scheme;
@@ -184,7 +185,7 @@ impl Total<'_> {
         let values = bins.resample(&self.run, &sums, |mean, _| statistic.at(self.run.isa, mean))?;
         let (biased, tolerance) = (statistic.biased(values[0]), statistic.tolerance(values[0]));
 
-        let unit = libm::pow(self.plan.settings.unit, -2.0).clamp(1e-200, 1e200);
+        let unit = SteinKernel::Gaussian.statistic_unit(self.plan.settings.unit);
         let significance =
             Significance::from_values(values, rules.with_tolerance(tolerance))?.scaled(unit);
         let locations =
