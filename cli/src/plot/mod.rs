@@ -11,14 +11,13 @@ mod style;
 use crate::report::study::Study;
 use anyhow::Result;
 use axis::Axis;
-use panel::{Area, font};
+use panel::{Area, PANEL, font};
 use plotters::prelude::*;
 use samedist::Question;
 use samedist::text::shortened;
 use scene::Scene;
 use style::{GREY, capitalised};
 
-const PANEL: (u32, u32) = (450, 500);
 const HEADING: u32 = 74;
 type Drawing<'a> = Box<dyn Fn(&Area) -> Result<()> + 'a>;
 

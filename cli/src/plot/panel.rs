@@ -10,6 +10,8 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
+/// The width and height of a whole panel.
+pub const PANEL: (u32, u32) = (450, 500);
 const LEGEND_LINE: i32 = 18;
 
 pub fn font(size: i32) -> TextStyle<'static> {
@@ -77,8 +79,7 @@ pub fn frame<'a>(
     legend: &[(Mark, String)],
 ) -> Result<Canvas<'a>> {
     let height = area.dim_in_pixel().1 as i32;
-    let room =
-        8 + LEGEND_LINE * if height as u32 == super::PANEL.1 { 5 } else { legend.len() as i32 };
+    let room = 8 + LEGEND_LINE * if height as u32 == PANEL.1 { 5 } else { legend.len() as i32 };
     area.draw(&Text::new(title, (70, 8), font(18)))?;
     let mut chart = ChartBuilder::on(area)
         .margin_top(32)
