@@ -14,6 +14,10 @@ fn long(name: &str) -> String {
     name.replace('_', "-")
 }
 
+fn invalid(message: String) -> Error {
+    Error::raw(ErrorKind::ValueValidation, message)
+}
+
 pub fn flag<T: Default>(setting: &Setting<'static, T>) -> Arg {
     let flag = Arg::new(setting.name).long(long(setting.name)).help_heading(setting.heading);
     let flag = match setting.name {
@@ -36,7 +40,17 @@ pub fn flag<T: Default>(setting: &Setting<'static, T>) -> Arg {
 
 impl<T: Configurable<'static>> Args for Settings<T> {
     fn augment_args(command: Command) -> Command {
-        command.args(T::SETTINGS.iter().map(flag))
+        command.args(T::SETTINGS.iter().map(|setting| {
+            // Trying a value as it is parsed gives its error the form of clap's own.
+            let name = setting.name;
+            let tried = move |text: &str| {
+                Self(T::default()).set_flag(name, text).map(|()| String::from(text))
+            };
+            match setting.kind {
+                Kind::Flag | Kind::Choice => flag(setting),
+                _ => flag(setting).value_parser(tried),
+            }
+        }))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -51,17 +65,14 @@ impl<T: Configurable<'static>> Settings<T> {
         T::setting(name)?.set(&mut self.0, text, list)
     }
 
-    fn set_flag(&mut self, name: &str, text: &str) -> Result<(), Error> {
+    fn set_flag(&mut self, name: &str, text: &str) -> Result<(), String> {
         let set = match (name, text.split_once(',')) {
             ("bandwidth", Some((x, y))) => {
                 self.set(name, x.trim()).and_then(|()| self.set("y_bandwidth", y.trim()))
             }
             _ => self.set(name, text.trim()),
         };
-        set.map_err(|error| {
-            let message = format!("--{} {text}: {}", long(name), error.cause());
-            Error::raw(ErrorKind::ValueValidation, message)
-        })
+        set.map_err(|error| error.cause().to_string())
     }
 }
 
@@ -69,7 +80,9 @@ impl<T: Configurable<'static>> FromArgMatches for Settings<T> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let mut settings = Self(T::default());
-        settings.set_flag("threads", &cores.min(samedist::limits::THREADS).to_string())?;
+        settings
+            .set_flag("threads", &cores.min(samedist::limits::THREADS).to_string())
+            .map_err(invalid)?;
         settings.update_from_arg_matches(matches)?;
         Ok(settings)
     }
@@ -79,7 +92,8 @@ impl<T: Configurable<'static>> FromArgMatches for Settings<T> {
             if matches.value_source(name) == Some(ValueSource::CommandLine) {
                 let texts = matches.get_raw(name).into_iter().flatten();
                 let texts = Vec::from_iter(texts.map(|text| text.to_string_lossy()));
-                self.set_flag(name, &texts.join(","))?;
+                self.set_flag(name, &texts.join(","))
+                    .map_err(|cause| invalid(format!("--{}: {cause}", long(name))))?;
             }
         }
         Ok(())

@@ -4,22 +4,23 @@
 //!
 //! whose mean is 0 under the model, and FSSD² is the mean of τ(xᵢ)·τ(xₗ) over i ≠ l.
 
-use super::{fssd_power::Power, model::Model, modelled::Modelled};
+use super::model::Model;
+use super::modelled::{Modelled, NullLaw};
+use super::{fssd_features::Features, fssd_power::Power};
 use crate::design::units::Units;
-use crate::kernel::{Kernel, precision, stein::Scored};
+use crate::kernel::stein::Scored;
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F32, Size};
-use crate::numeric::lanes::{LANES, dot, load, padded, splat, store};
+use crate::numeric::lanes::{LANES, dot, padded};
 use crate::numeric::linalg::{Moments, eigen};
-use crate::numeric::matrix::Matrix;
 use crate::optimize::{Placed, Request, TRAINING_ROWS, Variable};
 use crate::report::findings::squared_score;
 use crate::resample::labels::Scheme;
 use crate::resample::significance::{Rules, Significance};
 use crate::resample::{linear::CHUNK_ROWS, means::Summed};
 use crate::runtime::buffer::{collected, filled, reserved, try_collected};
-use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::isa::Isa;
 use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::fitted::FittedSurface;
@@ -28,7 +29,13 @@ use crate::{
 };
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
-use fearless_simd::prelude::*;
+
+/// Values within this share of the terms that cancel in them are ties. Those are summed in f32.
+const TIE: f64 = 1e-5;
+/// The spectral null decomposes the features' covariance, in time that grows with their cube.
+const MOST_SPECTRAL_FEATURES: usize = 512;
+/// A divergence is about as clear as a component if its squared score is this share of the other's.
+const ABOUT_AS_CLEAR: f64 = 0.5;
 
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
@@ -57,31 +64,38 @@ pub fn fssd(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
     Modelled::test(&DEFINITION, sample, model, options, test)
 }
 
-fn test(modelled: &mut Modelled) -> Result<Outcome> {
-    let (run, options) = (modelled.run, modelled.options);
-    let variable = Variable {
-        rows: modelled.rows.view(),
-        encoding: &modelled.encoding,
-        bandwidth: options.bandwidth,
-    };
-    let count = options.location_count(DEFINITION.method());
-    let request = Request { variables: &[variable], locations: options.locations, count };
+/// The locations and the bandwidth, and how they were found.
+struct Placement {
+    placed: Placed,
+    /// The units left to test, if some were trained on.
+    held_out: Option<Units>,
+    progressed: bool,
+}
+
+fn place(modelled: &mut Modelled) -> Result<Placement> {
+    let (run, options, method) = (modelled.run, modelled.options, modelled.method);
+    let (rows, encoding) = (modelled.rows.view(), &modelled.encoding);
+    let variables = &[Variable { rows, encoding, bandwidth: options.bandwidth }];
+    let count = options.location_count(method);
+    let request = Request { variables, locations: options.locations, count };
     let (mut placed, mut held_out, mut progressed) = (request.untrained(&run)?, None, true);
     if request.needs_training() {
-        let [training, tested] = modelled.units.split(
-            &run,
-            0,
-            options.training_share(DEFINITION.method()),
-            TRAINING_ROWS,
-        )?;
+        let share = options.training_share(method);
+        let [training, tested] = modelled.units.split(&run, 0, share, TRAINING_ROWS)?;
+        // Too few clusters are refused before the training, not after it.
         modelled.rules(&tested, true)?;
         let data = modelled.data();
         let power = |count| Power::new(data, &training.rows, count);
         progressed = request.train(&run, &training, &mut placed, power)?;
         modelled.refit(held_out.insert(tested))?;
     }
-    let (placed, data, tested) =
-        (&placed[0], modelled.data(), held_out.as_ref().unwrap_or(&modelled.units));
+    Ok(Placement { placed: placed.remove(0), held_out, progressed })
+}
+
+fn test(modelled: &mut Modelled) -> Result<Outcome> {
+    let Placement { ref placed, held_out, progressed } = place(modelled)?;
+    let (run, options, data) = (modelled.run, modelled.options, modelled.data());
+    let tested = held_out.as_ref().unwrap_or(&modelled.units);
 
     let rules = modelled.rules(tested, true)?;
     let (values, sums, statistic) = flipped(&run, placed, data, tested, modelled.flips())?;
@@ -92,7 +106,13 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     } else {
         let simulated =
             |run: &Run, data: Scored, units: &Units| Ok(flipped(run, placed, data, units, 0)?.0[0]);
-        modelled.significance(values, rules, (tested, 1.0, statistic.noise()), simulated)?
+        modelled.significance(
+            values,
+            rules,
+            tested,
+            NullLaw::quadratic(statistic.noise()),
+            simulated,
+        )?
     };
 
     let unit = modelled.statistic_unit(SteinKernel::Gaussian);
@@ -104,10 +124,9 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
         ..modelled.outcome(tested, significance.scaled(unit), placed.bandwidth)?
     };
     let point = |j| modelled.encoding.restore(placed.locations.row(j));
-    Ok(outcome.with_locations(
-        explain([count, data.rows.cols], point, [&sums.means, &sums.variances], rows)?,
-        progressed,
-    ))
+    let shape = [placed.locations.rows, data.rows.cols];
+    let locations = explain(shape, point, [&sums.means, &sums.variances], rows)?;
+    Ok(outcome.with_locations(locations, progressed))
 }
 
 /// FSSD², for one set of rows and any signs. Features come without τ's constant factor.
@@ -134,7 +153,8 @@ impl Statistic {
 
     /// From the sum of the features' squared means.
     pub fn unbiased(&self, square: f64) -> f64 {
-        (self.rows * square / self.width as f64 - self.mean_square) / (self.rows - 1.0).max(1.0)
+        let n_times_biased = self.rows * square / self.width as f64;
+        (n_times_biased - self.mean_square) / (self.rows - 1.0).max(1.0)
     }
 
     pub fn biased(&self, unbiased: f64) -> f64 {
@@ -147,98 +167,7 @@ impl Statistic {
     }
 
     pub fn tolerance(&self, observed: f64) -> f64 {
-        1e-5 * (self.biased(observed) + self.noise())
-    }
-}
-
-/// Computes τ without its constant factor. The J·d features of a row are followed by J more: the
-/// divergence of each location's part, which says whether mass is missing there.
-struct Features<'a> {
-    placed: &'a Placed,
-    data: Scored<'a>,
-    centres: Matrix,
-    locations: Matrix,
-    rows: Matrix,
-    scores: Matrix,
-    kernel: Matrix,
-}
-
-impl<'a> Features<'a> {
-    fn new(placed: &'a Placed, data: Scored<'a>) -> Result<Self> {
-        let (count, chunk) = (placed.locations.rows, |cols| Matrix::zeros(CHUNK_ROWS, cols));
-        Ok(Self {
-            placed,
-            data,
-            centres: Matrix::transposed(placed.locations.view())?,
-            locations: Matrix::gathered(placed.locations.view(), &collected(0..count as u32)?)?,
-            rows: chunk(data.rows.cols)?,
-            scores: chunk(data.rows.cols)?,
-            kernel: chunk(count)?,
-        })
-    }
-
-    /// The number of τ's features.
-    fn width(&self) -> usize {
-        self.locations.rows * self.locations.cols
-    }
-
-    /// Room for τ and the divergences, and for the last location's store of a whole vector.
-    fn room(&self) -> usize {
-        (self.width() + self.locations.rows)
-            .max(self.width() - self.locations.cols + self.locations.stride)
-    }
-
-    /// Writes the features of `rows`, and returns Σ ‖τ‖².
-    fn fill(&mut self, isa: Isa, rows: &[u32], out: &mut Matrix) -> f64 {
-        let (columns, width, c) =
-            (self.locations.cols, self.width(), precision(self.placed.bandwidth));
-        self.scores.gather(self.data.scores, rows);
-        let points = self.rows.gather(self.data.rows, rows);
-        Kernel::Gaussian(self.placed.bandwidth).evaluate(
-            isa,
-            points,
-            self.centres.view(),
-            self.kernel.target(),
-        );
-        vectorized!(isa, simd => {
-            let mut squares = splat(simd, 0.0);
-            for row in 0..rows.len() {
-                let (x, s, out) = (self.rows.padded_row(row), self.scores.padded_row(row), out.padded_row_mut(row));
-                let kernel = self.kernel.row_mut(row);
-                for (j, k) in kernel.iter_mut().enumerate() {
-                    let (v, mut divergence) = (self.locations.padded_row(j), splat(simd, 0.0));
-                    // Padding lanes hold 0, which the next location's features overwrite.
-                    for at in (0..v.len()).step_by(LANES) {
-                        let offset = load(simd, &x[at..]) - load(simd, &v[at..]);
-                        let feature = offset.mul_add(-c, load(simd, &s[at..])) * *k;
-                        divergence = offset.mul_add(feature, divergence);
-                        squares = feature.mul_add(feature, squares);
-                        store(feature, &mut out[j * columns + at..]);
-                    }
-                    *k = divergence.reduce_sum() + *k * columns as f32;
-                }
-                out[width..][..kernel.len()].copy_from_slice(kernel);
-            }
-            squares.reduce_sum().into()
-        })
-    }
-
-    /// Gives `each` the features of every chunk of `rows`.
-    fn each_chunk(
-        &mut self,
-        run: &Run,
-        rows: &[u32],
-        mut each: impl FnMut(&Matrix, usize),
-    ) -> Result<()> {
-        let mut features = Matrix::zeros(CHUNK_ROWS, self.room())?;
-        for (index, chunk) in rows.chunks(CHUNK_ROWS).enumerate() {
-            if index.is_multiple_of(64) {
-                run.report(Stage::Resampling, index * CHUNK_ROWS, rows.len())?;
-            }
-            self.fill(run.isa, chunk, &mut features);
-            each(&features, chunk.len());
-        }
-        Ok(())
+        TIE * (self.biased(observed) + self.noise())
     }
 }
 
@@ -269,13 +198,12 @@ fn spectral(
     observed: f64,
     rules: Rules,
 ) -> Result<Significance> {
-    const MOST_FEATURES: usize = 512;
     let (run, mut features) = (&modelled.run, Features::new(placed, modelled.data())?);
     let width = features.width();
-    if width > MOST_FEATURES {
+    if width > MOST_SPECTRAL_FEATURES {
         let template = "the spectral null takes up to {} locations times columns, not {}; use the resampled null";
         return Err(Error::new(ErrorKind::Limit, template)
-            .with([MOST_FEATURES, width])
+            .with([MOST_SPECTRAL_FEATURES, width])
             .about("null"));
     }
     let mut moments = Moments::new(width)?;
@@ -290,9 +218,8 @@ fn spectral(
         if draw.is_multiple_of(4096) {
             run.report(Stage::Resampling, draw, modelled.options.resamples)?;
         }
-        let terms = eigenvalues
-            .iter()
-            .map(|eigenvalue| eigenvalue * (libm::pow(stream.normal(), 2.0) - 1.0));
+        let mut centred_chi_square = || libm::pow(stream.normal(), 2.0) - 1.0;
+        let terms = eigenvalues.iter().map(|eigenvalue| eigenvalue * centred_chi_square());
         values.push(terms.sum::<f64>() / (width as f64 * tested.rows.len() as f64));
     }
     Significance::from_values(values, rules)
@@ -342,7 +269,8 @@ pub(crate) fn explain(
         let clearest =
             own.clone().max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(own.start);
         let witness = means[divergence];
-        let meaning = match (2.0 * score(divergence) >= score(clearest), witness > 0.0) {
+        let is_mass = score(divergence) >= ABOUT_AS_CLEAR * score(clearest);
+        let meaning = match (is_mass, witness > 0.0) {
             (true, true) => Meaning::TooLittleMass,
             (true, false) => Meaning::TooMuchMass,
             _ if means[clearest] > 0.0 => Meaning::SlopeTooHigh(clearest - own.start),

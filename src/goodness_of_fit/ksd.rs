@@ -4,7 +4,8 @@
 //!
 //! for the Stein kernel h. The wild bootstrap multiplies each term by random signs wᵢwⱼ.
 
-use super::{model::Model, modelled::Modelled};
+use super::model::Model;
+use super::modelled::{Modelled, NullLaw};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
 use crate::limits;
@@ -20,6 +21,9 @@ use crate::runtime::{isa::Isa, workers::Run};
 use crate::{Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::Range;
+
+/// Values within this share of the size of the kernel's values are ties: one rounding of f32.
+const TIE: f64 = 1e-7;
 
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
@@ -55,14 +59,15 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
         diagonal.extend_from_slice(&stein.pairs(run.isa, data, pairs)[..pairs.len()]);
     }
     let (values, sums) = flipped(run, stein, data, units, (modelled.flips(), &diagonal))?;
-    let rules = rules.with_tolerance(1e-7 * sums.magnitude);
+    let rules = rules.with_tolerance(TIE * sums.magnitude);
     let simulated = |run: &Run, data: Scored, units: &Units| {
         Ok(flipped(run, stein, data, units, (0, &[]))?.0[0])
     };
     let (unit, count) = (modelled.statistic_unit(stein.kind), units.rows.len() as f64);
     let noise = diagonal.into_iter().map(f64::from).sum::<f64>() / (count * count);
-    let significance =
-        modelled.significance(values, rules, (units, 1.0, noise), simulated)?.scaled(unit);
+    let significance = modelled
+        .significance(values, rules, units, NullLaw::quadratic(noise), simulated)?
+        .scaled(unit);
 
     let biased = 2.0 * sums.total / (count * count) + noise;
     let mut row_witness = filled(data.rows.rows, 0.0)?;

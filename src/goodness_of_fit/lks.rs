@@ -1,13 +1,15 @@
 //! The linear-time kernel Stein test (Liu and others 2016): the mean of the Stein kernel h over
 //! disjoint random pairs of rows. The null distribution flips the pairs' signs.
 
-use super::{model::Model, modelled::Modelled};
+use super::model::Model;
+use super::modelled::{Modelled, NullLaw};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F32, Size};
-use crate::numeric::{lanes::LANES, tails::normal_tail};
+use crate::numeric::lanes::LANES;
+use crate::numeric::tails::{NORMAL_REACH, normal_tail};
 use crate::resample::labels::Scheme;
 use crate::resample::means::Summed;
 use crate::resample::significance::Significance;
@@ -16,6 +18,11 @@ use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::{Options, Outcome, Result, Sample, SteinKernel};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
+
+/// Values within this share of the terms' mean size are ties. The terms are summed in f32.
+const TIE: f64 = 1e-6;
+/// Keeps terms that are all 0 from giving 0/0.
+const LEAST_ERROR: f64 = 1e-300;
 
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
@@ -61,8 +68,8 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
         let simulated = |run: &Run, data: Scored, units: &Units| {
             Ok(mean(&self::terms(run, stein, data, &units.pair_up(run)?.0)?, |term| term))
         };
-        let rules = rules.with_tolerance(1e-6 * mean(&terms, f64::abs));
-        modelled.significance(values, rules, (&modelled.units, 0.5, 0.0), simulated)?
+        let rules = rules.with_tolerance(TIE * mean(&terms, f64::abs));
+        modelled.significance(values, rules, &modelled.units, NullLaw::LINEAR, simulated)?
     };
 
     let unit = modelled.statistic_unit(stein.kind);
@@ -113,12 +120,12 @@ fn mean(terms: &[f32], of: impl Fn(f64) -> f64) -> f64 {
 }
 
 fn normal_significance(terms: &[f32], alpha: f64) -> Result<Significance> {
-    let error = libm::sqrt(mean(terms, |term| term * term) / terms.len() as f64).max(1e-300);
+    let error = libm::sqrt(mean(terms, |term| term * term) / terms.len() as f64).max(LEAST_ERROR);
     Significance::asymptotic(
         mean(terms, |term| term),
         alpha,
         |value| normal_tail(value / error),
-        40.0 * error,
+        NORMAL_REACH * error,
     )
 }
 

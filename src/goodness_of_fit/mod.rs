@@ -8,6 +8,7 @@
 
 mod em;
 pub(crate) mod fssd;
+mod fssd_features;
 mod fssd_power;
 mod ksd;
 mod lks;

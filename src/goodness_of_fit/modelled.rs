@@ -38,6 +38,30 @@ pub(super) struct Modelled<'a> {
 const SIMULATED_ROWS: usize = 1000;
 const ROWS_PER_PARAMETER: usize = 20;
 
+/// A component needs this many rows for each column, and as many more, for a usable covariance.
+const FITTED_ROWS_PER_COLUMN: usize = 5;
+/// Keeps scores that are all 0 from giving 0/0.
+const LEAST_MEAN_SQUARE: f64 = 1e-30;
+
+/// How a statistic's null values depend on the number of rows.
+#[derive(Clone, Copy)]
+pub(super) struct NullLaw {
+    /// They shrink as rows^(−rate).
+    rate: f64,
+    /// What has been taken from them: their mean for independent rows.
+    noise: f64,
+}
+
+impl NullLaw {
+    /// That of a mean of independent terms.
+    pub const LINEAR: Self = Self { rate: 0.5, noise: 0.0 };
+
+    /// That of a squared mean, less its `noise`.
+    pub fn quadratic(noise: f64) -> Self {
+        Self { rate: 1.0, noise }
+    }
+}
+
 impl<'a> Modelled<'a> {
     /// Runs `test` on the prepared rows.
     pub fn test(
@@ -130,13 +154,13 @@ impl<'a> Modelled<'a> {
     }
 
     /// `values` holds the observed statistic and one for each resample. For a fitted mixture,
-    /// `statistic` is applied to simulated rows instead. Its null values shrink as rows^(−`rate`), and
-    /// have had `noise` taken from them, which is what they would be for independent rows.
+    /// `statistic` is applied to simulated rows instead.
     pub fn significance(
         &self,
         values: Vec<f64>,
         rules: Rules,
-        (tested, rate, noise): (&Units, f64, f64),
+        tested: &Units,
+        NullLaw { rate, noise }: NullLaw,
         statistic: impl Fn(&Run, Scored, &Units) -> Result<f64> + Sync,
     ) -> Result<Significance> {
         let Some(mixture) = &self.fitted else { return Significance::from_values(values, rules) };
@@ -203,7 +227,8 @@ impl<'a> Modelled<'a> {
 
 fn mean_square(scores: &Matrix, rows: &[u32]) -> f64 {
     let cells = rows.iter().flat_map(|&row| scores.row(row as usize));
-    cells.map(|&score| f64::from(score) * f64::from(score)).sum::<f64>() / rows.len() as f64 + 1e-30
+    cells.map(|&score| f64::from(score) * f64::from(score)).sum::<f64>() / rows.len() as f64
+        + LEAST_MEAN_SQUARE
 }
 
 fn narrowed(value: f64) -> f32 {
@@ -222,7 +247,7 @@ fn score_rows(mixture: &Mixture, rows: &Matrix, scores: &mut Matrix) -> Result<(
 }
 
 fn check_mixture(components: usize, sample: Sample, options: &Options) -> Result<()> {
-    let needed = components.saturating_mul(5 * (sample.columns() + 1));
+    let needed = components.saturating_mul(FITTED_ROWS_PER_COLUMN * (sample.columns() + 1));
     let error = if !(1..=limits::MIXTURE_COMPONENTS).contains(&components) {
         Error::new(ErrorKind::Option, "must have from 1 to {} components, not {}")
             .with([limits::MIXTURE_COMPONENTS, components])

@@ -12,6 +12,9 @@ use crate::resample::significance::Significance;
 use crate::runtime::buffer::collected;
 use crate::{Options, Outcome, Result, Sample};
 
+/// Values within this share of the observed and the typical one are ties. Sums are taken in f32.
+const TIE: f64 = 1e-5;
+
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
         number: 11,
@@ -49,7 +52,7 @@ fn test(paired: &Paired) -> Result<Outcome> {
         collected((0..set.pairing.count()).map(statistic))?
     };
     let typical = values.iter().sum::<f64>() / values.len() as f64;
-    let rules = set.pairing.rules.with_tolerance(1e-5 * (values[0] + typical));
+    let rules = set.pairing.rules.with_tolerance(TIE * (values[0] + typical));
     let weights = collected(covariances(0).map(|u| u / count as f64))?;
     set.outcome(Significance::from_values(values, rules)?, &weights)
 }

@@ -7,6 +7,7 @@ mod centring;
 mod finite_set;
 mod fsic;
 mod hsic;
+mod hsic_tiles;
 mod nfsic;
 mod paired;
 mod product_kernel;

@@ -17,6 +17,9 @@ use crate::runtime::workers::Stage;
 use crate::{Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 
+/// Values within this share of 1 + the observed one are ties. Whitening magnifies the rounding of f32.
+const TIE: f64 = 1e-4;
+
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
         number: 10,
@@ -45,7 +48,7 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let significance = if options.is_asymptotic(set.tested()) {
         Significance::chi_square(values[0], set.count, options.alpha)?
     } else {
-        let rules = set.pairing.rules.with_tolerance(1e-4 * (1.0 + values[0]));
+        let rules = set.pairing.rules.with_tolerance(TIE * (1.0 + values[0]));
         Significance::from_values(values, rules)?
     };
     set.outcome(significance, &discriminant)

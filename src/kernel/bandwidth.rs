@@ -29,7 +29,7 @@ pub enum Bandwidth {
 }
 
 /// The median is exact up to this many rows, and that of a seeded subsample beyond.
-const MEDIAN_ROWS: usize = 1000;
+pub(crate) const MEDIAN_ROWS: usize = 1000;
 /// With more rows than this, there are several times as many distances as the bracket is found from.
 const BRACKETED_ROWS: usize = 200;
 /// The bracket is these quantiles of so many random distances: 3.8 standard errors each way.

@@ -5,8 +5,10 @@
 //! in f64, where nothing overflows.
 
 use crate::design::band::MOST_FREQUENCIES;
+use crate::kernel::bandwidth::MEDIAN_ROWS;
 use crate::numeric::lanes::LANES;
 use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
+use crate::resample::linear::MOST_BINS;
 
 /// Bytes in a number.
 pub(crate) const F32: f64 = 4.0;
@@ -39,7 +41,7 @@ impl Size {
 
     /// The bins that rows are dealt into: those that move, and those that keep their labels.
     pub fn bins(&self) -> f64 {
-        let moving = self.rows.min(4100.0);
+        let moving = self.rows.min(2.0 * (MOST_BINS + 2) as f64);
         let fixed = self.rows / 1000.0;
         moving + fixed
     }
@@ -83,7 +85,7 @@ impl Size {
 
     /// The median distance between rows.
     pub fn median_distance(&self) -> f64 {
-        let sampled = self.rows.min(1000.0);
+        let sampled = self.rows.min(MEDIAN_ROWS as f64);
         let distances = F32 * sampled * (sampled / 2.0 + PADDING);
         let rows_and_transpose = 2.0 * F32 * sampled * self.padded_columns();
         let indexes = 64.0 * sampled;

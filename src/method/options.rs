@@ -8,6 +8,9 @@ use crate::optimize::Locations;
 use crate::runtime::{isa::InstructionSet, workers::ProgressCallback};
 use crate::table::{encoding::Scale, sample::Column};
 
+/// The default ridge, as a share of the mean variance: enough to cover the rounding of f32.
+const RIDGE_SHARE: f64 = 1e-6;
+
 /// Where the null distribution comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,7 +116,7 @@ impl Options<'_> {
     }
 
     pub(crate) fn ridge(&self, mean_variance: f64) -> f64 {
-        self.ridge.unwrap_or(1e-6 * mean_variance)
+        self.ridge.unwrap_or(RIDGE_SHARE * mean_variance)
     }
 }
 

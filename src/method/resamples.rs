@@ -11,6 +11,8 @@ const AMPLE: f64 = 10.0;
 /// The fewest that may, where more would take over [`COSTLY`] resamples.
 const LEAST: f64 = 2.0;
 const COSTLY: f64 = 100_000.0;
+/// Keeps a quotient that is whole but for its rounding from going up to the next number.
+const ROUNDING: f64 = 1e-6;
 
 impl Options<'_> {
     /// The resamples that the test draws, unless it stops early.
@@ -19,13 +21,13 @@ impl Options<'_> {
             return self.resamples;
         }
         let wanted = (AMPLE / self.alpha).min(COSTLY.max(LEAST / self.alpha));
-        (libm::ceil(wanted - 1e-6) as usize).saturating_sub(1).clamp(USUAL, limits::RESAMPLES)
+        (libm::ceil(wanted - ROUNDING) as usize).saturating_sub(1).clamp(USUAL, limits::RESAMPLES)
     }
 
     /// Refuses resamples too few for any p-value to reach alpha.
     pub(crate) fn check_reach(&self) -> Result<()> {
         let (resamples, needed) =
-            (self.most_resamples(), libm::ceil(1.0 / self.alpha - 1e-6) - 1.0);
+            (self.most_resamples(), libm::ceil(1.0 / self.alpha - ROUNDING) - 1.0);
         if resamples as f64 >= needed || self.null == Null::Asymptotic {
             Ok(())
         } else if needed > limits::RESAMPLES as f64 {

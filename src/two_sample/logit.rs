@@ -18,6 +18,9 @@ use crate::runtime::{buffer::collected, workers::Run};
 use crate::table::encoding::check_finite;
 use crate::{Effect, Error, ErrorKind, Network, Note, Options, Outcome, Result, Sample, Scale};
 
+/// Refitted statistics within this share of the mean size of a logit are ties. Logits are f32.
+const REFIT_TIE: f64 = 1e-6;
+
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
         number: 1,
@@ -118,7 +121,7 @@ fn refitted(pooled: &Pooled) -> Result<Outcome> {
     };
     let (observed, classifier) = fit(&pooled.run, 0)?;
     let size = classifier.logits.iter().map(|logit| logit.abs()).sum::<f64>() / rows.rows as f64;
-    let rules = rules.with_tolerance(1e-6 * size);
+    let rules = rules.with_tolerance(REFIT_TIE * size);
     let significance =
         sequential(&pooled.run, observed, options.resamples, rules, |run, at| Ok(fit(run, at)?.0))?;
     classifier.outcome(pooled, units, significance)

@@ -18,6 +18,9 @@ use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::Isa;
 use crate::{Options, Outcome, Result, Sample};
 
+/// Values within this share of 1 + the observed one are ties. Whitening magnifies the rounding of f32.
+const TIE: f64 = 1e-4;
+
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
         number: 6,
@@ -106,7 +109,7 @@ impl Statistic {
     }
 
     pub fn tolerance(observed: f64) -> f64 {
-        1e-4 * (1.0 + observed)
+        TIE * (1.0 + observed)
     }
 }
 

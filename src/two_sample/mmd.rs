@@ -12,6 +12,9 @@ use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::{Bandwidth, Options, Outcome, Result, Sample};
 
+/// A trained bandwidth is the median times a power of two, at most this far from 0.
+const MOST_DOUBLINGS: i32 = 3;
+
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
         number: 3,
@@ -53,7 +56,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
 fn trained_bandwidth(pooled: &Pooled, training: &Units) -> Result<f64> {
     let median = median_distance(&pooled.run, pooled.rows.view())?;
     let mut best = (f64::NEG_INFINITY, median);
-    for bandwidth in (-3..=3).map(|power| libm::scalbn(median, power)) {
+    for bandwidth in (-MOST_DOUBLINGS..=MOST_DOUBLINGS).map(|power| libm::scalbn(median, power)) {
         let pairwise = Pairwise::new(Kernel::Gaussian(bandwidth), pooled.rows.view(), training)?;
         let value = pairwise.discrepancy(&pooled.run, 0)?.observed(true);
         if value > best.0 {

@@ -15,6 +15,7 @@ mod mmd;
 mod pairwise;
 mod pooled;
 mod ume;
+mod ume_power;
 
 pub use logit::logit_scores;
 

@@ -24,7 +24,7 @@ const MARGIN: f64 = 1.0;
 /// The additive one is credited with this separation at least, so that its bad luck lets no noise in.
 const LEAST_SEPARATION: f64 = 0.5;
 
-const NETWORK: Network =
+pub(super) const NETWORK: Network =
     Network { hidden: &[32, 32], epochs: 120, batch: 100, learning_rate: 8e-3, image: None };
 /// The network sees this many rows in all, at most.
 const NETWORK_ROWS: usize = 600_000;

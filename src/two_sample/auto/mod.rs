@@ -68,7 +68,7 @@ fn memory(size: &Size, _: &Options) -> f64 {
 
     let features = 6_000_000.0 + 16.0 * rows;
     let resampling = 1200.0 * labelings + size.linear_resampling(WIDEST_FEATURES);
-    let classifier = size.network(&[32, 32], 100);
+    let classifier = size.network(held_out::NETWORK.hidden, held_out::NETWORK.batch);
     let jobs = size.threads.min(columns + MOST_JOBS) * (features + resampling + classifier);
     ranks + sampled_rows + labels_and_statistics + column_statistics + jobs
 }
@@ -94,11 +94,8 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let joins = pooled.rows.rows >= CLASSIFIER_ROWS
         && pooled.rows.cols >= CLASSIFIER_COLUMNS
         && pooled.units.are_plain();
-    let test_classifier = || {
-        test_scores::<false>(&pooled.run, pooled.options, &tested, 0.0, |row| {
-            row_witness[row] as f32
-        })
-    };
+    let score = |row: usize| row_witness[row] as f32;
+    let test_classifier = || test_scores::<false>(run, options, &tested, 0.0, score);
     let classifier_p =
         joins.then(test_classifier).transpose()?.map(|significance| significance.p_value);
     let bonferroni = Bonferroni { classifier_p, labelings };
