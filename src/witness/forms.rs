@@ -35,6 +35,8 @@ impl Logit<'_> {
         }
     }
 
+    // Inlined among the other forms, it takes 3% more instructions on a Cortex-M4.
+    #[inline(never)]
     pub(super) fn apply(
         &self,
         isa: Isa,
