@@ -74,7 +74,7 @@ static void descriptions_hold_the_defaults(void) {
     if (*setting.value) agree(SAMEDIST_ENERGY, default_options(), with(&setting, 1));
   }
   CHECK(index > 20);
-  FAILS(samedist_option_describe(2, 0, &option, &error), SAMEDIST_BAD_ARGUMENT, "job: ");
+  FAILS(samedist_option_describe(99, 0, &option, &error), SAMEDIST_BAD_ARGUMENT, "job: ");
 }
 
 static void a_calibration_takes_its_own(void) {
