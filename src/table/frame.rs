@@ -70,11 +70,10 @@ impl<'a> Frame<'a> {
         dialect: &'a dyn Dialect,
     ) -> Result<Self> {
         let one_table = tables.len() == 1;
+        let names_variables = !choice.x_columns.is_empty() || !choice.y_columns.is_empty();
         if choice.by.is_some() || !choice.groups.is_empty() {
             return misuse("by", dialect, "only two samples come from groups");
-        } else if !choice.columns.is_empty()
-            && !(choice.x_columns.is_empty() && choice.y_columns.is_empty())
-        {
+        } else if names_variables && !choice.columns.is_empty() {
             return misuse(
                 "columns",
                 dialect,
