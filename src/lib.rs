@@ -2,7 +2,8 @@
 //! samedist answers with a p-value that holds its level, and says where the answer comes from.
 //!
 //! The tests are in [`two_sample`], [`goodness_of_fit`] and [`independence`]. Each takes borrowed
-//! [`Sample`]s and [`Options`], and returns an [`Outcome`] or an [`Error`].
+//! [`Sample`]s and [`Options`], and returns an [`Outcome`] or an [`Error`]. For named, typed columns,
+//! start at [`table`].
 //!
 //! | Features | What works |
 //! | --- | --- |
@@ -19,7 +20,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-// Each module uses only those above it.
+// From the lowest layer up.
 mod error;
 
 pub mod limits;
@@ -32,9 +33,10 @@ mod runtime;
 #[cfg(feature = "alloc")]
 pub mod setting;
 
+pub mod table;
+
 #[cfg(feature = "alloc")]
 mod design;
-pub mod table;
 
 mod kernel;
 mod net;
