@@ -35,7 +35,7 @@ def blocks() -> dict[str, tuple[pd.DataFrame, str, str]]:
 
 def command_cost(command: str, *arguments: str) -> tuple[float, int]:
     """CPU seconds and peak bytes of a job that is refused once its files are read and typed."""
-    job = [command, "test", *arguments, "--resamples", "0"]
+    job = [command, "test", *arguments, "--resamples", "1"]
     # A child of this process would start with this process's peak memory; one of `time` does not.
     timed = ["/usr/bin/time", "--format", "%U %S %M", *job]
     lines = subprocess.run(timed, capture_output=True, text=True, check=False).stderr
