@@ -64,8 +64,10 @@ static void groups_are_tested_and_reported(void) {
   FAILS(samedist_table_conform(&rows, frame.fields, 2, frame.field_size, cells, NULL, &error), SAMEDIST_BAD_VALUE, "\"cm\"");
   FAILS(samedist_table_conform(&rows, frame.fields, 2, 8, cells, NULL, &error), SAMEDIST_BAD_ARGUMENT, "sizeof");
 
-  // A frame can be made again in place, and is then no longer the result's.
+  // A frame can be made again once it is freed, and is then no longer the result's.
   table = table_of("one", &mixed[2], 1);
+  FAILS(samedist_frame_new(tables, 1, SAMEDIST_STACKED, NULL, &frame, &error), SAMEDIST_BAD_ARGUMENT, "free it first");
+  samedist_frame_free(&frame);
   SUCCEEDS(samedist_frame_new(tables, 1, SAMEDIST_STACKED, NULL, &frame, &error));
   FAILS(samedist_result_report(&result, &frame, &report, &error), SAMEDIST_MISMATCH, "frame");
   SUCCEEDS(samedist_frame_test(&frame, "lks", NULL, 1, &options, &result, &error));

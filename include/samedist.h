@@ -1123,7 +1123,7 @@ samedist_status samedist_fitted_mixture(uint32_t method,
                                         struct samedist_result *result,
                                         struct samedist_error *error);
 
-// Makes one or two tables ready for a test, and frees what `frame` held. It matches columns by
+// Makes one or two tables ready for a test, in an empty `frame`. It matches columns by
 // name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
 // `arrangement` is a `samedist_arrangement`.
 //

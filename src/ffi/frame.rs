@@ -163,7 +163,7 @@ pub(super) unsafe fn read_frame<'a>(frame: *const samedist_frame) -> Result<&'a 
     Ok(&storage.map_err(|_| Error::new(ErrorKind::Option, "it is empty").about("frame"))?.frame)
 }
 
-/// Makes one or two tables ready for a test, and frees what `frame` held. It matches columns by
+/// Makes one or two tables ready for a test, in an empty `frame`. It matches columns by
 /// name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
 /// `arrangement` is a `samedist_arrangement`.
 ///
@@ -182,8 +182,12 @@ pub unsafe extern "C" fn samedist_frame_new(
     // SAFETY: the header's rules. The new storage is borrowed only at its final address.
     unsafe {
         Caller::new(error).guard(|caller| {
-            storage_of(frame)?;
-            samedist_frame_free(frame);
+            // It cannot simply be freed here, since a new table may borrow its cells.
+            if !storage_of(frame)?.is_null() {
+                return Err(Error::new(ErrorKind::Option, "it is in use; free it first")
+                    .about("frame")
+                    .into());
+            }
             let arrange =
                 choose("arrangement", arrangement, [Frame::stacked, Frame::side_by_side])?;
             let options = read_options(options)?;

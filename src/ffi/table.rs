@@ -7,7 +7,7 @@ use super::refusal::Caller;
 use super::sized;
 use super::status::{samedist_error, samedist_status};
 use crate::runtime::buffer::{reserved, try_collected};
-use crate::table::{Field, Kind, LetterCase, Refusal, Table, Typed};
+use crate::table::{Field, Kind, Refusal, Table, Typed};
 use crate::{Error, ErrorKind, Result, limits};
 use alloc::{string::String, vec::Vec};
 use core::ffi::c_char;
@@ -195,7 +195,7 @@ pub unsafe extern "C" fn samedist_clusters(
             if table.width() != 1 {
                 return Err(table.refusal(ErrorKind::Shape, None, None, "it must be one column"));
             }
-            let numbers = table.take_clusters(0, Some(LetterCase::Keep), &Typed)?;
+            let numbers = table.take_clusters(0, None, &Typed)?;
             slice_mut("clusters", clusters, numbers.len())?.copy_from_slice(&numbers);
             Ok(())
         })

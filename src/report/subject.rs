@@ -1,8 +1,9 @@
 //! A result beside what is known of its data: what the report and the plots both draw on.
 
-use super::findings::{Location, Note};
+use super::findings::{ColumnReport, Location, Note};
 use super::outcome::Outcome;
 use crate::method::description::Question;
+use crate::table::encoding::Reading;
 use crate::table::names::placeholder;
 use crate::table::{Dialect, Field, Frame, Typed};
 use crate::text::number;
@@ -92,8 +93,12 @@ impl Outcome {
         let second =
             frame.tables.get(1).filter(|_| !frame.side_by_side).map_or(0, |table| table.rows());
         let first = &frame.tables[0];
-        (self.rows, self.x_columns, self.columns.len())
-            == ([first.rows(), second], first.width(), frame.fields.len())
+        let sizes = ([first.rows(), second], first.width(), frame.fields.len());
+        let is_read_alike = |(report, field): (&ColumnReport, &Field)| {
+            field.has_labels() || !matches!(report.reading, Reading::Categorical { .. })
+        };
+        sizes == (self.rows, self.x_columns, self.columns.len())
+            && self.columns.iter().zip(&frame.fields).all(is_read_alike)
     }
 }
 

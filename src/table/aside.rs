@@ -46,7 +46,10 @@ fn reason(table: &Table, column: usize, has_draws: bool) -> Result<Option<&'stat
     let cells = table.column(column).filter(|cell| !cell.is_nan() || word_index(*cell).is_some());
     let words = if table.names.are_given() { name_words(name) } else { Vec::new() };
     let key = words.concat();
-    let is_whole = || table.width() > 1 && cells.clone().all(|cell| libm::trunc(cell) == cell);
+    // Any claim holds of no cells, so a column without them is judged only by its name and its type.
+    let has_cells = cells.clone().next().is_some();
+    let is_whole =
+        || has_cells && table.width() > 1 && cells.clone().all(|cell| libm::trunc(cell) == cell);
     let counts = || -> Result<bool> { Ok(is_whole() && Steps::of(cells.clone())?.tick()) };
 
     let is_unnamed =
@@ -61,10 +64,13 @@ fn reason(table: &Table, column: usize, has_draws: bool) -> Result<Option<&'stat
         || words.last().is_some_and(|word| among("id key", word));
     let is_key = names_key && is_whole() && seldom_repeats(cells.clone())?;
     let is_counter = COUNTER_ENDS.split(' ').any(|end| key.ends_with(end)) && counts()?;
+    let contents = &table.contents[column];
+    let is_time = contents.kind == Kind::Times
+        || (has_cells && are_timestamps(cells.clone(), contents, &words)?);
     let reasons = [
         (is_unnamed || is_row_name || is_x, ROW_NUMBERS),
         (is_stan || (has_draws && among(SAMPLER_NAMES, &key)), "a sampler's bookkeeping"),
-        (are_timestamps(cells.clone(), &table.contents[column], &words)?, "dates or times"),
+        (is_time, "dates or times"),
         (is_key || is_counter, "keys or counters"),
     ];
     Ok(reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1))
@@ -77,7 +83,6 @@ fn is_named(name: &[String], list: &str) -> bool {
 fn are_timestamps(cells: impl Cells, contents: &Contents, name: &[String]) -> Result<bool> {
     let words = &contents.words;
     match contents.kind {
-        Kind::Times => Ok(true),
         Kind::TimesOfDay => are_clock_readings(cells, true, name),
         Kind::Durations | Kind::MinutesAndSeconds => are_clock_readings(cells, false, name),
         _ if words.is_empty() => are_numbered_dates(cells, name),

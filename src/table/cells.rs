@@ -4,6 +4,7 @@ use super::field::Kind;
 use super::names::Names;
 use super::refusal::{Refusal, Result};
 use super::sample::Sample;
+use super::times::spelled;
 use crate::error::ErrorKind;
 use crate::runtime::buffer::{collected, filled, reserved};
 use crate::text::{listed, quoted};
@@ -103,7 +104,12 @@ impl<'a> Table<'a> {
     pub fn text(&self, column: usize, cell: f64) -> Option<String> {
         match word_index(cell) {
             Some(index) => self.words(column).get(index).cloned(),
-            None => (!cell.is_nan()).then(|| cell.to_string()),
+            None if cell.is_nan() => None,
+            None => {
+                let is_date = self.contents[column].kind == Kind::Times && cell % 1.0 == 0.0;
+                // Adding 0 makes -0 the same label as 0.
+                is_date.then(|| spelled(cell)).flatten().or_else(|| Some((cell + 0.0).to_string()))
+            }
         }
     }
 

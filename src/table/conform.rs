@@ -33,9 +33,12 @@ impl Codebook {
         let numbers = ["0", "1"].map(String::from);
         let levels = if field.has_labels() { &field.labels[..] } else { &numbers };
         let coded = || levels.iter().zip((0..).map(f64::from));
-        // An exact spelling comes last, and so wins over another label's key.
         let mut codes = BTreeMap::new();
-        codes.extend(coded().map(|(level, code)| (label_key(level), code)));
+        for (level, code) in coded() {
+            // Where AA and Aa were kept apart, aa is neither.
+            codes.entry(label_key(level)).and_modify(|shared| *shared = UNSEEN).or_insert(code);
+        }
+        // An exact spelling comes last, and so wins over another label's key.
         codes.extend(coded().map(|(level, code)| (tidy_label(level), code)));
         let truths = coded().map(|(level, code)| Some((truth(level)?.1, code))).collect();
         // A saved column does not say whether it held times.

@@ -115,7 +115,14 @@ impl<'a> Table<'a> {
         };
         match (&split_names(groups, |group| find(group).is_some())[..], levels.len()) {
             (_, 0) => Err(refuse("every label is missing".into())),
-            (&[x, y], _) if require(x)? == require(y)? => Err(misuse("names the same group twice")),
+            (&[x, y], _) if require(x)? == require(y)? => {
+                let keep = dialect.setting("letter_case", "keep");
+                Err(refuse(format!(
+                    "{} and {} are the same group; if their letter case tells them apart, pass {keep}",
+                    quoted(x),
+                    quoted(y)
+                )))
+            }
             (&[x, y], _) => Ok([require(x)?, require(y)?]),
             ([], 1) => Err(refuse(format!("two groups are needed, but there is only {all}"))),
             ([], 2) => {
@@ -137,6 +144,8 @@ impl<'a> Table<'a> {
         dialect: &dyn Dialect,
     ) -> Result<Vec<u64>> {
         self.check_readable(column, dialect)?;
+        // A program's identifiers are exact.
+        let letter_case = letter_case.or(self.is_typed().then_some(LetterCase::Keep));
         code(&mut [(self, column)], letter_case, dialect)?;
         if let Some(row) = self.column(column).position(f64::is_nan) {
             return Err(self.refusal(

@@ -9,7 +9,7 @@ use super::refusal::{Refusal, Result};
 use crate::error::ErrorKind;
 use crate::text::{listed, quoted};
 use alloc::collections::BTreeSet;
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// A column that was left out without being asked to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,29 +70,36 @@ pub(super) fn found(table: &Table, names: &[String]) -> BTreeSet<usize> {
 
 /// Each table's own columns. What one shows to be a key or a clock is one in the other too.
 fn choose(tables: &[Table], reasons: &[Reasons], choice: &Choice) -> Result<Matched> {
-    let (mut aside, mut left_out) = (BTreeSet::new(), Vec::new());
-    for (table, reasons) in tables.iter().zip(reasons) {
+    let (mut aside, mut left_out) = (vec![BTreeSet::new(); tables.len()], Vec::new());
+    for (side, (table, reasons)) in tables.iter().zip(reasons).enumerate() {
         let asked = &found(table, &choice.exclude) | &found(table, &choice.categorical);
         for (column, (name, reason)) in table.names.list().iter().zip(reasons).enumerate() {
             let Some(reason) = reason.filter(|_| !asked.contains(&column)) else { continue };
-            if aside.insert(name.to_lowercase()) {
-                let shown = if name.is_empty() { "the unnamed first column" } else { name };
-                left_out.push(LeftOut { name: shown.into(), reason });
+            if !aside[side].insert(column) {
+                continue;
+            }
+            let shown = if name.is_empty() { "the unnamed first column" } else { name };
+            left_out.push(LeftOut { name: shown.into(), reason });
+            for (other, aside) in tables.iter().zip(&mut aside) {
+                // Where a table has a time t and a temperature T, the other's T is not the time.
+                let is_partner =
+                    |&at: &usize| table.names.matching(&other.names.list()[at]) == Some(column);
+                aside.extend(other.names.matching(name).filter(is_partner));
             }
         }
     }
-    let own_columns = |table: &Table| {
-        let mut skipped = found(table, &choice.exclude);
-        skipped.extend(
-            (0..table.width()).filter(|&at| aside.contains(&table.names.list()[at].to_lowercase())),
-        );
+    let own_columns = |(table, aside): (&Table, BTreeSet<usize>)| {
+        let mut skipped = &found(table, &choice.exclude) | &aside;
         let mut columns =
             choice.columns.iter().map(|name| table.require(name)).collect::<Result<Vec<_>>>()?;
         columns.extend((0..table.width()).filter(|_| choice.columns.is_empty()));
         columns.retain(|&column| skipped.insert(column));
         Ok(columns)
     };
-    Ok(Matched { columns: tables.iter().map(own_columns).collect::<Result<_>>()?, left_out })
+    Ok(Matched {
+        columns: tables.iter().zip(aside).map(own_columns).collect::<Result<_>>()?,
+        left_out,
+    })
 }
 
 /// The chosen columns of `y`, in the order of those of `x`.

@@ -5,6 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// What is left of a column's name without its letter case and the marks between its words.
 pub fn name_key(name: &str) -> String {
+    // In a number they are no such marks: 1.5 is not 15.
+    if name.parse::<f64>().is_ok_and(f64::is_finite) {
+        return name.into();
+    }
     let letters = name.nfkc().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '.' | '-'));
     letters.flat_map(char::to_lowercase).collect()
 }

@@ -84,6 +84,38 @@ fn timestamps_and_keys_are_left_out_unless_they_are_asked_for() {
 }
 
 #[test]
+fn only_what_is_a_timestamp_or_a_key_is_left_out() {
+    let (values, absent) = (&[0.5, 2.5, 1.5][..], &[NAN; 3][..]);
+    let x = [
+        (Field::new("t", Kind::Times), values),
+        (numbers("T"), values),
+        (numbers("response_time"), values),
+        (numbers("id"), values),
+    ];
+    let y = [(numbers("T"), values), (numbers("response_time"), absent), (numbers("id"), absent)];
+    let frame = pair(&x, &y, &Choice::default()).unwrap();
+    assert!(frame.fields.iter().map(|field| &field.name).eq(["T", "response_time", "id"]));
+}
+
+#[test]
+fn numbers_as_labels_and_as_names_keep_their_meaning() {
+    let x =
+        [(numbers("1.0"), &[-0.0, 0.0][..]), (Field::new("0.2", Kind::Times), &[0.0, 86_400.0])];
+    let choice = Choice { categorical: vec!["1,2".into()], ..Choice::default() };
+    let frame = pair(&x, &x, &choice).unwrap();
+    assert_eq!(frame.fields[0].labels, ["0"]);
+    assert_eq!(frame.fields[1].labels, ["1970-01-01", "1970-01-02"]);
+    assert_eq!(frame.tables[0].names().find("10"), None);
+}
+
+#[test]
+fn a_new_label_is_not_taken_for_either_of_two_that_were_kept_apart() {
+    let new = table("new", &[(Field::with_labels("gene", ["aa", "Aa", "BB"]), &[0.0, 1.0, 2.0])]);
+    let new = new.conform(&[Field::with_labels("gene", ["AA", "Aa", "bb"])], &Typed).unwrap();
+    assert!(new.column(0).eq([-1.0, 1.0, 2.0]));
+}
+
+#[test]
 fn columns_that_cannot_be_compared_are_refused_by_name() {
     let in_unit = |unit: &str| {
         let mut field = numbers("a");

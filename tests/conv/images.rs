@@ -162,5 +162,6 @@ fn bad_shapes_and_options_are_refused_with_their_numbers() {
     assert!(refusal(Options { network, ..plain }).starts_with("hidden: "));
     let columns = [Column::categorical("", &["a"]); 256];
     assert!(refusal(Options { columns: &columns, ..plain }).contains("categorical"));
-    assert_eq!(mmd(x, x, &plain).unwrap_err().argument(), Some("image"));
+    let network = Network { image: plain.network.image, ..Network::default() };
+    assert_eq!(mmd(x, x, &Options { network, ..plain }).unwrap_err().argument(), Some("image"));
 }

@@ -79,6 +79,7 @@ Does a sample fit a model? The other methods are `:ksd` and `:lks`. Options are 
 `model` is a function from one observation to the gradient of the log density there, those gradients
 in the shape of `x`, a [`GaussianModel`](@ref), a [`MixtureModel`](@ref) or an [`RBMModel`](@ref).
 With Distributions.jl it may also be a `Normal`, an `MvNormal` or a mixture of them.
+It follows the columns in use: less any that are left out, and in the order of `columns` if given.
 None of these may have been fitted to `x`; a [`FittedMixture`](@ref) allows for its own fit.
 
 # Examples

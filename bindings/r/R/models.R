@@ -45,11 +45,11 @@ model_for <- function(frame, table, score) {
     score <- scores_by_row(frame, score)
   }
   # Scores under names of their own, such as grad_a, go by position.
-  numbers <- list(
-    names = if (all(names %in% colnames(score))) names,
-    kinds = rep("numbers", length(frame$schema$kinds))
+  numbers <- list(kinds = rep("numbers", length(frame$schema$kinds)))
+  tryCatch(
+    conformed(score, "scores", c(numbers, list(names = names))),
+    samedist_error = function(error) conformed(score, "scores", numbers)
   )
-  conformed(score, "scores", numbers)
 }
 
 # One row at a time: given the whole matrix, `-(x - mean)` would silently recycle down columns.

@@ -23,7 +23,8 @@ fitted_mixture(components)
   \code{x}, or one of the four models.}
 \item{method}{\code{"fssd"} takes linear time and returns the places where the model is most wrong.
   \code{"ksd"} compares all pairs of rows, and \code{"lks"} only some.}
-\item{...}{Any of the \link{test_options}.}
+\item{...}{Any of the \link{test_options}. A model, or scores without names, must follow the columns in
+  use: less any that are left out, and in the order of \code{columns} if that is given.}
 \item{mean, covariance}{A normal distribution's parameters, in the order of the columns of \code{x}.}
 \item{weights}{For a mixture, each component's weight. For a Gaussian-Bernoulli restricted Boltzmann
   machine with hidden units of -1 and 1, a matrix with a row for each visible unit.}

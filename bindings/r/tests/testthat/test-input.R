@@ -158,3 +158,12 @@ test_that("a formula's clusters follow its rows", {
   expect_same_test(energy(. ~ Diet, chicks, c(3, 1), clusters = "Chick"), expected)
   expect_same_test(energy(weight ~ Diet, chicks, c(3, 1), clusters = chicks$Chick), expected)
 })
+
+test_that("scores are matched by name as columns are, or else by position", {
+  set.seed(1)
+  x <- data.frame(a = rnorm(60), b = rnorm(60, 0, 3))
+  statistic <- function(scores) gof_test(x, scores, method = "ksd", seed = 1)$statistic
+  expected <- statistic(cbind(-x$a, -x$b / 9))
+  expect_equal(statistic(data.frame(B = -x$b / 9, A = -x$a)), expected)
+  expect_equal(statistic(data.frame(grad_a = -x$a, grad_b = -x$b / 9)), expected)
+})
