@@ -188,8 +188,8 @@ pub unsafe extern "C" fn samedist_frame_new(
                     .about("frame")
                     .into());
             }
-            let arrange =
-                choose("arrangement", arrangement, [Frame::stacked, Frame::side_by_side])?;
+            let arrangements = [Frame::stacked, Frame::side_by_side];
+            let arrange = choose("arrangement", arrangement, arrangements)?;
             let options = read_options(options)?;
             let (choice, _) = take_choice(options.settings, options.setting_count)?;
             let tables = slice("tables", tables, count)?

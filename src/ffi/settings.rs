@@ -151,11 +151,8 @@ pub unsafe extern "C" fn samedist_option_describe(
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let describe = choose(
-                "job",
-                job,
-                [describe::<Options>, describe::<Calibration>, describe::<Choice>],
-            )?;
+            let jobs = [describe::<Options>, describe::<Calibration>, describe::<Choice>];
+            let describe = choose("job", job, jobs)?;
             sized::write("description", description, &describe(index))
         })
     }
