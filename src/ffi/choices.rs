@@ -100,6 +100,10 @@ pub(super) fn method(number: u32) -> Result<Method> {
     method.ok_or_else(|| UNKNOWN.with_wide([number.into()]).about("method"))
 }
 
+pub(super) fn unknown_method() -> Error {
+    Error::new(ErrorKind::Option, "there is no method of this name").about("method")
+}
+
 /// Writes the `samedist_method` with this name, such as "energy", to `method`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_method_from_name(
@@ -107,11 +111,10 @@ pub unsafe extern "C" fn samedist_method_from_name(
     method: *mut u32,
     error: *mut samedist_error,
 ) -> samedist_status {
-    let unknown = Error::new(ErrorKind::Option, "there is no method of this name").about("method");
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let found = Method::from_name(text("name", name)?).ok_or(unknown)?;
+            let found = Method::from_name(text("name", name)?).ok_or_else(unknown_method)?;
             *reference_mut("method", method)? = found.number();
             Ok(())
         })

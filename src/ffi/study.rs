@@ -1,5 +1,6 @@
 //! Testing a frame, and the report of a result.
 
+use super::choices::unknown_method;
 use super::frame::{read_frame, samedist_frame};
 use super::matrix::samedist_matrix;
 use super::options::{read_options, samedist_options, with_options};
@@ -34,11 +35,10 @@ pub unsafe extern "C" fn samedist_frame_test(
         let (caller, words) = (Caller::new(error), core::cell::Cell::new(None));
         let status = deliver(result, error, &|| {
             let frame = read_frame(frame)?;
-            let unknown =
-                Error::new(ErrorKind::Option, "there is no method of this name").about("method");
             // A method of another question gets the test's own error, which says so.
-            let find =
-                |name| frame.question().method(name).or(Method::from_name(name)).ok_or(unknown);
+            let find = |name| {
+                frame.question().method(name).or(Method::from_name(name)).ok_or_else(unknown_method)
+            };
             let method =
                 (!method.is_null()).then(|| text("method", method).and_then(find)).transpose()?;
             let model = match scores.as_ref() {

@@ -4,7 +4,7 @@ use super::aside::reasons;
 use super::cells::Table;
 use super::dialect::Dialect;
 use super::field::{Field, Kind};
-use super::names::{Names, placeholder};
+use super::names::Names;
 use super::refusal::Result;
 use super::spelling::{label_key, tidy_label, truth};
 use crate::error::ErrorKind;
@@ -60,6 +60,10 @@ impl Codebook {
 }
 
 impl Names {
+    fn can_name(&self, fields: &[Field]) -> bool {
+        self.are_given() && fields.iter().all(|field| !field.name.is_empty())
+    }
+
     /// The column of each field, or why there is none: by name if both sides have names and
     /// `by_name` is set, and otherwise by position, passing over spare columns if there are too many.
     pub fn places(
@@ -71,15 +75,9 @@ impl Names {
         let (width, needed) = (self.list().len(), fields.len());
         let names = |is_shown: &dyn Fn(&Field) -> bool| {
             let shown = (self.first..).zip(fields).filter(|field| is_shown(field.1));
-            listed(shown.map(|(number, field)| {
-                quoted(&if field.name.is_empty() {
-                    placeholder(number)
-                } else {
-                    field.name.clone()
-                })
-            }))
+            listed(shown.map(|(number, field)| quoted(&field.name_or_number(number))))
         };
-        if by_name && self.are_given() && fields.iter().all(|field| !field.name.is_empty()) {
+        if by_name && self.can_name(fields) {
             let mut taken = BTreeSet::new();
             let place =
                 |field: &Field| self.matching(&field.name).filter(|&column| taken.insert(column));
@@ -131,7 +129,9 @@ impl Table<'_> {
         by_name: bool,
         dialect: &dyn Dialect,
     ) -> Result<Self> {
-        let spare = if self.width() > fields.len() { reasons(&self)? } else { Vec::new() };
+        let by_position = !(by_name && self.names.can_name(fields));
+        let spare =
+            if by_position && self.width() > fields.len() { reasons(&self)? } else { Vec::new() };
         let columns = self
             .names
             .places(fields, by_name, |column| spare.get(column).is_some_and(Option::is_some));

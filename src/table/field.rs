@@ -1,5 +1,6 @@
 //! What a column is called, and what its numbers stand for.
 
+use super::names::placeholder;
 use super::times;
 use crate::text::{number, shortened};
 use alloc::{format, string::String, vec::Vec};
@@ -95,6 +96,11 @@ impl Field {
     pub(super) fn name_to_save(&self) -> String {
         [self.name.as_str(), if self.kind == Kind::MinutesAndSeconds { IN_MINUTES } else { "" }]
             .concat()
+    }
+
+    /// Its name or, if it has none, what stands for that of the column with this `number`.
+    pub fn name_or_number(&self, number: usize) -> String {
+        if self.name.is_empty() { placeholder(number) } else { self.name.clone() }
     }
 
     /// Whether the column holds categories.

@@ -31,6 +31,14 @@ struct Spelling {
     first_row: usize,
 }
 
+/// A spelling, in the order that brings those of one label together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Keyed<'a> {
+    key: String,
+    text: &'a String,
+    index: usize,
+}
+
 /// Replaces labels by their places in the list that is returned. It is sorted, so that codes do not
 /// depend on the order of rows.
 pub(super) fn code(
@@ -56,31 +64,34 @@ pub(super) fn code(
         Some((_, truth)) if truths => truth.to_string(),
         _ => label_key(text),
     };
-    let mut keyed =
-        collected(spellings.iter().map(|spelling| (key(&spelling.text), &spelling.text)).zip(0..))?;
+    let keyed = spellings.iter().enumerate().map(|(index, Spelling { text, .. })| Keyed {
+        key: key(text),
+        text,
+        index,
+    });
+    let mut keyed = collected(keyed)?;
     keyed.sort_unstable();
 
     // The spelling that sorts first stands for them all.
-    let mut levels = collected(keyed.chunk_by(|a, b| a.0.0 == b.0.0))?;
-    let name = |level: &[((String, &String), usize)]| level[0].0.1.clone();
-    let are_whole = levels.iter().all(|level| level[0].0.1.parse::<i64>().is_ok());
-    levels.sort_unstable_by_key(|level| {
-        (are_whole.then(|| level[0].0.1.parse::<i64>().ok()), level[0].0.1)
-    });
+    let mut levels = collected(keyed.chunk_by(|a, b| a.key == b.key))?;
+    let whole = |level: &[Keyed]| level[0].text.parse::<i64>().ok();
+    let are_whole = levels.iter().all(|level| whole(level).is_some());
+    levels.sort_unstable_by_key(|level| (are_whole.then(|| whole(level)), level[0].text));
 
     let (mut codes, mut respelled) = (filled(spellings.len(), 0.0)?, None);
     for (code, level) in levels.iter().enumerate() {
-        for &((_, text), spelling) in *level {
-            codes[spelling] = code as f64;
-            if text != level[0].0.1 {
-                respelled.get_or_insert_with(|| (spellings[spelling].table, name(level), text));
+        let name = level[0].text;
+        for &Keyed { text, index, .. } in *level {
+            codes[index] = code as f64;
+            if text != name {
+                respelled.get_or_insert((spellings[index].table, name, text));
             }
         }
     }
     if let Some((side, one, other)) = respelled {
         let (table, column) = &mut sources[side];
         let [one, other, column] =
-            [&one, other, &table.names.list()[*column]].map(|text| quoted(text));
+            [one, other, &table.names.list()[*column]].map(|text| quoted(text));
         table.notes.push(format!("took {one} and {other} for one label in {column}"));
     }
     for (table, column) in sources {
@@ -88,7 +99,7 @@ pub(super) fn code(
         let cells = table.cells_mut()?.iter_mut().skip(*column).step_by(width);
         cells.filter(|cell| !cell.is_nan()).for_each(|cell| *cell = codes[*cell as usize]);
     }
-    Ok(collected(levels.into_iter().map(name))?)
+    Ok(collected(levels.into_iter().map(|level| level[0].text.clone()))?)
 }
 
 /// Short labels that differ only in case, within one table, may or may not be one. A program told

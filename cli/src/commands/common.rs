@@ -105,7 +105,8 @@ impl Common {
     }
 
     /// Runs the test, then saves and prints what was asked for.
-    pub fn run(&self, job: Job, options: Options) -> Result<Exit> {
+    pub fn run(&self, job: Job) -> Result<Exit> {
+        let options = self.options();
         let (data, (model, words)) = (&job.frame, job.model.unzip());
         let path = self.testing.locations_file.as_ref();
         let given = path.map(|path| self.read_beside(path, &data.fields, false)).transpose()?;

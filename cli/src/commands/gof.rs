@@ -69,7 +69,7 @@ impl Arguments {
         };
         let job =
             Job { scores: scores.as_ref(), model: Some(model), ..Job::new(frame, self.method) };
-        common.run(job, common.options())
+        common.run(job)
     }
 }
 

@@ -43,7 +43,7 @@ impl Arguments {
             common.choice(),
             &Command,
         )?;
-        common.run(Job::new(frame, self.method), common.options())
+        common.run(Job::new(frame, self.method))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `samedist calibrate` and `samedist watch`.
 
-use super::saved::{fields, names_by_kind, shown_name};
+use super::saved::{fields, names_by_kind};
 use crate::choosing::{Choosing, NewRows, Reference};
 use crate::exit::{Exit, refused};
 use crate::flags::plain_request;
@@ -178,9 +178,13 @@ impl Watch {
     fn alarm(&self, monitor: &Monitor, fields: &[Field], row: usize, line: usize) -> String {
         let mut moved: Vec<_> = monitor.moved().collect();
         moved.sort_by(|a, b| b.size.total_cmp(&a.size));
-        let moved = moved
-            .iter()
-            .map(|moved| (shown_name(fields, moved.column), moved.movement.text(), moved.size));
+        let moved = moved.iter().map(|moved| {
+            (
+                fields[moved.column].name_or_number(moved.column + 1),
+                moved.movement.text(),
+                moved.size,
+            )
+        });
         if self.json {
             let columns = Vec::from_iter(moved.map(
                 |(name, change, size)| json!({ "name": name, "change": change, "size": size }),

@@ -16,12 +16,6 @@ pub fn fields(columns: SavedColumns) -> Vec<Field> {
     columns.map(|column| Field::saved(column.name, column.levels)).collect()
 }
 
-/// A saved column's name, or the one that it has in a file without a header.
-pub fn shown_name(fields: &[Field], column: usize) -> String {
-    let name = &fields[column].name;
-    if name.is_empty() { format!("column {}", column + 1) } else { name.clone() }
-}
-
 /// The names of the categorical fields, and of the others.
 pub fn names_by_kind(fields: &[Field]) -> (Vec<String>, Vec<String>) {
     let names = |categorical| {
@@ -29,7 +23,7 @@ pub fn names_by_kind(fields: &[Field]) -> (Vec<String>, Vec<String>) {
             .iter()
             .enumerate()
             .filter(|(_, field)| field.has_labels() == categorical)
-            .map(|(column, _)| shown_name(fields, column))
+            .map(|(column, field)| field.name_or_number(column + 1))
             .collect()
     };
     (names(true), names(false))

@@ -55,7 +55,7 @@ impl Comparison {
         let frame =
             Frame::stacked(files.into_iter().map(|file| file.table).collect(), choice, &Command)?;
         let method = self.method.unwrap_or_else(|| frame.default_method(&options));
-        self.common.run(Job { preface, ..Job::new(frame, method) }, options)
+        self.common.run(Job { preface, ..Job::new(frame, method) })
     }
 }
 
