@@ -6,6 +6,7 @@
 //! **The model must not have been fitted to the rows being tested**, or the p-value is wrong.
 //! [`Model::FittedMixture`] is the exception: it allows for its own fit.
 
+mod auto;
 mod em;
 pub(crate) mod fssd;
 mod fssd_features;
@@ -32,6 +33,7 @@ type Function = fn(Sample, Model, &Options) -> Result<Outcome>;
 
 methods! {
     Question::GoodnessOfFit;
+    FitAuto = auto,
     Fssd = fssd,
     Ksd = ksd,
     Lks = lks,

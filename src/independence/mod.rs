@@ -3,6 +3,7 @@
 //! Row i of X goes with row i of Y. The null distribution permutes the rows of Y only, so the
 //! level is exact, unless both variables are series.
 
+mod auto;
 mod centring;
 mod finite_set;
 mod fsic;
@@ -20,6 +21,7 @@ type Function = fn(Sample, Sample, &Options) -> Result<Outcome>;
 
 methods! {
     Question::Independence;
+    IndependenceAuto = auto,
     Nfsic = nfsic,
     Fsic = fsic,
     Hsic = hsic,

@@ -1,5 +1,6 @@
 //! What a call is asked to do, and whether it may: methods, options and the memory they need.
 
+pub(crate) mod bounds;
 pub(crate) mod definition;
 pub(crate) mod description;
 pub(crate) mod list;

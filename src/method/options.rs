@@ -1,5 +1,6 @@
 //! The options of every test, and their defaults.
 
+use super::bounds::Bounds;
 use super::description::Method;
 use crate::design::Dependence;
 use crate::kernel::{bandwidth::Bandwidth, stein::SteinKernel};
@@ -48,6 +49,9 @@ pub struct Options<'a> {
     /// If two samples were taken from one table: for each of their rows, in the table's order, whether
     /// it went to Y. Where those labels lie at random, permutations are exact whatever the rows are.
     pub interleaving: &'a [bool],
+    /// For `auto` with a model's scores: where the model ends. A column that is not listed is taken to
+    /// end at 0 or 1 if its values run up against that, and otherwise nowhere.
+    pub bounds: &'a [Bounds],
     /// Where the null distribution comes from.
     pub null: Null,
     /// The kernel's bandwidth; in an independence test, that of X.
@@ -86,6 +90,7 @@ impl Default for Options<'_> {
             columns: &[],
             dependence: Dependence::default(),
             interleaving: &[],
+            bounds: &[],
             null: Null::default(),
             bandwidth: Bandwidth::default(),
             y_bandwidth: Bandwidth::default(),

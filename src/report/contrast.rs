@@ -37,7 +37,7 @@ pub(super) fn contrast(frame: &Frame, column: usize, change: Change) -> Option<S
             let level = most_changed_level(sides, column, field.labels.len())? as f64;
             (field.show(level), sides.map(|table| percent(table, &|cell| cell == level)))
         }
-        Change::Shape => return None,
+        _ => return None,
     };
     let (x, y) = (x?, y?);
     (x != y).then(|| format!(" ({what}: X {x}, Y {y})"))

@@ -11,10 +11,39 @@ pub struct ColumnReport {
     pub reading: Reading,
     /// Its missing cells, over both samples.
     pub missing: usize,
-    /// From `auto`: the p-value for a change in this column, adjusted for looking at all of them.
+    /// From `auto`: the p-value for this column's change, misfit or dependence on the other variable,
+    /// adjusted for looking at all of them.
     pub p_value: Option<f64>,
-    /// From `auto`: what changed most, if that p-value is at most alpha.
+    /// From `auto`: what stands out most, if that p-value is at most alpha.
     pub change: Option<Change>,
+    /// From `auto` for independence: how strongly it depends on the other variable, from 0 to 1.
+    pub strength: Option<f64>,
+}
+
+/// Two columns that depend on each other, or that do not go together as the model says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pair {
+    /// Their places in the result's columns. In an independence test, that of X comes first.
+    pub columns: [usize; 2],
+    /// Adjusted for looking at all pairs.
+    pub p_value: f64,
+    /// What stands out most.
+    pub change: Change,
+    /// For independence: how strongly they depend, from 0 to 1.
+    pub strength: Option<f64>,
+}
+
+/// A combination of columns along which a sample does not fit its model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Direction {
+    /// Each column's weight, in its own units. Their squares add up to 1.
+    pub weights: Vec<f64>,
+    /// Adjusted for looking at all directions.
+    pub p_value: f64,
+    /// What stands out most.
+    pub change: Change,
 }
 
 impl ColumnReport {
@@ -24,7 +53,8 @@ impl ColumnReport {
     }
 }
 
-/// How a column of Y differs from the same column of X.
+/// How a column of Y differs from the same column of X, how a sample differs from its model, or how
+/// two variables depend on each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Change {
@@ -44,17 +74,59 @@ pub enum Change {
     LessMissing,
     /// Its categories occur in other proportions.
     Frequencies,
+    /// The sample is higher than the model.
+    TooHigh,
+    /// The sample is lower than the model.
+    TooLow,
+    /// The sample is more spread out than the model.
+    TooWide,
+    /// The sample is less spread out than the model.
+    TooNarrow,
+    /// The sample has more far values than the model.
+    HeavyTails,
+    /// The sample has fewer far values than the model.
+    LightTails,
+    /// The sample stops where the model goes on.
+    CutOff,
+    /// The sample has values that the model cannot give.
+    OutOfRange,
+    /// The sample has another shape than the model.
+    WrongShape,
+    /// Two columns go together more, or against each other less, than in the model.
+    CorrelationTooHigh,
+    /// Two columns go together less, or against each other more, than in the model.
+    CorrelationTooLow,
+    /// Two columns are related in another way than in the model.
+    WrongRelation,
+    /// One rises with the other.
+    Rises,
+    /// One falls as the other rises.
+    Falls,
+    /// The spread of one changes with the other.
+    Spread,
+    /// They depend on each other in some other way.
+    Related,
 }
 
 impl Change {
-    /// `location`, `spread`, `shape`, `missingness` or `frequencies`.
+    /// For two samples: `location`, `spread`, `shape`, `missingness` or `frequencies`. For a model:
+    /// `location`, `spread`, `tails`, `edge`, `shape` or `relation`. For independence: `rises`, `falls`,
+    /// `spread` or `other`.
     pub fn kind(self) -> &'static str {
         match self {
-            Self::Higher | Self::Lower => "location",
-            Self::Wider | Self::Narrower => "spread",
-            Self::Shape => "shape",
+            Self::Higher | Self::Lower | Self::TooHigh | Self::TooLow => "location",
+            Self::Wider | Self::Narrower | Self::TooWide | Self::TooNarrow | Self::Spread => {
+                "spread"
+            }
+            Self::Shape | Self::WrongShape => "shape",
             Self::MoreMissing | Self::LessMissing => "missingness",
             Self::Frequencies => "frequencies",
+            Self::HeavyTails | Self::LightTails => "tails",
+            Self::CutOff | Self::OutOfRange => "edge",
+            Self::CorrelationTooHigh | Self::CorrelationTooLow | Self::WrongRelation => "relation",
+            Self::Rises => "rises",
+            Self::Falls => "falls",
+            Self::Related => "other",
         }
     }
 
@@ -69,6 +141,22 @@ impl Change {
             Self::MoreMissing => "missing more often in Y",
             Self::LessMissing => "missing less often in Y",
             Self::Frequencies => "another mix of categories in Y",
+            Self::TooHigh => "too high",
+            Self::TooLow => "too low",
+            Self::TooWide => "too wide",
+            Self::TooNarrow => "too narrow",
+            Self::HeavyTails => "too heavy in the tails",
+            Self::LightTails => "too light in the tails",
+            Self::CutOff => "cut off where the model goes on",
+            Self::OutOfRange => "has values that the model cannot give",
+            Self::WrongShape => "another shape than the model's",
+            Self::CorrelationTooHigh => "correlation too high",
+            Self::CorrelationTooLow => "correlation too low",
+            Self::WrongRelation => "related otherwise than in the model",
+            Self::Rises => "rises",
+            Self::Falls => "falls",
+            Self::Spread => "the spread varies",
+            Self::Related => "depends in another way",
         }
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod effect;
 pub(crate) mod findings;
 pub(crate) mod observation;
 pub(crate) mod outcome;
+pub(crate) mod parts;
 
 mod contrast;
 pub(crate) mod page;

@@ -15,14 +15,20 @@ pub(crate) enum Fact {
     Storage { column: usize, coarser: Storage },
     /// A fitted model's column is rounded to a step.
     Rounded { column: usize, step: f64 },
+    /// So many `rows` of a column lie where the model has no mass. The first is `row`, with `value`.
+    OutOfRange { column: usize, rows: usize, row: usize, value: f64 },
+    /// A column runs up against `edge`, which was taken for the model's own.
+    Bounded { column: usize, edge: f64 },
 }
 
 impl Observation {
-    /// `repeats` or `precision`.
+    /// `repeats`, `precision`, `out_of_range` or `bounds`.
     pub fn kind(&self) -> &'static str {
         match self.0 {
             Fact::Repeats { .. } => "repeats",
             Fact::Storage { .. } | Fact::Rounded { .. } => "precision",
+            Fact::OutOfRange { .. } => "out_of_range",
+            Fact::Bounded { .. } => "bounds",
         }
     }
 
@@ -30,7 +36,18 @@ impl Observation {
     pub fn column(&self) -> Option<usize> {
         match self.0 {
             Fact::Repeats { .. } => None,
-            Fact::Storage { column, .. } | Fact::Rounded { column, .. } => Some(column),
+            Fact::Storage { column, .. }
+            | Fact::Rounded { column, .. }
+            | Fact::OutOfRange { column, .. }
+            | Fact::Bounded { column, .. } => Some(column),
+        }
+    }
+
+    /// The first row that it is about, if it is about some.
+    pub fn row(&self) -> Option<usize> {
+        match self.0 {
+            Fact::OutOfRange { row, .. } => Some(row),
+            _ => None,
         }
     }
 }
@@ -59,6 +76,15 @@ impl fmt::Display for Observation {
                 // The step was measured in f32, so only its first digits are right.
                 let step = Format::Digits(4).round(step);
                 write!(f, "The values are rounded to steps of {step}, and so were the model's.")
+            }
+            Fact::OutOfRange { rows: 1, value, .. } => {
+                write!(f, "The value {value} lies outside the model's range.")
+            }
+            Fact::OutOfRange { rows, value, .. } => {
+                write!(f, "{rows} values lie outside the model's range, and the first is {value}.")
+            }
+            Fact::Bounded { edge, .. } => {
+                write!(f, "The values run up against {edge}, so the model was taken to end there.")
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The result of a test.
 
 use super::effect::Effect;
-use super::findings::{ColumnReport, Location, Note, Part};
+use super::findings::{ColumnReport, Direction, Location, Note, Pair, Part};
 use super::observation::{Fact, Observation};
 use crate::design::{Dependence, RowFacts, order::Order, units::Units};
 use crate::error::Result;
@@ -66,6 +66,10 @@ pub struct Outcome {
     /// How each column was read and, for `auto`, whether it changed. An independence test lists
     /// the columns of X and then those of Y.
     pub columns: Vec<ColumnReport>,
+    /// From `auto`: the pairs of columns that stand out at alpha, strongest first.
+    pub pairs: Vec<Pair>,
+    /// From `auto` for a model: the combinations of columns that stand out at alpha, strongest first.
+    pub directions: Vec<Direction>,
     /// The name of each column, if the options described them.
     pub column_names: Vec<String>,
     /// How many of the columns are those of X.
@@ -112,6 +116,7 @@ impl Outcome {
                 missing: column.missing,
                 p_value: None,
                 change: None,
+                strength: None,
             });
         let noticed = facts.order == Order::Series;
         let notes = [
@@ -157,6 +162,8 @@ impl Outcome {
             locations: Vec::new(),
             loss_by_epoch: Vec::new(),
             columns: collected(columns)?,
+            pairs: Vec::new(),
+            directions: Vec::new(),
             column_names: try_collected(options.columns.iter().map(|column| copied(column.name)))?,
             x_columns: encodings.first().map_or(0, |encoding| encoding.columns.len()),
             seed: options.seed,

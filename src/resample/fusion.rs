@@ -1,87 +1,93 @@
-//! Fusing many statistics, computed on the same permutations, into one.
+//! Many statistics, computed on the same resamples, fused into one:
 //!
-//! Each statistic's values are put on a common scale, 1 / (upper tail probability), by a shifted
-//! gamma distribution fitted to all of them alike. Ranks would be too coarse: every strong result
-//! would tie at the top. The fit treats the observed value as any other, so the fused statistic is
-//! still exchangeable, and its rank is an exact p-value however poor the fit.
+//! T = ln Σ weight / (the statistic's tail probability).
+//!
+//! A weight is a prior belief that a statistic is the one that will see something. No choice of them
+//! can break the level, and halving one takes at most ln 2 from T, so only rough sizes matter. They
+//! are scaled to add up to 1 over the statistics that run.
 
+use super::evidence::to_evidence;
+use super::significance::{Rules, Significance};
 use crate::error::Result;
-use libm::{cbrtf, expf, sqrtf};
+use crate::runtime::buffer::{filled, reserved};
+use crate::runtime::workers::{Run, Stage};
+use alloc::vec::Vec;
 
-/// The fit needs some skew. With this little, it is all but normal.
-const LEAST_SKEW: f64 = 0.05;
-/// Values whose standard deviation is under this share of their mean, or under the least, differ only
-/// by rounding.
-const ROUNDING_SHARE: f64 = 1e-4;
-const LEAST_SD: f64 = 1e-20;
-/// Normal scores stop here, where their evidence is still a finite f32.
-const HIGHEST_SCORE: f32 = 12.0;
-/// The score of a statistic that does not vary, which gives it a tail probability of nearly 1.
-const CONSTANT_SCORE: f32 = -1e3;
+/// Values of T this close are ties. It is the logarithm of evidence that was summed in f32.
+pub(crate) const TIE: f64 = 1e-3;
 
-struct Gamma {
-    mean: f32,
-    sd: f32,
-    skew: f32,
+/// The kinds of statistic in a fused test, each of which is a part of its result.
+pub(crate) trait Kinds: Copy + PartialEq + 'static {
+    /// The plainest first.
+    const ALL: &[Self];
+
+    /// A short name, and what it looks at.
+    fn words(self) -> (&'static str, &'static str);
 }
 
-impl Gamma {
-    /// `None` for values that only rounding errors move.
-    fn fit(values: &[f32]) -> Option<Self> {
-        let count = values.len() as f64;
-        let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / count;
-        let (mut squares, mut cubes) = (0.0, 0.0);
-        for offset in values.iter().map(|&value| f64::from(value) - mean) {
-            squares += offset * offset;
-            cubes += offset * offset * offset;
+/// A statistic's kind, and its weight.
+#[derive(Clone, Copy)]
+pub(crate) struct Weight<K>(pub K, pub f32);
+
+pub(crate) struct Statistic<K> {
+    weight: Weight<K>,
+    /// Its value as observed and in each resample. Large values count against the null hypothesis.
+    values: Vec<f32>,
+}
+
+impl<K> Weight<K> {
+    pub fn times(self, factor: f32) -> Self {
+        Self(self.0, factor * self.1)
+    }
+
+    pub fn on(self, values: Vec<f32>) -> Statistic<K> {
+        Statistic { weight: self, values }
+    }
+}
+
+struct Evidence<K> {
+    kind: K,
+    sums: Vec<f64>,
+}
+
+/// The weighted evidence of each kind of statistic, as observed and in each resample.
+pub(crate) struct Fused<K>(Vec<Evidence<K>>);
+
+impl<K: Kinds> Fused<K> {
+    pub fn new(run: &Run, mut statistics: Vec<Statistic<K>>, labelings: usize) -> Result<Self> {
+        let total: f32 = statistics.iter().map(|statistic| statistic.weight.1).sum();
+        let mut parts = reserved(K::ALL.len())?;
+        for (index, kind) in K::ALL.iter().copied().enumerate() {
+            run.report(Stage::Resampling, index, K::ALL.len())?;
+            let mut own =
+                statistics.iter_mut().filter(|statistic| statistic.weight.0 == kind).peekable();
+            if own.peek().is_some() {
+                let mut part = Evidence { kind, sums: filled(labelings, 0.0)? };
+                for Statistic { weight, values } in own {
+                    to_evidence(values)?;
+                    let share = f64::from(weight.1 / total);
+                    part.sums
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(sum, value)| *sum += share * f64::from(*value));
+                }
+                parts.push(part);
+            }
         }
-        let sd = libm::sqrt(squares / count);
-        let skew = (cubes / count / (sd * sd * sd)).max(LEAST_SKEW);
-        let varies = sd > ROUNDING_SHARE * mean.abs() + LEAST_SD;
-        varies.then_some(Self { mean: mean as f32, sd: sd as f32, skew: skew as f32 })
+        Ok(Self(parts))
     }
 
-    /// Wilson and Hilferty: the cube root of a gamma variable is nearly normal.
-    fn normal_score(&self, value: f32) -> f32 {
-        let over_its_mean = 1.0 + 0.5 * self.skew * (value - self.mean) / self.sd;
-        let root = cbrtf(over_its_mean.max(0.0));
-        6.0 / self.skew * (root - 1.0) + self.skew / 6.0
+    /// Whether a part ran.
+    pub fn has(&self, kind: K) -> bool {
+        self.0.iter().any(|part| part.kind == kind)
     }
-}
 
-/// Replaces each value with the inverse of its fitted tail probability.
-pub(crate) fn to_evidence(values: &mut [f32]) -> Result<()> {
-    if !values.iter().all(|value| value.is_finite()) {
-        return Err(super::significance::NOT_FINITE);
-    }
-    let gamma = Gamma::fit(values);
-    for value in values {
-        let z = gamma.as_ref().map_or(CONSTANT_SCORE, |gamma| gamma.normal_score(*value));
-        *value = inverse_normal_tail(z.min(HIGHEST_SCORE));
-    }
-    Ok(())
-}
-
-/// About 1 / P(Z > z). Above 0 this is a close bound on Mills' ratio. Below, only the order matters,
-/// so it is a rough curve that rises from 1 to 2.
-fn inverse_normal_tail(z: f32) -> f32 {
-    const ROOT_OF_HALF_PI: f32 = 1.253_314;
-    const EIGHT_OVER_PI: f32 = 2.546_479;
-    if z > 0.0 {
-        expf(0.5 * z * z) * ROOT_OF_HALF_PI * (z + sqrtf(z * z + EIGHT_OVER_PI))
-    } else {
-        1.0 + 1.0 / (1.0 - 1.6 * z + 2.0 * z * z)
-    }
-}
-
-#[test]
-fn evidence_is_near_the_inverse_tail_of_a_chi_square() {
-    use crate::numeric::{tails::chi_square_tail, testing::noise};
-    let mut values: alloc::vec::Vec<f32> =
-        noise(1, 250_000).chunks(5).map(|z| z.iter().map(|z| z * z).sum()).collect();
-    values[..2].copy_from_slice(&[11.0, 20.0]);
-    to_evidence(&mut values).unwrap();
-    for (evidence, x) in values.into_iter().zip([11.0, 20.0]) {
-        assert!((f64::from(evidence) * chi_square_tail(x, 5) - 1.0).abs() < 0.2);
+    pub fn significance(&self, included: impl Fn(K) -> bool, rules: Rules) -> Result<Significance> {
+        let mut values = filled(self.0[0].sums.len(), 0.0)?;
+        for part in self.0.iter().filter(|part| included(part.kind)) {
+            values.iter_mut().zip(&part.sums).for_each(|(value, sum)| *value += sum);
+        }
+        values.iter_mut().for_each(|value| *value = libm::log(value.max(f64::MIN_POSITIVE)));
+        Significance::from_values(values, rules)
     }
 }

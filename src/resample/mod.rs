@@ -4,8 +4,11 @@
 //! rows depend on each other. A statistic that is a function of feature means gets either from
 //! [`means`], one that sums a kernel over pairs from [`quadratic`], and one that must be refitted
 //! from [`sequential`]. [`pairing`] permutes Y against X for the independence tests. [`significance`]
-//! turns the values into a p-value.
+//! turns the values into a p-value. The defaults take many features' [`scores`] on one set of resamples,
+//! and make one statistic of them by [`fusion`].
 
+pub(crate) mod bonferroni;
+mod evidence;
 pub(crate) mod fusion;
 pub(crate) mod labels;
 pub(crate) mod linear;
@@ -13,5 +16,6 @@ pub(crate) mod means;
 pub(crate) mod pairing;
 pub(crate) mod quadratic;
 pub(crate) mod rotation;
+pub(crate) mod scores;
 pub(crate) mod sequential;
 pub(crate) mod significance;

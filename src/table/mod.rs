@@ -38,6 +38,8 @@ pub(crate) mod names;
 #[cfg(feature = "alloc")]
 pub(crate) mod precision;
 #[cfg(feature = "alloc")]
+pub(crate) mod ranks;
+#[cfg(feature = "alloc")]
 pub(crate) mod refusal;
 #[cfg(feature = "alloc")]
 mod spelling;

@@ -102,7 +102,7 @@ pub(super) fn statistics(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
 
     let mut describer = Describer::new(isa, pilot, centres, width)?;
     let mut viewer = shared.viewer(lens, CHUNK_ROWS)?;
-    let scores = shared.scores(run, clusters * width, |rows, out| {
+    let scores = shared.draws.scores(run, clusters * width, |rows, out| {
         describer.write(isa, viewer.look(isa, rows).col_range(0, columns), out)
     })?;
 

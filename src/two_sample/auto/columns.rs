@@ -1,13 +1,14 @@
 //! Statistics of single columns, and the p-value of each column adjusted for all of them.
 
 use super::parts::Kind;
-use super::ranks::{SCORE, SQUARED_SCORE, TAILS, VALUE, WAVES};
-use super::shared::{Scores, Shared};
+use super::shared::Shared;
 use super::weights::{self, Statistic, Weight, location_emphasis};
 use crate::numeric::{lanes::LANES, matrix::Matrix};
+use crate::resample::scores::Scores;
 use crate::runtime::buffer::{collected, push};
 use crate::runtime::workers::Run;
 use crate::table::feature::Feature;
+use crate::table::ranks::{SCORE, SQUARED_SCORE, TAILS, VALUE, WAVES};
 use crate::{Change, Outcome, Result};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -74,7 +75,7 @@ pub(super) struct Columns {
 impl Columns {
     pub fn empty(shared: &Shared) -> Result<Self> {
         Ok(Self {
-            tallies: (0..=TALLIES.len()).map(|_| shared.zeros()).collect::<Result<_>>()?,
+            tallies: (0..=TALLIES.len()).map(|_| shared.draws.zeros()).collect::<Result<_>>()?,
             observed: Vec::new(),
         })
     }
@@ -93,7 +94,7 @@ impl Columns {
                     }
                 }
             };
-            let scores = shared.scores_of_families(run, group.len() * LANES, LANES, fill)?;
+            let scores = shared.draws.scores_of_families(run, group.len() * LANES, LANES, fill)?;
             for start in (0..group.len()).map(|index| index * LANES) {
                 columns.add(&scores, start)?;
             }

@@ -1,10 +1,10 @@
 //! Statistics of the principal components. Where columns are correlated, a change that is tiny in
 //! every column can be plain in a direction of small variance.
 
-use super::principal::{Components, FULL_COLUMNS};
 use super::shared::{Lens, Shared};
 use super::weights::{self, Statistic};
 use crate::Result;
+use crate::kernel::principal::{Components, FULL_COLUMNS};
 use crate::numeric::product::{Finish, multiply};
 use crate::numeric::{matrix::Matrix, view::View};
 use crate::resample::linear::CHUNK_ROWS;
@@ -29,7 +29,7 @@ pub(super) fn statistics(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
 fn of_components(run: &Run, shared: &Shared, count: usize) -> Result<[Statistic; 3]> {
     let mut viewer = shared.viewer(Lens::Components, CHUNK_ROWS)?;
     let fill = |rows: &[u32], out: &mut Matrix| write_moments(viewer.look(run.isa, rows), out);
-    let scores = shared.scores(run, 2 * count, fill)?;
+    let scores = shared.draws.scores(run, 2 * count, fill)?;
     let (means, squares) = (0..count, count..2 * count);
     Ok([
         weights::COMPONENT_MEAN_SUM.on(scores.sum_of_squares(means)?),
@@ -53,7 +53,7 @@ fn of_residuals(run: &Run, shared: &Shared, components: &Components) -> Result<[
     }
     let mut viewer = shared.viewer(Lens::Components, CHUNK_ROWS)?;
     let mut residuals = Matrix::zeros(CHUNK_ROWS, columns)?;
-    let scores = shared.scores(run, 2 * columns, |rows, out| {
+    let scores = shared.draws.scores(run, 2 * columns, |rows, out| {
         let whitened = viewer.look(run.isa, rows);
         multiply(run.isa, whitened, back.view(), Finish::Store, residuals.target());
         write_moments(residuals.top(rows.len()), out);

@@ -89,16 +89,17 @@ pub(super) fn triples(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
 }
 
 fn tally(run: &Run, shared: &Shared, mut products: &[Products]) -> Result<Tallies> {
-    let (screened, largest, sum_of_squares) = (shared.zeros()?, shared.zeros()?, shared.zeros()?);
+    let (screened, largest, sum_of_squares) =
+        (shared.draws.zeros()?, shared.draws.zeros()?, shared.draws.zeros()?);
     let mut tallies = Tallies { screened, largest, sum_of_squares };
     let mut points = Matrix::zeros(CHUNK_ROWS, shared.rows.cols)?;
     // In a series, a pooled mean shares its error with the contrast, and rotations would not imitate that.
-    let most_bonus = if shared.are_permutations() { MOST_BONUS } else { 0.0 };
+    let most_bonus = if shared.draws.are_permutations() { MOST_BONUS } else { 0.0 };
     while !products.is_empty() {
         let (group, width) = take_group(&mut products);
         let last = group[group.len() - 1].count;
         let room = width + (padded(last) - last);
-        let scores = shared.scores(run, room, |rows, out| {
+        let scores = shared.draws.scores(run, room, |rows, out| {
             shared.ranks.scores(rows, &mut points);
             write(run.isa, group, points.top(rows.len()), out);
         })?;

@@ -4,7 +4,7 @@
 //! The ME statistic, which divides by the features' pooled covariance, finds differences in the
 //! tails and in fine structure. The largest z² finds one place that changed.
 
-use super::shared::{Lens, Scores, Shared};
+use super::shared::{Lens, Shared};
 use super::weights::{self, Statistic, Weight, local_emphasis};
 use crate::Result;
 use crate::kernel::bandwidth::{quantile, sampled_squares};
@@ -14,6 +14,7 @@ use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply, multiply_transposed, squared_distances};
 use crate::numeric::view::{Target, View};
 use crate::resample::linear::CHUNK_ROWS;
+use crate::resample::scores::Scores;
 use crate::runtime::buffer::{collected, reserved};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
@@ -153,7 +154,7 @@ fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<
     let mut pilot_features = Matrix::zeros(pilot.rows, width)?;
     landmarks.features(isa, squares.top(pilot.rows), &mut pilot_features);
     let mut viewer = shared.viewer(lens, CHUNK_ROWS)?;
-    let mut scores = shared.scores(run, width, |rows, out| {
+    let mut scores = shared.draws.scores(run, width, |rows, out| {
         let points = viewer.look(isa, rows);
         squared_distances(isa, points, landmarks.centres.view(), Finish::Store, squares.target());
         landmarks.features(isa, squares.top(rows.len()), out);
@@ -254,11 +255,13 @@ mod tests {
         for isa in every_isa() {
             let run = Run::plain(isa);
             let shared = Shared::new(&run, rows.view(), &units, 20).unwrap();
-            let mut scores =
-                shared.scores(&run, 21, |chunk, out| _ = out.gather(rows.view(), chunk)).unwrap();
+            let mut scores = shared
+                .draws
+                .scores(&run, 21, |chunk, out| _ = out.gather(rows.view(), chunk))
+                .unwrap();
             let mut differences: Vec<f64> =
                 (0..21).map(|feature| scores.differences.row(feature)[19].into()).collect();
-            let mut me = shared.zeros().unwrap();
+            let mut me = shared.draws.zeros().unwrap();
             whiten(isa, centred.view(), &mut scores, 0..21).unwrap();
             (0..21).for_each(|feature| scores.add_square(feature, &mut me));
             assert_close(f64::from(me[19]) / factor.whiten(&mut differences), 1.0, 1e-4);

@@ -1,26 +1,20 @@
 //! The default test. No single statistic is good everywhere, so this computes many cheap ones on
-//! one set of permutations, and ranks their weighted evidence:
-//!
-//! T = ln Σ weight / (the statistic's tail probability).
+//! one set of permutations, and ranks their fused evidence.
 //!
 //! Everything that defines a statistic (ranks, components, landmarks, clusters) comes from the
 //! pooled rows without their labels, so the test is exact and holds no rows out. A classifier,
 //! which does use labels, gives the witness and the effect size, and has a small share of alpha.
 
 mod additive;
-mod bonferroni;
 mod clusters;
 mod columns;
 mod components;
-mod fused;
 mod held_out;
 mod interactions;
 mod jobs;
 mod landmarks;
 mod neighbourhoods;
 mod parts;
-mod principal;
-mod ranks;
 mod shared;
 mod weights;
 
@@ -30,20 +24,16 @@ use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F64, Size};
 use crate::report::effect::best_cut;
-use crate::resample::significance::Rules;
-use crate::runtime::buffer::reserved;
-use crate::{Effect, Options, Outcome, Part, Result, Sample};
-use alloc::vec::Vec;
-use bonferroni::Bonferroni;
-use fused::Fused;
+use crate::report::parts::judge;
+use crate::resample::bonferroni::{Apart, Bonferroni};
+use crate::resample::fusion::Fused;
+use crate::{Effect, Options, Outcome, Result, Sample};
 use parts::Kind;
 use shared::Shared;
 
 /// With fewer rows or columns than this, the classifier finds nothing that the others miss.
 const CLASSIFIER_ROWS: usize = 2000;
 const CLASSIFIER_COLUMNS: usize = 3;
-/// Values of T this close are ties. It is the logarithm of evidence that was summed in f32.
-const TIE: f64 = 1e-3;
 
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
@@ -82,7 +72,7 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 fn test(pooled: &Pooled) -> Result<Outcome> {
     let (run, options) = (&pooled.run, pooled.options);
     let labelings = options.resamples + 1;
-    let rules = pooled.rules(&pooled.units, true)?.with_tolerance(TIE);
+    let rules = pooled.rules(&pooled.units, true)?;
     let [training, tested] = pooled.split(held_out::TRAINING_ROWS)?;
     let shared = Shared::new(run, pooled.rows.view(), &pooled.units, options.resamples)?;
     let (mut statistics, columns, classifier) = jobs::compute(run, &shared, &training)?;
@@ -96,14 +86,13 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
         && pooled.units.are_plain();
     let score = |row: usize| row_witness[row] as f32;
     let test_classifier = || test_scores::<false>(run, options, &tested, 0.0, score);
-    let classifier_p =
-        joins.then(test_classifier).transpose()?.map(|significance| significance.p_value);
-    let bonferroni = Bonferroni { classifier_p, labelings };
-
-    let alpha = bonferroni.fused_share(rules.alpha) * rules.alpha;
-    let mut significance = fused.significance(|_| true, Rules { alpha, ..rules })?;
-    let parts = parts(&fused, significance.p_value, bonferroni, rules)?;
-    significance.p_value = bonferroni.joined(significance.p_value);
+    let apart = joins.then(test_classifier).transpose()?.map(|classified| Apart {
+        kind: Kind::Classifier,
+        p_value: classified.p_value,
+        share: weights::CLASSIFIER_SHARE,
+        floor: 1.0 / labelings as f64,
+    });
+    let (significance, parts) = judge(&fused, Bonferroni(apart), rules)?;
 
     let cut = best_cut(&row_witness, &training)?;
     let mut outcome = Outcome {
@@ -115,25 +104,4 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     };
     columns.report(&pooled.encoding.features, &mut outcome)?;
     Ok(outcome)
-}
-
-/// Each part's p-value alone, and the test's without it: the strongest first, and last those that
-/// did not run.
-fn parts(fused: &Fused, fused_p: f64, bonferroni: Bonferroni, rules: Rules) -> Result<Vec<Part>> {
-    let mut parts = reserved(Kind::ALL.len())?;
-    for kind in Kind::ALL {
-        parts.push(if fused.has(kind) {
-            let alone = fused.significance(|other| other == kind, rules)?.p_value;
-            let without = fused.significance(|other| other != kind, rules)?.p_value;
-            kind.part(Some(alone), bonferroni.joined(without))
-        } else if kind == Kind::Classifier && bonferroni.classifier_p.is_some() {
-            kind.part(bonferroni.classifier_p, fused_p)
-        } else {
-            kind.part(None, bonferroni.joined(fused_p))
-        });
-    }
-    // The sort is stable, so of parts that are all at the floor, the plainest comes first.
-    let rank = |part: &Part| part.p_value.unwrap_or(f64::INFINITY);
-    parts.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-    Ok(parts)
 }

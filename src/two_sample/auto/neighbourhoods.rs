@@ -73,7 +73,7 @@ pub(super) fn statistics(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
     let width = CENTRES * REACHES.len();
     let mut squares = Matrix::zeros(CHUNK_ROWS, CENTRES)?;
     let mut viewer = shared.viewer(Lens::Scaled, CHUNK_ROWS)?;
-    let scores = shared.scores(run, width, |rows, out| {
+    let scores = shared.draws.scores(run, width, |rows, out| {
         let points = viewer.look(isa, rows);
         squared_distances(isa, points, centres.view(), Finish::Store, squares.target());
         vectorized!(isa, _ => for row in 0..rows.len() {
@@ -84,7 +84,7 @@ pub(super) fn statistics(run: &Run, shared: &Shared) -> Result<Vec<Statistic>> {
             }
         });
     })?;
-    let mut largest = shared.zeros()?;
+    let mut largest = shared.draws.zeros()?;
     for feature in 0..width {
         let rank = (1 + feature % CENTRES) as f32;
         scores.keep_largest(feature, -RANK_HANDICAP * libm::logf(rank), &mut largest);

@@ -1,9 +1,9 @@
 //! The kinds of statistic in `auto`.
 
-use crate::Part;
+use crate::resample::fusion::Kinds;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Location,
     Spread,
     Shape,
@@ -16,10 +16,10 @@ pub(super) enum Kind {
     Classifier,
 }
 
-impl Kind {
-    pub const ALL: [Self; 10] = {
+impl Kinds for Kind {
+    const ALL: &[Self] = {
         use Kind::*;
-        [
+        &[
             Location,
             Spread,
             Shape,
@@ -33,8 +33,8 @@ impl Kind {
         ]
     };
 
-    pub fn part(self, p_value: Option<f64>, p_value_without: f64) -> Part {
-        let (name, description) = match self {
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
             Self::Location => ("location", "the levels of single columns"),
             Self::Spread => ("spread", "the spreads of single columns"),
             Self::Shape => ("shape", "the tails and shapes of single columns"),
@@ -45,7 +45,6 @@ impl Kind {
             Self::Clusters => ("clusters", "the sizes and shapes of clusters"),
             Self::Neighbourhoods => ("neighbourhoods", "small, tight groups of rows"),
             Self::Classifier => ("classifier", "a classifier on held-out rows"),
-        };
-        Part { name, description, p_value, p_value_without }
+        }
     }
 }

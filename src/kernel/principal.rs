@@ -1,6 +1,6 @@
 //! Principal components of the pooled rows, each scaled to a variance of 1.
 
-use crate::Result;
+use crate::error::Result;
 use crate::numeric::linalg::{Factor, Moments, eigen};
 use crate::numeric::product::{Finish, multiply, multiply_transposed};
 use crate::numeric::{matrix::Matrix, view::View};
@@ -9,7 +9,7 @@ use crate::runtime::workers::{Run, Stage};
 use crate::runtime::{isa::Isa, random::Purpose};
 
 /// Up to this many columns, every component is found. The cost of that grows with their cube.
-pub(super) const FULL_COLUMNS: usize = 128;
+pub(crate) const FULL_COLUMNS: usize = 128;
 /// Beyond, only this many leading ones, by a few rounds of subspace iteration.
 const LEADING: usize = 32;
 const ROUNDS: usize = 3;
@@ -20,7 +20,7 @@ const LEAST_VARIANCE_SHARE: f64 = 1e-7;
 /// Keeps the scaling finite where every column is constant.
 const LEAST_VARIANCE: f64 = 1e-30;
 
-pub(super) struct Components {
+pub(crate) struct Components {
     /// A column for each component.
     pub rotation: Matrix,
     /// Less the pooled mean's components.

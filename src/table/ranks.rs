@@ -1,6 +1,6 @@
 //! Pooled ranks of each feature, and the functions of rank that the statistics use.
 
-use crate::Result;
+use crate::error::Result;
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::{Line, Matrix};
 use crate::numeric::order::{ordered_bits, sort_by_high_half};
@@ -14,17 +14,17 @@ use core::ops::Range;
 const GRADES: usize = 4096;
 
 /// The lanes of a grade's functions.
-pub(super) const SCORE: usize = 0;
-pub(super) const SQUARED_SCORE: usize = 1;
-pub(super) const TAILS: Range<usize> = 2..4;
+pub(crate) const SCORE: usize = 0;
+pub(crate) const SQUARED_SCORE: usize = 1;
+pub(crate) const TAILS: Range<usize> = 2..4;
 /// Free for the feature's own value.
-pub(super) const VALUE: usize = 4;
+pub(crate) const VALUE: usize = 4;
 /// cos(πku) for k = 1, 2, …, where u is the rank's share: Neyman's smooth test, in the cosine basis.
-pub(super) const WAVES: Range<usize> = 5..LANES;
+pub(crate) const WAVES: Range<usize> = 5..LANES;
 /// The normal score where a tail begins, which leaves it about a tenth of the rows.
 const TAIL_START: f32 = 1.3;
 
-pub(super) struct Ranks {
+pub(crate) struct Ranks {
     /// For each feature, each row's grade. Tied rows share their middle rank.
     pub grades: Vec<Vec<u16>>,
     pub functions: Vec<Line>,
