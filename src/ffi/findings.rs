@@ -17,7 +17,8 @@ pub enum samedist_reading {
     SAMEDIST_READING_IDENTIFIER = 3,
 }
 
-/// How a column of Y differs from the same column of X.
+/// How a column of Y differs from the same column of X, how a sample differs from its model, or how
+/// two variables depend on each other.
 #[repr(u32)]
 pub enum samedist_change {
     /// No change was found, or the method does not look for one.
@@ -31,6 +32,63 @@ pub enum samedist_change {
     SAMEDIST_CHANGE_LESS_MISSING = 7,
     /// Its categories occur in other proportions.
     SAMEDIST_CHANGE_FREQUENCIES = 8,
+    /// The sample is higher than the model.
+    SAMEDIST_CHANGE_TOO_HIGH = 9,
+    SAMEDIST_CHANGE_TOO_LOW = 10,
+    SAMEDIST_CHANGE_TOO_WIDE = 11,
+    SAMEDIST_CHANGE_TOO_NARROW = 12,
+    /// The sample has more far values than the model.
+    SAMEDIST_CHANGE_HEAVY_TAILS = 13,
+    SAMEDIST_CHANGE_LIGHT_TAILS = 14,
+    /// The sample stops where the model goes on.
+    SAMEDIST_CHANGE_CUT_OFF = 15,
+    /// The sample has values that the model cannot give.
+    SAMEDIST_CHANGE_OUT_OF_RANGE = 16,
+    SAMEDIST_CHANGE_WRONG_SHAPE = 17,
+    /// Two columns go together more, or against each other less, than in the model.
+    SAMEDIST_CHANGE_CORRELATION_TOO_HIGH = 18,
+    SAMEDIST_CHANGE_CORRELATION_TOO_LOW = 19,
+    /// Two columns are related in another way than in the model.
+    SAMEDIST_CHANGE_WRONG_RELATION = 20,
+    /// One variable rises with the other.
+    SAMEDIST_CHANGE_RISES = 21,
+    SAMEDIST_CHANGE_FALLS = 22,
+    /// The spread of one changes with the other.
+    SAMEDIST_CHANGE_SPREAD = 23,
+    /// They depend on each other in some other way.
+    SAMEDIST_CHANGE_RELATED = 24,
+}
+
+impl From<Change> for samedist_change {
+    fn from(change: Change) -> Self {
+        use samedist_change::*;
+        match change {
+            Change::Higher => SAMEDIST_CHANGE_HIGHER,
+            Change::Lower => SAMEDIST_CHANGE_LOWER,
+            Change::Wider => SAMEDIST_CHANGE_WIDER,
+            Change::Narrower => SAMEDIST_CHANGE_NARROWER,
+            Change::Shape => SAMEDIST_CHANGE_SHAPE,
+            Change::MoreMissing => SAMEDIST_CHANGE_MORE_MISSING,
+            Change::LessMissing => SAMEDIST_CHANGE_LESS_MISSING,
+            Change::Frequencies => SAMEDIST_CHANGE_FREQUENCIES,
+            Change::TooHigh => SAMEDIST_CHANGE_TOO_HIGH,
+            Change::TooLow => SAMEDIST_CHANGE_TOO_LOW,
+            Change::TooWide => SAMEDIST_CHANGE_TOO_WIDE,
+            Change::TooNarrow => SAMEDIST_CHANGE_TOO_NARROW,
+            Change::HeavyTails => SAMEDIST_CHANGE_HEAVY_TAILS,
+            Change::LightTails => SAMEDIST_CHANGE_LIGHT_TAILS,
+            Change::CutOff => SAMEDIST_CHANGE_CUT_OFF,
+            Change::OutOfRange => SAMEDIST_CHANGE_OUT_OF_RANGE,
+            Change::WrongShape => SAMEDIST_CHANGE_WRONG_SHAPE,
+            Change::CorrelationTooHigh => SAMEDIST_CHANGE_CORRELATION_TOO_HIGH,
+            Change::CorrelationTooLow => SAMEDIST_CHANGE_CORRELATION_TOO_LOW,
+            Change::WrongRelation => SAMEDIST_CHANGE_WRONG_RELATION,
+            Change::Rises => SAMEDIST_CHANGE_RISES,
+            Change::Falls => SAMEDIST_CHANGE_FALLS,
+            Change::Spread => SAMEDIST_CHANGE_SPREAD,
+            Change::Related => SAMEDIST_CHANGE_RELATED,
+        }
+    }
 }
 
 /// One of the caller's columns.
@@ -168,26 +226,16 @@ impl Wording {
     }
 
     pub fn column(&mut self, report: &ColumnReport) -> Result<samedist_column_report> {
-        use {samedist_change::*, samedist_reading::*};
+        use samedist_reading::*;
         let (reading, levels) = match report.reading {
             Reading::Numeric => (SAMEDIST_READING_NUMERIC, 0),
             Reading::Categorical { levels } => (SAMEDIST_READING_CATEGORICAL, levels),
             Reading::Constant => (SAMEDIST_READING_CONSTANT, 0),
             Reading::Identifier => (SAMEDIST_READING_IDENTIFIER, 0),
         };
-        let change = report.change.map_or(SAMEDIST_CHANGE_NONE, |change| match change {
-            Change::Higher => SAMEDIST_CHANGE_HIGHER,
-            Change::Lower => SAMEDIST_CHANGE_LOWER,
-            Change::Wider => SAMEDIST_CHANGE_WIDER,
-            Change::Narrower => SAMEDIST_CHANGE_NARROWER,
-            Change::Shape => SAMEDIST_CHANGE_SHAPE,
-            Change::MoreMissing => SAMEDIST_CHANGE_MORE_MISSING,
-            Change::LessMissing => SAMEDIST_CHANGE_LESS_MISSING,
-            Change::Frequencies => SAMEDIST_CHANGE_FREQUENCIES,
-        });
         Ok(samedist_column_report {
             reading,
-            change,
+            change: report.change.map_or(samedist_change::SAMEDIST_CHANGE_NONE, Into::into),
             p_value: report.p_value.unwrap_or(f64::NAN),
             levels,
             missing: report.missing,
