@@ -2,11 +2,13 @@
 //!
 //! The model enters through its score, the gradient of its log density, so it needs no
 //! normalising constant. Its density must be smooth, and fall to 0 at any edge of its support.
+//! Or it enters through each column's distribution function, continuous or discrete.
 //!
 //! **The model must not have been fitted to the rows being tested**, or the p-value is wrong.
 //! [`Model::FittedMixture`] is the exception: it allows for its own fit.
 
 mod auto;
+mod distribution;
 mod em;
 pub(crate) mod fssd;
 mod fssd_features;
@@ -22,7 +24,7 @@ mod rounding;
 
 pub use {
     mixture::{Gaussian, Mixture},
-    model::{Model, ScoreFunction, TryScoreFunction},
+    model::{CdfFunction, Model, ScoreFunction, TryScoreFunction},
     rbm::Rbm,
 };
 

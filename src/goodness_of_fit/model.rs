@@ -15,6 +15,10 @@ pub type ScoreFunction<'a> = &'a dyn Fn(&[f64], &mut [f64]);
 pub type TryScoreFunction<'a> =
     &'a dyn Fn(&[f64], &mut [f64]) -> core::result::Result<(), &'static str>;
 
+/// A column's distribution function at a value: `[P(X < value), P(X ≤ value)]`, or the cause of a
+/// failure in words. For a continuous `cdf`, it is `&|_column, value| Ok([cdf(value); 2])`.
+pub type CdfFunction<'a> = &'a dyn Fn(usize, f64) -> core::result::Result<[f64; 2], &'static str>;
+
 /// The model that a sample is tested against.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -35,9 +39,25 @@ pub enum Model<'a> {
     /// A mixture of this many normal distributions, fitted to the sample. The null distribution
     /// comes from a parametric bootstrap that fits it again each time.
     FittedMixture(usize),
+    /// Each column's distribution function at each cell of the sample, in the sample's shape. Only
+    /// [`auto`](super::auto()) takes it. Errors call the two arguments `cdf` and `cdf_below`.
+    Cdf {
+        /// P(X ≤ value).
+        at: Sample<'a>,
+        /// P(X < value), which a model with discrete values needs.
+        below: Option<Sample<'a>>,
+    },
+    /// The same, from a function of a column's number and a value. It runs on the calling thread.
+    /// Its first error ends the test, with the kind [`ErrorKind::Model`], its cause and the cell.
+    CdfFunction(CdfFunction<'a>),
 }
 
 impl Model<'_> {
+    /// Whether the model is given by distribution functions, and so has no scores.
+    pub fn is_distribution(&self) -> bool {
+        matches!(self, Self::Cdf { .. } | Self::CdfFunction(_))
+    }
+
     /// The score at each row of `sample`, row after row.
     pub fn scores(&self, sample: Sample) -> Result<Vec<f64>> {
         let run = Options::default().run();
@@ -77,7 +97,8 @@ impl Model<'_> {
                 Self::Gaussian(gaussian) => _ = gaussian.score(&point, &mut score),
                 Self::Mixture(mixture) => mixture.score(&point, &mut score, &mut scratch),
                 Self::Rbm(rbm) => rbm.score(&point, &mut score),
-                Self::Scores(_) | Self::FittedMixture(_) => {}
+                // The shape's check refused the others.
+                _ => {}
             }
             if let Some(column) = score.iter().position(|value| !value.is_finite()) {
                 return Err(Error::new(ErrorKind::Value, "the score is NaN or infinite")
@@ -102,6 +123,11 @@ impl Model<'_> {
                     "a mixture has no scores until a test fits it",
                 )
                 .about("model"));
+            }
+            Self::Cdf { .. } | Self::CdfFunction(_) => {
+                let cause =
+                    "a distribution function gives no scores; only the method auto takes it";
+                return Err(Error::new(ErrorKind::Option, cause).about("model"));
             }
             Self::Scores(_) | Self::Function(_) | Self::TryFunction(_) => columns,
             Self::Gaussian(gaussian) => gaussian.mean.len(),
