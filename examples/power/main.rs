@@ -1,30 +1,54 @@
-//! Prints the power of two-sample methods, as a Markdown table.
+//! Prints the power of methods, or their level, as a Markdown table. It fails if a level is above its
+//! binomial bound, or if a method refuses a draw.
 //!
-//! `cargo run --release --example power -- --methods auto,mmd --draws 200`
+//! `cargo run --release --example power -- --question fit --methods auto,ksd --draws 200`
 
-mod problems;
+mod fit;
+mod independence;
+mod problem;
+mod random;
+mod spearman;
+#[allow(dead_code)]
+#[path = "../../tests/support/tables.rs"]
+mod tables;
+mod tally;
+mod two_sample;
 
-use clap::Parser;
-use problems::{HELD_OUT, Problem, SUITE, TUNING};
-use rand::SeedableRng;
-use samedist::{Method, Options, Outcome, Sample, Scale, two_sample};
-use std::error::Error;
+use clap::{Parser, ValueEnum};
+use problem::{Problem, Set};
+use samedist::{Options, Question, Scale};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use tables::level_bound;
+use tally::{Tally, Test};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Asked {
+    TwoSample,
+    Fit,
+    Independence,
+}
 
 #[derive(Parser)]
 struct Arguments {
-    /// Two-sample methods
+    #[arg(long, value_enum, default_value = "two-sample")]
+    question: Asked,
+    /// Methods for that question. Independence also has `spearman`
     #[arg(long, value_delimiter = ',', default_value = "auto")]
     methods: Vec<String>,
-    /// Problems, or the sets `suite`, `tuning` and `held-out`
+    /// Problems, or the sets `suite`, `tuning` and `held-out`. Independence also has `hyppo`
     #[arg(long, value_delimiter = ',', default_value = "suite")]
     problems: Vec<String>,
     /// Draws of each problem
-    #[arg(long, default_value_t = 200)]
+    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
     draws: u64,
     /// The seed of the first draw
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Make the null hypothesis true, to measure the level
+    #[arg(long)]
+    null: bool,
     /// Leave the columns in their own units
     #[arg(long)]
     unscaled: bool,
@@ -36,115 +60,131 @@ struct Arguments {
     digits: Vec<PathBuf>,
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
-    let read = || npyz::NpyFile::new(&std::fs::read(path)?[..])?.into_vec();
-    read().map_err(|error| format!("{}: expected an .npy file of bytes: {error}", path.display()))
+fn main() -> ExitCode {
+    let Err(cause) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("{cause}");
+    ExitCode::FAILURE
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let arguments = Arguments::parse();
-    let methods = arguments
-        .methods
-        .iter()
-        .map(|name| Method::from_name(name).ok_or(format!("no method is called {name}")));
-    let methods = methods.collect::<Result<Vec<_>, _>>()?;
+fn run(arguments: &Arguments) -> Result<(), String> {
     let files =
         arguments.digits.iter().map(|path| read_bytes(path)).collect::<Result<Vec<_>, _>>()?;
     let digits: Vec<_> = match &files[..] {
         [images, labels] => images.chunks(784).zip(labels.iter().copied()).collect(),
         _ => Vec::new(),
     };
-    let sets = [("suite", &SUITE[..]), ("tuning", &TUNING), ("held-out", &HELD_OUT)];
-    let chosen =
-        sets.iter().flat_map(|(set, problems)| problems.iter().map(move |problem| (set, problem)));
-    let chosen = chosen.filter(|(set, problem)| {
-        arguments.problems.iter().any(|name| name == *set || name == problem.name)
-            && !(problem.needs_digits() && digits.is_empty())
-    });
-
-    println!(
-        "| Problem | {} |\n| --- |{}",
-        arguments.methods.join(" | "),
-        " --- |".repeat(methods.len())
-    );
-    let (mut table, mut losses) = (Vec::new(), Losses::new());
-    for (_, problem) in chosen {
-        let mut powers = Vec::new();
-        for &method in &methods {
-            let outcomes = simulate(problem, method, &arguments, &digits)?;
-            powers.push(
-                outcomes.iter().filter(|outcome| outcome.rejected()).count() as f64
-                    / outcomes.len() as f64,
-            );
-            add_losses(&mut losses, problem.name, &outcomes);
-        }
-        print_row(&format!("`{}`", problem.name), powers.iter().copied());
-        table.push(powers);
-    }
-    if table.is_empty() {
-        return Err("no problem was chosen".into());
-    }
-    let column = |method: usize| table.iter().map(move |row| row[method]);
-    print_row(
-        "Mean",
-        (0..methods.len()).map(|method| column(method).sum::<f64>() / table.len() as f64),
-    );
-    print_row("Worst", (0..methods.len()).map(|method| column(method).fold(1.0, f64::min)));
-    if arguments.parts {
-        print_losses(&losses);
-    }
-    Ok(())
-}
-
-fn simulate(
-    problem: &Problem,
-    method: Method,
-    arguments: &Arguments,
-    digits: &[(&[u8], u8)],
-) -> samedist::Result<Vec<Outcome>> {
-    let one = |seed: u64| {
-        let [x, y] = problem.draw(rand_pcg::Pcg64::seed_from_u64(seed), digits);
-        let (x, y) =
-            (Sample::row_major(&x, problem.columns)?, Sample::row_major(&y, problem.columns)?);
-        let scale = if arguments.unscaled { Scale::None } else { Scale::Pooled };
-        let mut outcome =
-            two_sample::test(method, x, y, &Options { seed, scale, ..Options::default() })?;
-        outcome.witness = None;
-        Ok(outcome)
+    let (question, sets) = match arguments.question {
+        Asked::TwoSample => (Question::TwoSample, two_sample::sets(&digits)),
+        Asked::Fit => (Question::GoodnessOfFit, fit::sets()),
+        Asked::Independence => (Question::Independence, independence::sets()),
     };
-    (arguments.seed..arguments.seed + arguments.draws).map(one).collect()
+    let tests = arguments.methods.iter().map(|name| Test::named(question, name));
+    let tests = tests.collect::<Result<Vec<_>, _>>()?;
+    let problems = choose(&sets, &arguments.problems)?;
+
+    println!("| Problem | {} |", arguments.methods.join(" | "));
+    println!("| --- |{}", " --- |".repeat(tests.len()));
+    let decimals = if arguments.null { 3 } else { 2 };
+    let mut table = Vec::new();
+    for problem in problems {
+        let tallies = simulate(problem, &tests, arguments);
+        print_row(
+            &format!("`{}`", problem.name),
+            tallies.iter().map(|tally| cell(tally, decimals)),
+        );
+        table.push((problem.name.as_str(), tallies));
+    }
+    let shares = |test: usize| table.iter().map(move |(_, tallies)| tallies[test].share());
+    let mean = |test| shares(test).sum::<f64>() / table.len() as f64;
+    let worse = if arguments.null { f64::max } else { f64::min };
+    let worst = |test| shares(test).fold(f64::NAN, worse);
+    print_row("Mean", (0..tests.len()).map(|test| format!("{:.decimals$}", mean(test))));
+    print_row("Worst", (0..tests.len()).map(|test| format!("{:.decimals$}", worst(test))));
+    if arguments.parts {
+        print_losses(&table);
+    }
+    if arguments.null {
+        check_level(&table, arguments.draws)?;
+    }
+    check_refusals(&table)
 }
 
-fn print_row(label: &str, cells: impl Iterator<Item = f64>) {
-    println!(
-        "| {label} | {} |",
-        cells.map(|cell| format!("{cell:.2}")).collect::<Vec<_>>().join(" | ")
-    );
+fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    let read = || npyz::NpyFile::new(&std::fs::read(path)?[..])?.into_vec();
+    read().map_err(|error| format!("{}: expected an .npy file of bytes: {error}", path.display()))
 }
 
-/// For each part, the power lost without it on each problem.
-type Losses = std::collections::BTreeMap<&'static str, Vec<(f64, &'static str)>>;
+fn choose<'a>(sets: &'a [Set], names: &[String]) -> Result<Vec<&'a Problem<'a>>, String> {
+    let mut chosen = Vec::new();
+    for name in names {
+        let before = chosen.len();
+        for set in sets {
+            chosen.extend(
+                set.problems.iter().filter(|problem| name == set.name || *name == problem.name),
+            );
+        }
+        if chosen.len() == before {
+            return Err(format!("no problem or set for this question is called {name}"));
+        }
+    }
+    Ok(chosen)
+}
 
-fn add_losses(losses: &mut Losses, problem: &'static str, outcomes: &[Outcome]) {
-    for name in outcomes[0].parts.iter().map(|part| part.name) {
-        let lost = outcomes.iter().map(|outcome| {
-            let without = outcome
-                .parts
-                .iter()
-                .find(|part| part.name == name)
-                .map_or(1.0, |part| part.p_value_without);
-            f64::from(outcome.rejected()) - f64::from(without <= outcome.alpha)
-        });
-        losses.entry(name).or_default().push((lost.sum::<f64>() / outcomes.len() as f64, problem));
+/// All tests see the same draws.
+fn simulate(problem: &Problem, tests: &[Test], arguments: &Arguments) -> Vec<Tally> {
+    let mut tallies = Vec::from_iter(tests.iter().map(|_| Tally::default()));
+    let scale = if arguments.unscaled { Scale::None } else { Scale::default() };
+    for seed in arguments.seed..arguments.seed + arguments.draws {
+        let case = (problem.draw)(seed, arguments.null);
+        let options = Options { seed, scale, ..Options::default() };
+        tallies.iter_mut().zip(tests).for_each(|(tally, &test)| tally.add(test, &case, &options));
+    }
+    tallies
+}
+
+fn cell(tally: &Tally, decimals: usize) -> String {
+    match tally.refusals.len() {
+        0 => format!("{:.decimals$}", tally.share()),
+        refused => format!("{:.decimals$} ({refused} refused)", tally.share()),
     }
 }
 
-fn print_losses(losses: &Losses) {
+fn print_row(label: &str, cells: impl Iterator<Item = String>) {
+    println!("| {label} | {} |", Vec::from_iter(cells).join(" | "));
+}
+
+/// A problem's name, and the tally of each test.
+type Row<'a> = (&'a str, Vec<Tally>);
+
+fn cells<'a>(table: &'a [Row]) -> impl Iterator<Item = (&'a str, &'a Tally)> {
+    table.iter().flat_map(|(problem, tallies)| tallies.iter().map(|tally| (*problem, tally)))
+}
+
+fn print_losses(table: &[Row]) {
+    let mut by_part = BTreeMap::<_, Vec<_>>::new();
+    for (problem, tally) in cells(table) {
+        tally
+            .losses()
+            .for_each(|(part, lost)| by_part.entry(part).or_default().push((lost, problem)));
+    }
     println!("\n| Part left out | Mean power lost | Most lost | On |\n| --- | --- | --- | --- |");
-    for (part, losses) in losses {
+    for (part, losses) in by_part {
         let mean = losses.iter().map(|loss| loss.0).sum::<f64>() / losses.len() as f64;
         let (most, problem) =
             losses.iter().fold(losses[0], |most, &loss| if loss.0 > most.0 { loss } else { most });
         println!("| `{part}` | {mean:.3} | {most:.2} | `{problem}` |");
     }
+}
+
+fn check_level(table: &[Row], draws: u64) -> Result<(), String> {
+    let bound = level_bound(draws as usize);
+    println!("\nThe binomial bound at {draws} draws is {bound:.3}.");
+    let above =
+        Vec::from_iter(cells(table).filter(|cell| cell.1.share() > bound).map(|cell| cell.0));
+    if above.is_empty() { Ok(()) } else { Err(format!("above the bound: {}", above.join("; "))) }
+}
+
+fn check_refusals(table: &[Row]) -> Result<(), String> {
+    let first = cells(table).find_map(|(problem, tally)| Some((problem, tally.refusals.first()?)));
+    first.map_or(Ok(()), |(problem, cause)| Err(format!("{problem} was refused: {cause}")))
 }

@@ -1,7 +1,9 @@
 //! Two-sample problems, each sized so that a good test finds the difference most of the time.
 
-use rand::RngExt;
+use crate::problem::{self, Case, Set};
+use crate::tables::Table;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_distr::{Gamma, Poisson, StandardNormal, StudentT};
 use rand_pcg::Pcg64;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, TAU};
@@ -9,40 +11,60 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, TAU};
 /// Fills a row, which arrives as independent standard normals.
 type Shape = fn(&mut Draw, &mut [f64]);
 
-pub struct Problem {
-    pub name: &'static str,
-    pub rows: [usize; 2],
-    pub columns: usize,
+/// The pixels of an image, and its label.
+pub type Digit<'a> = (&'a [u8], u8);
+
+#[derive(Clone, Copy)]
+struct Problem {
+    name: &'static str,
+    rows: [usize; 2],
+    columns: usize,
     shape: Shape,
 }
 
 /// The state of one draw of a problem.
-pub struct Draw<'a> {
+struct Draw<'a> {
     rng: Pcg64,
     /// Whether the row being made belongs to Y.
     y: bool,
     /// Random signs that hold for the whole draw.
     signs: [f64; 4],
-    /// Digits not yet used, each with its label.
-    digits: Vec<(&'a [u8], u8)>,
+    /// Digits not yet used.
+    digits: Vec<Digit<'a>>,
+}
+
+/// Without `digits`, the problems that need them are left out.
+pub fn sets<'a>(digits: &'a [Digit]) -> Vec<Set<'a>> {
+    let set = |name, problems: &[Problem]| {
+        let usable =
+            problems.iter().filter(|problem| !problem.needs_digits() || !digits.is_empty());
+        let problems = usable.map(|&problem| {
+            problem::Problem::new(problem.name, move |seed, null| problem.draw(seed, null, digits))
+        });
+        Set { name, problems: problems.collect() }
+    };
+    vec![set("suite", &SUITE), set("tuning", &TUNING), set("held-out", &HELD_OUT)]
 }
 
 impl Problem {
-    pub fn draw(&self, mut rng: Pcg64, digits: &[(&[u8], u8)]) -> [Vec<f64>; 2] {
+    /// Under the `null` hypothesis, Y is drawn as X is.
+    fn draw(&self, seed: u64, null: bool, digits: &[Digit]) -> Case {
+        let mut rng = Pcg64::seed_from_u64(seed);
         let signs = [0; 4].map(|_| if rng.random() { 1.0 } else { -1.0 });
         let mut digits = if self.needs_digits() { digits.to_vec() } else { Vec::new() };
         digits.shuffle(&mut rng);
         let mut draw = Draw { rng, y: false, signs, digits };
-        [0, 1].map(|side| {
-            draw.y = side == 1;
+        let [x, y] = [0, 1].map(|side| {
+            draw.y = side == 1 && !null;
             let mut cells: Vec<f64> =
                 (0..self.rows[side] * self.columns).map(|_| draw.normal()).collect();
             cells.chunks_mut(self.columns).for_each(|row| (self.shape)(&mut draw, row));
-            cells
-        })
+            Table { cells, columns: self.columns }
+        });
+        Case::new(x, y)
     }
 
-    pub fn needs_digits(&self) -> bool {
+    fn needs_digits(&self) -> bool {
         self.columns == 784
     }
 }
@@ -120,7 +142,7 @@ const fn problem(name: &'static str, rows: usize, columns: usize, shape: Shape) 
 }
 
 /// The problems on which other tools were measured.
-pub const SUITE: [Problem; 18] = [
+const SUITE: [Problem; 18] = [
     problem("shift", 200, 1, |d, row| row[0] += d.either(0.0, 0.27)),
     problem("spread", 200, 1, |d, row| row[0] *= d.either(1.0, 1.25)),
     problem("bump", 200, 1, |d, row| {
@@ -163,7 +185,7 @@ pub const SUITE: [Problem; 18] = [
 ];
 
 /// Further problems that the defaults were tuned on.
-pub const TUNING: [Problem; 11] = [
+const TUNING: [Problem; 11] = [
     problem("skew", 300, 4, |d, row| {
         let shape = d.either(12.0, 2.0);
         row[0] = (d.rng.sample(Gamma::new(shape, 1.0).unwrap()) - shape) / shape.sqrt();
@@ -221,7 +243,7 @@ pub const TUNING: [Problem; 11] = [
 ];
 
 /// Problems that played no part in tuning.
-pub const HELD_OUT: [Problem; 11] = [
+const HELD_OUT: [Problem; 11] = [
     problem("tail_weight", 400, 4, |d, row| {
         if d.y {
             each(row, |_, _| d.rng.sample(StudentT::new(6.0).unwrap()) / 1.5f64.sqrt());
