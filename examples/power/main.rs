@@ -15,7 +15,7 @@ mod tally;
 mod two_sample;
 
 use clap::{Parser, ValueEnum};
-use problem::{Problem, Set};
+use problem::{Grid, Problem, Set};
 use samedist::{Options, Question, Scale};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -37,12 +37,15 @@ struct Arguments {
     /// Methods for that question. Independence also has `spearman`
     #[arg(long, value_delimiter = ',', default_value = "auto")]
     methods: Vec<String>,
-    /// Problems, or the sets `suite`, `tuning` and `held-out`. Independence also has `hyppo`
+    /// Problems, or the sets `suite`, `tuning` and `held-out`. Fit and independence also have
+    /// `nulls`, which implies `--null`, and independence has `hyppo`
     #[arg(long, value_delimiter = ',', default_value = "suite")]
     problems: Vec<String>,
-    /// Draws of each problem
-    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
-    draws: u64,
+    #[command(flatten)]
+    grid: Grid,
+    /// Draws of each problem: 200 for power, and 2,000 for the level
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    draws: Option<u64>,
     /// The seed of the first draw
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -75,38 +78,46 @@ fn run(arguments: &Arguments) -> Result<(), String> {
     };
     let (question, sets) = match arguments.question {
         Asked::TwoSample => (Question::TwoSample, two_sample::sets(&digits)),
-        Asked::Fit => (Question::GoodnessOfFit, fit::sets()),
-        Asked::Independence => (Question::Independence, independence::sets()),
+        Asked::Fit => (Question::GoodnessOfFit, fit::sets(&arguments.grid)),
+        Asked::Independence => (Question::Independence, independence::sets(&arguments.grid)),
     };
     let tests = arguments.methods.iter().map(|name| Test::named(question, name));
     let tests = tests.collect::<Result<Vec<_>, _>>()?;
     let problems = choose(&sets, &arguments.problems)?;
+    let null = arguments.null || problems.iter().any(|problem| problem.null_shape.is_some());
+    let draws = arguments.draws.unwrap_or(if null { 2000 } else { 200 });
+    let seeds = arguments.seed..arguments.seed + draws;
+    let scale = if arguments.unscaled { Scale::None } else { Scale::default() };
 
     println!("| Problem | {} |", arguments.methods.join(" | "));
     println!("| --- |{}", " --- |".repeat(tests.len()));
-    let decimals = if arguments.null { 3 } else { 2 };
+    let decimals = if null { 3 } else { 2 };
     let mut table = Vec::new();
     for problem in problems {
-        let tallies = simulate(problem, &tests, arguments);
-        print_row(
-            &format!("`{}`", problem.name),
-            tallies.iter().map(|tally| cell(tally, decimals)),
-        );
-        table.push((problem.name.as_str(), tallies));
+        let mut tallies = Vec::from_iter(tests.iter().map(|_| Tally::default()));
+        for seed in seeds.clone() {
+            let case = (problem.draw)(seed, null);
+            let options = Options { seed, scale, ..Options::default() };
+            tallies
+                .iter_mut()
+                .zip(&tests)
+                .for_each(|(tally, &test)| tally.add(test, &case, &options));
+        }
+        print_row(&problem.label(), tallies.iter().map(|tally| cell(tally, decimals)));
+        table.push((problem.label(), tallies));
     }
     let shares = |test: usize| table.iter().map(move |(_, tallies)| tallies[test].share());
     let mean = |test| shares(test).sum::<f64>() / table.len() as f64;
-    let worse = if arguments.null { f64::max } else { f64::min };
+    let worse = if null { f64::max } else { f64::min };
     let worst = |test| shares(test).fold(f64::NAN, worse);
     print_row("Mean", (0..tests.len()).map(|test| format!("{:.decimals$}", mean(test))));
     print_row("Worst", (0..tests.len()).map(|test| format!("{:.decimals$}", worst(test))));
     if arguments.parts {
         print_losses(&table);
     }
-    if arguments.null {
-        check_level(&table, arguments.draws)?;
-    }
-    check_refusals(&table)
+    let above = if null { above_bound(&table, draws) } else { Vec::new() };
+    let failures = [above, refusals(&table)].concat();
+    if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
@@ -130,18 +141,6 @@ fn choose<'a>(sets: &'a [Set], names: &[String]) -> Result<Vec<&'a Problem<'a>>,
     Ok(chosen)
 }
 
-/// All tests see the same draws.
-fn simulate(problem: &Problem, tests: &[Test], arguments: &Arguments) -> Vec<Tally> {
-    let mut tallies = Vec::from_iter(tests.iter().map(|_| Tally::default()));
-    let scale = if arguments.unscaled { Scale::None } else { Scale::default() };
-    for seed in arguments.seed..arguments.seed + arguments.draws {
-        let case = (problem.draw)(seed, arguments.null);
-        let options = Options { seed, scale, ..Options::default() };
-        tallies.iter_mut().zip(tests).for_each(|(tally, &test)| tally.add(test, &case, &options));
-    }
-    tallies
-}
-
 fn cell(tally: &Tally, decimals: usize) -> String {
     match tally.refusals.len() {
         0 => format!("{:.decimals$}", tally.share()),
@@ -153,11 +152,13 @@ fn print_row(label: &str, cells: impl Iterator<Item = String>) {
     println!("| {label} | {} |", Vec::from_iter(cells).join(" | "));
 }
 
-/// A problem's name, and the tally of each test.
-type Row<'a> = (&'a str, Vec<Tally>);
+/// A problem's label, and the tally of each test.
+type Row = (String, Vec<Tally>);
 
-fn cells<'a>(table: &'a [Row]) -> impl Iterator<Item = (&'a str, &'a Tally)> {
-    table.iter().flat_map(|(problem, tallies)| tallies.iter().map(|tally| (*problem, tally)))
+fn cells(table: &[Row]) -> impl Iterator<Item = (&str, &Tally)> {
+    table
+        .iter()
+        .flat_map(|(problem, tallies)| tallies.iter().map(|tally| (problem.as_str(), tally)))
 }
 
 fn print_losses(table: &[Row]) {
@@ -172,19 +173,22 @@ fn print_losses(table: &[Row]) {
         let mean = losses.iter().map(|loss| loss.0).sum::<f64>() / losses.len() as f64;
         let (most, problem) =
             losses.iter().fold(losses[0], |most, &loss| if loss.0 > most.0 { loss } else { most });
-        println!("| `{part}` | {mean:.3} | {most:.2} | `{problem}` |");
+        println!("| `{part}` | {mean:.3} | {most:.2} | {problem} |");
     }
 }
 
-fn check_level(table: &[Row], draws: u64) -> Result<(), String> {
+fn above_bound(table: &[Row], draws: u64) -> Vec<String> {
     let bound = level_bound(draws as usize);
     println!("\nThe binomial bound at {draws} draws is {bound:.3}.");
-    let above =
-        Vec::from_iter(cells(table).filter(|cell| cell.1.share() > bound).map(|cell| cell.0));
-    if above.is_empty() { Ok(()) } else { Err(format!("above the bound: {}", above.join("; "))) }
+    let above = cells(table).filter(|(_, tally)| tally.share() > bound);
+    above
+        .map(|(problem, tally)| format!("{problem}: {:.3} is above the bound", tally.share()))
+        .collect()
 }
 
-fn check_refusals(table: &[Row]) -> Result<(), String> {
-    let first = cells(table).find_map(|(problem, tally)| Some((problem, tally.refusals.first()?)));
-    first.map_or(Ok(()), |(problem, cause)| Err(format!("{problem} was refused: {cause}")))
+/// The first cause in each cell.
+fn refusals(table: &[Row]) -> Vec<String> {
+    let causes =
+        cells(table).filter_map(|(problem, tally)| Some((problem, tally.refusals.first()?)));
+    causes.map(|(problem, cause)| format!("{problem} was refused: {cause}")).collect()
 }

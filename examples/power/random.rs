@@ -2,7 +2,7 @@
 
 use crate::tables::{Draws, Table};
 use rand::RngExt;
-use rand_distr::{Gamma, StudentT};
+use rand_distr::{Gamma, Poisson, StudentT};
 
 impl Draws {
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
@@ -16,6 +16,29 @@ impl Draws {
 
     pub fn sign(&mut self) -> f64 {
         2.0 * self.event(0.5) - 1.0
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.random_range(0..count)
+    }
+
+    /// One of `count` labels, of which the later are ever rarer.
+    pub fn uneven_label(&mut self, count: usize) -> usize {
+        self.below(count).min(self.below(count))
+    }
+
+    /// `value`, or NaN with this `chance`.
+    pub fn or_missing(&mut self, chance: f64, value: f64) -> f64 {
+        if self.uniform() < chance { f64::NAN } else { value }
+    }
+
+    pub fn poisson(&mut self, rate: f64) -> f64 {
+        self.0.sample(Poisson::new(rate).unwrap())
+    }
+
+    pub fn beta(&mut self, shapes: [f64; 2]) -> f64 {
+        let [a, b] = shapes.map(|shape| self.gamma(shape));
+        a / (a + b)
     }
 
     pub fn gamma(&mut self, shape: f64) -> f64 {
