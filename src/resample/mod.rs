@@ -12,6 +12,7 @@ mod evidence;
 pub(crate) mod fusion;
 pub(crate) mod labels;
 pub(crate) mod linear;
+pub(crate) mod max_t;
 pub(crate) mod means;
 pub(crate) mod pairing;
 pub(crate) mod quadratic;

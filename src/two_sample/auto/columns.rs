@@ -4,7 +4,7 @@ use super::parts::Kind;
 use super::shared::Shared;
 use super::weights::{self, Statistic, Weight, location_emphasis};
 use crate::numeric::{lanes::LANES, matrix::Matrix};
-use crate::resample::scores::Scores;
+use crate::resample::{max_t::MaxT, scores::Scores};
 use crate::runtime::buffer::{collected, push};
 use crate::runtime::workers::Run;
 use crate::table::feature::Feature;
@@ -59,8 +59,6 @@ const SIGNS: [(Range<usize>, f32, [Change; 2]); 6] = [
 
 /// Any shift moves the tails too, so as an explanation, "shape" gets only this share of its z².
 const SHAPE_CREDIT: f32 = 0.6;
-/// Evidence this close, relative to its size, is a tie: its sums are rounded to f32.
-const TIE: f32 = 1e-4;
 
 /// Features whose scores are computed at once, each in a vector of its own.
 pub(super) const GROUP: usize = 8;
@@ -152,20 +150,16 @@ impl Columns {
         statistics.collect()
     }
 
-    /// Westfall and Young's max-T: a column's p-value is how often any column does as well under
-    /// permutation. None is put below the whole test's, so a column is named only if that rejects.
+    /// Gives each column its adjusted p-value.
     pub fn report(mut self, features: &[Feature], outcome: &mut Outcome) -> Result<()> {
-        let largest = &mut self.tallies[TALLIES.len()];
-        largest.sort_unstable_by(|a, b| b.total_cmp(a));
+        let max_t = MaxT::new(self.tallies.swap_remove(TALLIES.len()), outcome.p_value);
         let mut order = collected(
             features.iter().zip(self.observed).filter(|(feature, _)| feature.factor != 0.0),
         )?;
         order.sort_unstable_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
         // A column's strongest feature comes last, and has the last word.
         for (feature, (evidence, change)) in order {
-            let least = evidence - TIE * (1.0 + evidence);
-            let reached = largest.partition_point(|&value| value >= least);
-            let p_value = (reached as f64 / largest.len() as f64).max(outcome.p_value);
+            let p_value = max_t.p_value(evidence);
             let change = match (feature.role, change) {
                 (Feature::VALUE, _) => change,
                 (Feature::MISSING, Change::Higher) => Change::MoreMissing,
