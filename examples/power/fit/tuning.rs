@@ -12,7 +12,7 @@ pub const PROBLEMS: &[(&str, Misfit)] =
 /// A logistic regression's posterior. The chain of unadjusted Langevin is too wide; that of MALA fits.
 fn langevin(draws: &mut Draws, e: f64) -> Case {
     const WARM_UP: usize = 100;
-    let step = 0.023;
+    const STEP: f64 = 0.023;
     let design = draws.normals(100, 5);
     let log_odds = design.times(&[1.0, -0.5, 0.5, 0.0, 0.2]);
     let signs =
@@ -33,10 +33,10 @@ fn langevin(draws: &mut Draws, e: f64) -> Case {
     let mut advance = |draws: &mut Draws| {
         let (mut momentum, mut next) = (draws.normal_row(5), point.clone());
         let energy = 0.5 * dot(&momentum, &momentum) - density;
-        add(&mut momentum, 0.5 * step.sqrt(), &score);
-        add(&mut next, step.sqrt(), &momentum);
+        add(&mut momentum, 0.5 * STEP.sqrt(), &score);
+        add(&mut next, STEP.sqrt(), &momentum);
         let (next_density, next_score) = posterior(&next);
-        add(&mut momentum, 0.5 * step.sqrt(), &next_score);
+        add(&mut momentum, 0.5 * STEP.sqrt(), &next_score);
         let next_energy = 0.5 * dot(&momentum, &momentum) - next_density;
         if e != 0.0 || draws.uniform().ln() < energy - next_energy {
             (point, density, score) = (next, next_density, next_score);
