@@ -35,7 +35,7 @@ static void groups_are_tested_and_reported(void) {
   samedist_result result = {.size = sizeof result};
   FAILS(samedist_frame_new(tables, 1, SAMEDIST_STACKED, &options, &frame, &error), SAMEDIST_BAD_VALUE, "data: column \"tags\"");
   CHECK(error.column == 5 && !strcmp(error.argument, "data") && !frame.samples);
-  FAILS(samedist_frame_test(&frame, NULL, NULL, 0, NULL, &result, &error), SAMEDIST_BAD_ARGUMENT, "frame: it is empty");
+  FAILS(samedist_frame_test(&frame, NULL, NULL, NULL, &result, &error), SAMEDIST_BAD_ARGUMENT, "frame: it is empty");
 
   options.setting_count++;
   SUCCEEDS(samedist_frame_new(tables, 1, SAMEDIST_STACKED, &options, &frame, &error));
@@ -45,7 +45,7 @@ static void groups_are_tested_and_reported(void) {
   CHECK(frame.field_count == 2 && town->label_count == 2 && !strcmp(town->labels[1], "bern"));
 
   const char *report;
-  SUCCEEDS(samedist_frame_test(&frame, NULL, NULL, 0, &options, &result, &error));
+  SUCCEEDS(samedist_frame_test(&frame, NULL, NULL, &options, &result, &error));
   CHECK(result.rejected && result.null_count == 99 && result.columns[0].change == SAMEDIST_CHANGE_LOWER);
   CHECK(!strcmp(SAMEDIST_ITEM(samedist_column_report, result.columns, result.column_size, 1)->name, "town"));
   SUCCEEDS(samedist_result_report(&result, &frame, &report, &error));
@@ -70,7 +70,8 @@ static void groups_are_tested_and_reported(void) {
   samedist_frame_free(&frame);
   SUCCEEDS(samedist_frame_new(tables, 1, SAMEDIST_STACKED, NULL, &frame, &error));
   FAILS(samedist_result_report(&result, &frame, &report, &error), SAMEDIST_MISMATCH, "frame");
-  SUCCEEDS(samedist_frame_test(&frame, "lks", NULL, 1, &options, &result, &error));
+  samedist_model normal = {.size = sizeof normal, .components = 1};
+  SUCCEEDS(samedist_frame_test(&frame, "lks", &normal, &options, &result, &error));
   SUCCEEDS(samedist_result_report(&result, &frame, &report, &error));
   CHECK(strstr(report, "a normal distribution, fitted"));
   samedist_frame_free(&frame);
@@ -85,7 +86,7 @@ static void matrices_are_not_copied(void) {
   samedist_result framed = {.size = sizeof framed}, plain = {.size = sizeof plain};
   SUCCEEDS(samedist_frame_new(tables, 2, SAMEDIST_SIDE_BY_SIDE, NULL, &frame, &error));
   CHECK(frame.samples[0].cells.data == sizes && frame.samples[1].cells.data == arms);
-  SUCCEEDS(samedist_frame_test(&frame, "hsic", NULL, 0, NULL, &framed, &error));
+  SUCCEEDS(samedist_frame_test(&frame, "hsic", NULL, NULL, &framed, &error));
   SUCCEEDS(samedist_hsic(x.cells, y.cells, NULL, &plain, &error));
   CHECK(framed.statistic == plain.statistic && framed.p_value == plain.p_value);
   samedist_frame_free(&frame);

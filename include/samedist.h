@@ -151,7 +151,8 @@ typedef uint32_t samedist_reading;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a column of Y differs from the same column of X.
+// How a column of Y differs from the same column of X, how a sample differs from its model, or how
+// two variables depend on each other.
 enum samedist_change
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -168,6 +169,31 @@ enum samedist_change
   SAMEDIST_CHANGE_LESS_MISSING = 7,
   // Its categories occur in other proportions.
   SAMEDIST_CHANGE_FREQUENCIES = 8,
+  // The sample is higher than the model.
+  SAMEDIST_CHANGE_TOO_HIGH = 9,
+  SAMEDIST_CHANGE_TOO_LOW = 10,
+  SAMEDIST_CHANGE_TOO_WIDE = 11,
+  SAMEDIST_CHANGE_TOO_NARROW = 12,
+  // The sample has more far values than the model.
+  SAMEDIST_CHANGE_HEAVY_TAILS = 13,
+  SAMEDIST_CHANGE_LIGHT_TAILS = 14,
+  // The sample stops where the model goes on.
+  SAMEDIST_CHANGE_CUT_OFF = 15,
+  // The sample has values that the model cannot give.
+  SAMEDIST_CHANGE_OUT_OF_RANGE = 16,
+  SAMEDIST_CHANGE_WRONG_SHAPE = 17,
+  // Two columns go together more, or against each other less, than in the model.
+  SAMEDIST_CHANGE_CORRELATION_TOO_HIGH = 18,
+  SAMEDIST_CHANGE_CORRELATION_TOO_LOW = 19,
+  // Two columns are related in another way than in the model.
+  SAMEDIST_CHANGE_WRONG_RELATION = 20,
+  // One variable rises with the other.
+  SAMEDIST_CHANGE_RISES = 21,
+  SAMEDIST_CHANGE_FALLS = 22,
+  // The spread of one changes with the other.
+  SAMEDIST_CHANGE_SPREAD = 23,
+  // They depend on each other in some other way.
+  SAMEDIST_CHANGE_RELATED = 24,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -243,7 +269,8 @@ typedef enum samedist_arrangement {
   SAMEDIST_SIDE_BY_SIDE = 1,
 } samedist_arrangement;
 
-// A test, for the calls that choose one at run time.
+// A test, for the calls that choose one at run time. Each of those calls takes `SAMEDIST_AUTO` for
+// its own question's default. A result and `samedist_memory_bound` tell the three apart.
 typedef enum samedist_method {
   SAMEDIST_AUTO = 0,
   SAMEDIST_LOGIT = 1,
@@ -258,7 +285,16 @@ typedef enum samedist_method {
   SAMEDIST_NFSIC = 10,
   SAMEDIST_FSIC = 11,
   SAMEDIST_HSIC = 12,
+  SAMEDIST_FIT_AUTO = 13,
+  SAMEDIST_INDEPENDENCE_AUTO = 14,
 } samedist_method;
+
+// What a test asks of the data.
+typedef enum samedist_question {
+  SAMEDIST_QUESTION_TWO_SAMPLE = 0,
+  SAMEDIST_QUESTION_GOODNESS_OF_FIT = 1,
+  SAMEDIST_QUESTION_INDEPENDENCE = 2,
+} samedist_question;
 
 // What takes options.
 typedef enum samedist_job {
@@ -398,6 +434,16 @@ typedef struct samedist_setting {
   const char *value;
 } samedist_setting;
 
+// The values that a model can give in one column, both ends included.
+typedef struct samedist_bounds {
+  // The column, from 0.
+  size_t column;
+  // Its least value, or `-INFINITY`.
+  double low;
+  // Its greatest value, or `INFINITY`.
+  double high;
+} samedist_bounds;
+
 // The options of a test. Start them with `samedist_options_init`, or pass NULL for the defaults.
 // An option that the method would ignore is an error, unless it has its default value.
 typedef struct samedist_options {
@@ -482,6 +528,11 @@ typedef struct samedist_options {
   const struct samedist_setting *settings;
   // The length of `settings`.
   size_t setting_count;
+  // For the default test of a model's scores: where the model ends, or NULL. A row outside its
+  // bounds is misfit, and its score may be NaN.
+  const struct samedist_bounds *bounds;
+  // The length of `bounds`.
+  size_t bounds_count;
 } samedist_options;
 
 // The description of an option. Start it as `{.size = sizeof description}`.
@@ -521,9 +572,10 @@ typedef struct samedist_location {
 typedef struct samedist_column_report {
   // How it was read.
   samedist_reading reading;
-  // From auto: what changed most, if `p_value` is at most alpha.
+  // From auto: what stands out most, if `p_value` is at most alpha.
   samedist_change change;
-  // From auto: the p-value for a change here, adjusted for looking at every column. Else NaN.
+  // From auto: the p-value for a change, misfit or dependence here, adjusted for looking at every
+  // column. Else NaN.
   double p_value;
   // The levels that occur, if it was read as categories. Else 0.
   size_t levels;
@@ -531,12 +583,14 @@ typedef struct samedist_column_report {
   size_t missing;
   // `reading` in a word.
   const char *reading_text;
-  // "location", "spread", "shape", "missingness", "frequencies", or "" for no change.
+  // `change` in a word, such as "location", "tails" or "rises", or "" for none.
   const char *change_kind;
   // `change` in words, or "".
   const char *change_text;
   // The column's name, or "".
   const char *name;
+  // From auto for independence: how strongly it depends on the other variable, from 0 to 1. Else NaN.
+  double strength;
 } samedist_column_report;
 
 // One kind of statistic inside auto.
@@ -559,13 +613,45 @@ typedef struct samedist_note {
 
 // Something that was noticed in the data, and allowed for.
 typedef struct samedist_observation {
-  // "repeats" or "precision".
+  // "repeats", "precision", "out_of_range" or "bounds".
   const char *kind;
   // The column that it is about, from 0, or `SAMEDIST_NONE`.
   size_t column;
   // The observation as a sentence.
   const char *text;
+  // The first row that it is about, from 0, or `SAMEDIST_NONE`.
+  size_t row;
 } samedist_observation;
+
+// Two columns that depend on each other, or that do not go together as the model says.
+typedef struct samedist_pair {
+  // Their places in the result's columns. In an independence test, that of X comes first.
+  size_t columns[2];
+  // Adjusted for looking at every pair.
+  double p_value;
+  // For independence: how strongly they depend, from 0 to 1. Else NaN.
+  double strength;
+  // `change` in a word.
+  const char *change_kind;
+  // `change` in words.
+  const char *change_text;
+  // What stands out most.
+  samedist_change change;
+} samedist_pair;
+
+// A combination of columns along which a sample does not fit its model.
+typedef struct samedist_direction {
+  // Adjusted for looking at every direction.
+  double p_value;
+  // A weight for each of the result's columns, in its own units. Their squares add up to 1.
+  const double *weights;
+  // `change` in a word.
+  const char *change_kind;
+  // `change` in words.
+  const char *change_text;
+  // What stands out most.
+  samedist_change change;
+} samedist_direction;
 
 // What a test found. Start it with `samedist_result_init`, or as `{.size = sizeof result}`.
 //
@@ -668,7 +754,44 @@ typedef struct samedist_result {
   size_t note_size;
   // The same for `observations`.
   size_t observation_size;
+  // For auto, the pairs of columns that stand out at alpha, strongest first.
+  const struct samedist_pair *pairs;
+  // The length of `pairs`.
+  size_t pair_count;
+  // The bytes from one of `pairs` to the next.
+  size_t pair_size;
+  // For auto with a model, the combinations of columns that stand out at alpha, strongest first.
+  const struct samedist_direction *directions;
+  // The length of `directions`.
+  size_t direction_count;
+  // The bytes from one of `directions` to the next.
+  size_t direction_size;
 } samedist_result;
+
+// Gives a probability under the model for `value` in `column`, or NaN to fail the call. It runs on
+// the calling thread only, and must return: no `longjmp` and no exception.
+typedef double (*samedist_cdf)(void *context, size_t column, double value);
+
+// What a sample is tested against. Start it as `{.size = sizeof model}`, and set one of `scores`,
+// `components`, `cdf` and `function`. Each matrix has the shape of the sample.
+typedef struct samedist_model {
+  // The struct's size in bytes.
+  size_t size;
+  // The gradient of the log density at each row.
+  const struct samedist_matrix *scores;
+  // The number of normal distributions in a mixture to fit. The p-value allows for the fitting.
+  size_t components;
+  // P(X <= value) at each cell, under the distribution of its column.
+  const struct samedist_matrix *cdf;
+  // With `cdf`, P(X < value) at each cell, which a model with discrete values needs. Else NULL.
+  const struct samedist_matrix *cdf_below;
+  // Gives P(X <= value).
+  samedist_cdf function;
+  // With `function`, gives P(X < value), which a model with discrete values needs. Else NULL.
+  samedist_cdf function_below;
+  // Passed to both functions.
+  void *context;
+} samedist_model;
 
 // A typed column. It may grow at its end, so every list of them comes with the size of one.
 typedef struct samedist_field {
@@ -750,6 +873,10 @@ typedef struct samedist_frame {
   size_t left_out_count;
   // The size of one.
   size_t left_out_size;
+  // The setting "bounds", for the columns in use. A model needs no score at a row outside them.
+  const struct samedist_bounds *bounds;
+  // The length of `bounds`.
+  size_t bounds_count;
 } samedist_frame;
 
 // A column's name, or the label of one of its categories.
@@ -902,7 +1029,8 @@ struct samedist_matrix samedist_row_major_f32(const float *data, size_t rows, si
 // Columns of doubles stored one after another, as in R, Julia and Fortran.
 struct samedist_matrix samedist_column_major(const double *data, size_t rows, size_t columns);
 
-// Writes the `samedist_method` with this name, such as "energy", to `method`.
+// Writes the `samedist_method` with this name, such as "energy", to `method`. "auto" gives
+// `SAMEDIST_AUTO`; for that of another question, see `samedist_choose_method`.
 samedist_status samedist_method_from_name(const char *name,
                                           uint32_t *method,
                                           struct samedist_error *error);
@@ -1017,9 +1145,17 @@ samedist_status samedist_two_sample(uint32_t method,
                                     struct samedist_result *result,
                                     struct samedist_error *error);
 
-// Does a sample fit a model? The finite set Stein discrepancy, in linear time. `scores` is the
-// gradient of the model's log density at each row. The model must not have been fitted to these
-// rows; for one that is, see `samedist_fitted_mixture`.
+// Does a sample fit a model? The default test, which fuses several statistics and names the
+// columns, pairs and directions that misfit. `scores` is the gradient of the model's log density at
+// each row. The model must not have been fitted to these rows. For one that is, or for a
+// distribution function, see `samedist_model_test`.
+samedist_status samedist_fit_auto(struct samedist_matrix sample,
+                                  struct samedist_matrix scores,
+                                  const struct samedist_options *options,
+                                  struct samedist_result *result,
+                                  struct samedist_error *error);
+
+// A sample against a model: the finite set Stein discrepancy, in linear time.
 samedist_status samedist_fssd(struct samedist_matrix sample,
                               struct samedist_matrix scores,
                               const struct samedist_options *options,
@@ -1048,8 +1184,15 @@ samedist_status samedist_goodness_of_fit(uint32_t method,
                                          struct samedist_result *result,
                                          struct samedist_error *error);
 
-// Are two variables independent? The normalised finite set criterion, in linear time. Row i of
-// `x` goes with row i of `y`.
+// Are two variables independent? The default test, which fuses several statistics and names the
+// columns and pairs that depend. Row i of `x` goes with row i of `y`.
+samedist_status samedist_independence_auto(struct samedist_matrix x,
+                                           struct samedist_matrix y,
+                                           const struct samedist_options *options,
+                                           struct samedist_result *result,
+                                           struct samedist_error *error);
+
+// Independence: the normalised finite set criterion, in linear time.
 samedist_status samedist_nfsic(struct samedist_matrix x,
                                struct samedist_matrix y,
                                const struct samedist_options *options,
@@ -1078,6 +1221,15 @@ samedist_status samedist_independence(uint32_t method,
                                       struct samedist_result *result,
                                       struct samedist_error *error);
 
+// Writes to `method` the `samedist_method` with this name that answers `question`, a
+// `samedist_question`. If `name` is NULL, it is the first that takes all the `options` that are set,
+// as in the command. `options` may be NULL.
+samedist_status samedist_choose_method(uint32_t question,
+                                       const char *name,
+                                       const struct samedist_options *options,
+                                       uint32_t *method,
+                                       struct samedist_error *error);
+
 // Writes to `bytes` the most that a test allocates, its result included. `rows` counts both
 // samples of a two-sample test, and `columns` both variables of an independence test. Count a
 // categorical column once for each level, and a column with missing cells once more.
@@ -1087,6 +1239,15 @@ samedist_status samedist_memory_bound(uint32_t method,
                                       const struct samedist_options *options,
                                       uint64_t *bytes,
                                       struct samedist_error *error);
+
+// Tests `sample` against a model in any form, with `method`, a `samedist_method`. Only auto takes a
+// distribution function. Unless the test fits it, the model must not have been fitted to these rows.
+samedist_status samedist_model_test(uint32_t method,
+                                    struct samedist_matrix sample,
+                                    const struct samedist_model *model,
+                                    const struct samedist_options *options,
+                                    struct samedist_result *result,
+                                    struct samedist_error *error);
 
 // Writes a normal distribution's score at each row of `sample` to `scores`, row after row.
 // `scores` has room for a number for each cell of `sample`. `mean` is one row or one column.
@@ -1128,7 +1289,7 @@ samedist_status samedist_fitted_mixture(uint32_t method,
 // `arrangement` is a `samedist_arrangement`.
 //
 // Of `options`, which may be NULL, it reads only the settings of `SAMEDIST_JOB_FRAME`, such as
-// exclude, by and clusters. Repeat a setting to give several names.
+// exclude, by, clusters and bounds. Repeat a setting to give several names.
 // An error's row and column are those of the table whose source is its `argument`.
 samedist_status samedist_frame_new(const struct samedist_table *const *tables,
                                    size_t count,
@@ -1140,16 +1301,13 @@ samedist_status samedist_frame_new(const struct samedist_table *const *tables,
 // Frees all that a frame points to, and leaves it empty and fit for reuse. NULL is ignored.
 void samedist_frame_free(struct samedist_frame *frame);
 
-// Tests a frame: its two samples, its two variables, or its one table against a model. `method` is
-// a name such as "energy", or NULL for the question's default.
-//
-// The model is given by `scores` in the shape of the table or, if that is NULL, as a mixture of
-// `components` normal distributions to fit. With two tables, pass NULL and 0. The frame supplies the
-// options' columns and any clusters and interleaving, and the settings that it took are passed over.
+// Tests a frame: its two samples, its two variables, or its one table against a `model`, which is
+// NULL with two tables. `method` is a name such as "energy", or NULL for the first of the question's
+// methods that takes all the options that are set. The frame supplies the options' columns and any
+// clusters, interleaving and bounds, and the settings that it took are passed over.
 samedist_status samedist_frame_test(const struct samedist_frame *frame,
                                     const char *method,
-                                    const struct samedist_matrix *scores,
-                                    size_t components,
+                                    const struct samedist_model *model,
                                     const struct samedist_options *options,
                                     struct samedist_result *result,
                                     struct samedist_error *error);

@@ -14,7 +14,7 @@ using Serialization: Serialization, AbstractSerializer, deserialize, serialize
 
 export two_sample_test, gof_test, independence_test, memory_bound
 export TestResult, pvalue, telling_rows, Witness, scores, SameDistError
-export GaussianModel, MixtureModel, RBMModel, FittedMixture
+export GaussianModel, MixtureModel, RBMModel, FittedMixture, CDF
 export Monitor, update!, watch!
 
 # The work is done in the library, so what a user waits for here is compilation. Only the loops over

@@ -39,6 +39,14 @@ impl Question {
         self.list().methods
     }
 
+    /// The method to run when none is named: the first that takes all the options that are set. If
+    /// none does, the first that takes the most, whose error then names one that it does not.
+    pub fn default_method(self, options: &Options) -> Method {
+        let methods = self.methods().iter().copied();
+        let best = methods.min_by_key(|&method| options.ignored_by(method).count());
+        best.expect("every question has a method")
+    }
+
     /// This question's method with this [`name`](Method::name).
     pub fn method(self, name: &str) -> Option<Method> {
         self.methods().iter().copied().find(|method| method.name() == name)
@@ -49,8 +57,8 @@ impl Method {
     /// Every method.
     pub const ALL: [Self; count(&LISTS)] = joined(&LISTS);
 
-    /// The first method with this [`name`](Self::name). Methods of different questions may share
-    /// a name, which [`Question::method`] tells apart.
+    /// The first method with this [`name`](Self::name). Every question has an "auto", and each
+    /// one's `test` takes any of them for its own. [`Question::method`] tells them apart.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|method| method.name() == name)
     }

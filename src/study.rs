@@ -19,17 +19,8 @@ impl Frame<'_> {
         }
     }
 
-    /// The question's default, or `logit` where the options ask for what only it can do.
-    pub fn default_method(&self, options: &Options) -> Method {
-        let needs_network = options.refit || options.network.image.is_some();
-        match self.question() {
-            Question::TwoSample if needs_network => Method::Logit,
-            question => question.methods()[0],
-        }
-    }
-
     /// Tests two samples, two variables, or one sample against a `model`. The frame supplies the
-    /// options' columns and, where it has them, the clusters and the interleaving.
+    /// options' columns and, where it has them, the clusters, the interleaving and the bounds.
     pub fn test(
         &self,
         method: Method,
@@ -60,7 +51,8 @@ impl Frame<'_> {
         };
         let interleaving =
             if self.interleaving.is_empty() { options.interleaving } else { &self.interleaving };
-        let options = &Options { dependence, interleaving, ..*options };
+        let bounds = &[&self.bounds, options.bounds].concat();
+        let options = &Options { dependence, interleaving, bounds, ..*options };
         let [x, y] = [0, self.tables.len() - 1].map(|table| self.tables[table].sample());
         match (self.question(), model) {
             (Question::TwoSample, None) => two_sample::test(method, x, y, options),
@@ -78,8 +70,8 @@ impl Frame<'_> {
 
     /// Makes a monitor from one table of a stream at its normal. The frame supplies the columns.
     pub fn calibrate(&self, options: &Calibration) -> Result<Calibrated, Refusal> {
-        let ([reference], None) = (&self.tables[..], &self.clusters) else {
-            let cause = "a monitor is made from one table, without groups or clusters";
+        let ([reference], None, []) = (&self.tables[..], &self.clusters, self.bounds()) else {
+            let cause = "a monitor is made from one table, without groups, clusters or bounds";
             return Err(Error::new(ErrorKind::Option, cause).about("reference").into());
         };
         let calibrated = self.with_columns(|columns| {
@@ -104,6 +96,14 @@ impl Frame<'_> {
 
     /// An error of a test or a calibration on this frame, placed in the table that it came from.
     fn explain(&self, error: Error) -> Refusal {
+        let bounded = error.column().filter(|&column| column < self.fields.len());
+        if let (Some("bounds"), Some(column)) = (error.argument(), bounded) {
+            let mut refusal = self.tables[0].refusal(error.kind(), None, Some(column), "");
+            let (option, name) = (self.dialect.option("bounds"), quoted(&self.name(column)));
+            refusal.argument = "bounds".into();
+            refusal.message = format!("{option}: {name}: {}", error.cause());
+            return refusal;
+        }
         let side = match error.argument() {
             Some("x" | "sample" | "reference") => 0,
             Some("y") => self.tables.len() - 1,

@@ -25,6 +25,7 @@ scopes! {
     AnyTest: COLUMNS LABELS DESIGN;
     Groups: GROUPS;
     Variables: VARIABLES;
+    Support: MODEL;
     Reference: COLUMNS LABELS;
     NewRows: LABELS;
 }

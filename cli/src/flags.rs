@@ -8,6 +8,9 @@ use samedist::{Method, Options, Question};
 use samedist_cli::table::{Format, Request};
 use std::path::PathBuf;
 
+pub const METHOD_HELP: &str =
+    "The test [default: auto, or else the first that takes all the flags given]";
+
 pub fn method(question: Question) -> impl TypedValueParser<Value = Method> {
     let names = question
         .methods()

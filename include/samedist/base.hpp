@@ -119,6 +119,16 @@ Error call(Function function, Arguments... arguments) {
   return error;
 }
 
+/// An error that this header finds, in the form of the library's.
+inline Error refusal(samedist_status status, const std::string &argument, const std::string &cause) {
+  Error error;
+  error.status = status;
+  error.row = error.column = SAMEDIST_NONE;
+  argument.copy(error.argument, sizeof error.argument - 1);
+  (argument + ": " + cause).copy(error.message, sizeof error.message - 1);
+  return error;
+}
+
 /// Bytes that the library wrote, and that this frees.
 struct Saved : samedist_saved {
   Saved() : samedist_saved{} {}

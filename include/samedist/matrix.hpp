@@ -118,6 +118,13 @@ public:
   template <class T> static Matrix column_major(const T *cells, size_t height, size_t width) {
     return {cells, height, width, 1, static_cast<ptrdiff_t>(height)};
   }
+  /// Rows stored one after another, which the matrix then owns.
+  template <class Cell> static Matrix keeping(std::vector<Cell> cells, size_t width) {
+    auto kept = std::make_shared<std::vector<Cell>>(std::move(cells));
+    Matrix matrix(kept->data(), width ? kept->size() / width : 0, width);
+    matrix.kept_ = std::move(kept);
+    return matrix;
+  }
 
   /// One cell, which must be in range.
   double operator()(size_t row, size_t column) const {
@@ -188,13 +195,6 @@ private:
       for (size_t at = 0; at < static_cast<size_t>(range.size()); ++at) append(range.data()[at]);
     }
     return keeping(std::move(cells), detail::Row<Item>::width);
-  }
-
-  template <class Cell> static Matrix keeping(std::vector<Cell> cells, size_t width) {
-    auto kept = std::make_shared<std::vector<Cell>>(std::move(cells));
-    Matrix matrix(kept->data(), width ? kept->size() / width : 0, width);
-    matrix.kept_ = std::move(kept);
-    return matrix;
   }
 
   std::shared_ptr<const void> kept_;

@@ -9,11 +9,13 @@ namespace samedist {
 
 /// The C options at their defaults, with owning members in place of the pointers.
 struct Options : samedist_options {
-  /// By default auto, fssd or nfsic, as the question is.
+  /// By default auto, or else the question's first method that takes all the options that are set.
   std::optional<samedist_method> method;
   std::vector<Column> columns;
   std::optional<std::vector<uint64_t>> clusters;
   std::optional<std::vector<uint32_t>> hidden;
+  /// Where a model ends, such as {{0, 0, INFINITY}} for a first column that is not negative.
+  std::vector<samedist_bounds> bounds;
   Matrix locations{samedist_matrix{}};
   Settings settings;
   Progress progress;
@@ -37,6 +39,8 @@ Error call_with(const Options &options, Output *output, Function function, Argum
   if (const Matrix &given = options.locations; given.data || given.rows || given.columns) {
     raw.locations = given;
   }
+  raw.bounds = options.bounds.data();
+  raw.bounds_count = options.bounds.size();
   // An empty list must not read as NULL, which means that there is none.
   const uint64_t no_id = 0;
   const uint32_t no_width = 0;

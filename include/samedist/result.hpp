@@ -64,6 +64,8 @@ public:
   Span<const double> loss_by_epoch() const { return {raw().loss_by_epoch, epoch_count}; }
   Span<const samedist_location> locations() const { return span(owner_->locations); }
   Span<const samedist_column_report> columns() const { return span(owner_->columns); }
+  Span<const samedist_pair> pairs() const { return span(owner_->pairs); }
+  Span<const samedist_direction> directions() const { return span(owner_->directions); }
   Span<const samedist_part> parts() const { return span(owner_->parts); }
   Span<const samedist_note> notes() const { return span(owner_->notes); }
   Span<const samedist_observation> observations() const { return span(owner_->observations); }
@@ -101,6 +103,9 @@ private:
         items(result.locations, result.location_count, result.location_size);
     std::vector<samedist_column_report> columns =
         items(result.columns, result.column_count, result.column_size);
+    std::vector<samedist_pair> pairs = items(result.pairs, result.pair_count, result.pair_size);
+    std::vector<samedist_direction> directions =
+        items(result.directions, result.direction_count, result.direction_size);
     std::vector<samedist_part> parts = items(result.parts, result.part_count, result.part_size);
     std::vector<samedist_note> notes = items(result.notes, result.note_count, result.note_size);
     std::vector<samedist_observation> observations =

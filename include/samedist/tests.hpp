@@ -3,6 +3,7 @@
 #ifndef SAMEDIST_TESTS_HPP
 #define SAMEDIST_TESTS_HPP
 
+#include "distribution.hpp"
 #include "options.hpp"
 #include "result.hpp"
 
@@ -21,9 +22,25 @@ Expected<Result> result_of(Function function, const Options &options, Arguments.
 }
 
 template <class Function, class... Arguments>
-Expected<Result> test(Function function, samedist_method usual, const Options &options,
+Expected<Result> test(Function function, samedist_question question, const Options &options,
                       Arguments... arguments) {
-  return result_of(function, options, options.method.value_or(usual), arguments...);
+  if (options.method) return result_of(function, options, *options.method, arguments...);
+  uint32_t method = 0;
+  Error error = call_with(options, &method, samedist_choose_method, question, nullptr);
+  if (error.status) return error;
+  return result_of(function, options, method, arguments...);
+}
+
+template <class Function, class... Arguments>
+Expected<Result> test_fit(Function function, const Options &options, Arguments... arguments) {
+  return test(function, SAMEDIST_QUESTION_GOODNESS_OF_FIT, options, arguments...);
+}
+
+inline bool is_outside(const std::vector<double> &row, const std::vector<samedist_bounds> &bounds) {
+  for (auto [column, low, high] : bounds) {
+    if (column < row.size() && (row[column] < low || row[column] > high)) return true;
+  }
+  return false;
 }
 
 template <class Function, class... Parameters>
@@ -33,22 +50,22 @@ Expected<Result> test_model(Function function, const Options &options, Matrix sa
   Error error = call(function, sample, parameters..., scores.data());
   if (error.status) return error;
   Matrix table(scores.data(), sample.rows, sample.columns);
-  return test(samedist_goodness_of_fit, SAMEDIST_FSSD, options, sample, table);
+  return test_fit(samedist_goodness_of_fit, options, sample, table);
 }
 
 } // namespace detail
 
 /// Do two samples share a distribution?
 inline Expected<Result> two_sample(Matrix x, Matrix y, const Options &options = {}) {
-  return detail::test(samedist_two_sample, SAMEDIST_AUTO, options, x, y);
+  return detail::test(samedist_two_sample, SAMEDIST_QUESTION_TWO_SAMPLE, options, x, y);
 }
 
 /// Are two variables independent? Row i of `x` goes with row i of `y`.
 inline Expected<Result> independence(Matrix x, Matrix y, const Options &options = {}) {
-  return detail::test(samedist_independence, SAMEDIST_NFSIC, options, x, y);
+  return detail::test(samedist_independence, SAMEDIST_QUESTION_INDEPENDENCE, options, x, y);
 }
 
-/// Gets a row, and writes the gradient of the model's log density there.
+/// Gets a row that is within the options' bounds, and writes the gradient of the log density there.
 using Score = std::function<void(Span<const double> row, Span<double> score)>;
 /// The built-in models, shaped as samedist_gaussian_scores and its neighbours describe.
 struct Gaussian { Matrix mean, covariance; };
@@ -59,13 +76,14 @@ struct FittedMixture { size_t components; };
 
 /// Does a sample fit a model that was not fitted to it? `scores` has its score at each row.
 inline Expected<Result> goodness_of_fit(Matrix x, Matrix scores, const Options &options = {}) {
-  return detail::test(samedist_goodness_of_fit, SAMEDIST_FSSD, options, x, scores);
+  return detail::test_fit(samedist_goodness_of_fit, options, x, scores);
 }
 inline Expected<Result> goodness_of_fit(Matrix x, const Score &score, const Options &options = {}) {
   // NaN, so that a cell that the function forgets is reported.
   std::vector<double> row(x.columns), scores(x.rows * x.columns, std::nan(""));
   for (size_t at = 0; x.data && at < x.rows; ++at) {
     for (size_t column = 0; column < x.columns; ++column) row[column] = x(at, column);
+    if (detail::is_outside(row, options.bounds)) continue;
     score({row.data(), x.columns}, {scores.data() + at * x.columns, x.columns});
   }
   return goodness_of_fit(x, Matrix(scores.data(), x.rows, x.columns), options);
@@ -82,7 +100,38 @@ inline Expected<Result> goodness_of_fit(Matrix x, Rbm model, const Options &opti
   return detail::test_model(samedist_rbm_scores, options, x, weights, visible_bias, hidden_bias);
 }
 inline Expected<Result> goodness_of_fit(Matrix x, FittedMixture fit, const Options &options = {}) {
-  return detail::test(samedist_fitted_mixture, SAMEDIST_FSSD, options, x, fit.components);
+  return detail::test_fit(samedist_fitted_mixture, options, x, fit.components);
+}
+
+// These are templates, so that an argument that also suits a model above is taken for that.
+
+/// Do the columns follow their distribution functions? Their relations are not tested.
+template <class = void>
+Expected<Result> goodness_of_fit(Matrix x, const CdfValues &values, const Options &options = {}) {
+  samedist_model model{};
+  model.size = sizeof model;
+  model.cdf = &values.at;
+  model.cdf_below = values.below ? &*values.below : nullptr;
+  return detail::test_fit(samedist_model_test, options, x, &model);
+}
+/// One distribution for every column: a lambda from a value to P(X <= value), or discrete(lambda).
+template <class = void>
+Expected<Result> goodness_of_fit(Matrix x, const Cdf &cdf, const Options &options = {}) {
+  auto of_column = [&](size_t) -> const Cdf & { return cdf; };
+  return goodness_of_fit(x, detail::cdf_values(x, of_column), options);
+}
+/// A distribution for each column.
+template <class = void>
+Expected<Result> goodness_of_fit(Matrix x, const std::vector<Cdf> &cdfs,
+                                 const Options &options = {}) {
+  if (cdfs.size() != x.columns) {
+    return detail::refusal(SAMEDIST_BAD_SHAPE, "cdf",
+                           "there are " + std::to_string(cdfs.size()) +
+                               " functions, but the sample has " + std::to_string(x.columns) +
+                               " columns");
+  }
+  auto of_column = [&](size_t column) -> const Cdf & { return cdfs[column]; };
+  return goodness_of_fit(x, detail::cdf_values(x, of_column), options);
 }
 
 /// The most bytes that a test allocates; see samedist_memory_bound.

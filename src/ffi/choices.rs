@@ -4,8 +4,21 @@
 
 use super::pointer::{reference_mut, text};
 use super::status::{guard, samedist_error, samedist_status};
-use crate::{Error, ErrorKind, InstructionSet, Method, Result, Stage};
+use crate::{Error, ErrorKind, InstructionSet, Method, Question, Result, Stage};
 use core::ffi::c_char;
+
+/// What a test asks of the data.
+#[repr(C)]
+pub enum samedist_question {
+    SAMEDIST_QUESTION_TWO_SAMPLE = 0,
+    SAMEDIST_QUESTION_GOODNESS_OF_FIT = 1,
+    SAMEDIST_QUESTION_INDEPENDENCE = 2,
+}
+
+pub(super) fn question(number: u32) -> Result<Question> {
+    use Question::*;
+    choose("question", number, [TwoSample, GoodnessOfFit, Independence])
+}
 
 /// How columns are scaled. They are always centred.
 #[repr(C)]
@@ -100,11 +113,13 @@ pub(super) fn method(number: u32) -> Result<Method> {
     method.ok_or_else(|| UNKNOWN.with_wide([number.into()]).about("method"))
 }
 
-pub(super) fn unknown_method() -> Error {
-    Error::new(ErrorKind::Option, "there is no method of this name").about("method")
+pub(super) fn named_method(name: &str) -> Result<Method> {
+    let unknown = Error::new(ErrorKind::Option, "there is no method of this name").about("method");
+    Method::from_name(name).ok_or(unknown)
 }
 
-/// Writes the `samedist_method` with this name, such as "energy", to `method`.
+/// Writes the `samedist_method` with this name, such as "energy", to `method`. "auto" gives
+/// `SAMEDIST_AUTO`; for that of another question, see `samedist_choose_method`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_method_from_name(
     name: *const c_char,
@@ -114,7 +129,7 @@ pub unsafe extern "C" fn samedist_method_from_name(
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let found = Method::from_name(text("name", name)?).ok_or_else(unknown_method)?;
+            let found = named_method(text("name", name)?)?;
             *reference_mut("method", method)? = found.number();
             Ok(())
         })

@@ -2,7 +2,8 @@
 
 use super::SAMEDIST_NONE;
 use crate::runtime::buffer::{push, reserved};
-use crate::{Change, ColumnReport, Location, Meaning, Note, Observation, Part, Reading, Result};
+use crate::{Change, ColumnReport, Direction, Location, Meaning, Note, Observation, Pair, Part};
+use crate::{Reading, Result};
 use alloc::{string::String, vec::Vec};
 use core::{ffi::c_char, fmt::Write};
 
@@ -96,9 +97,10 @@ impl From<Change> for samedist_change {
 pub struct samedist_column_report {
     /// How it was read.
     pub reading: samedist_reading,
-    /// From auto: what changed most, if `p_value` is at most alpha.
+    /// From auto: what stands out most, if `p_value` is at most alpha.
     pub change: samedist_change,
-    /// From auto: the p-value for a change here, adjusted for looking at every column. Else NaN.
+    /// From auto: the p-value for a change, misfit or dependence here, adjusted for looking at every
+    /// column. Else NaN.
     pub p_value: f64,
     /// The levels that occur, if it was read as categories. Else 0.
     pub levels: usize,
@@ -106,12 +108,46 @@ pub struct samedist_column_report {
     pub missing: usize,
     /// `reading` in a word.
     pub reading_text: *const c_char,
-    /// "location", "spread", "shape", "missingness", "frequencies", or "" for no change.
+    /// `change` in a word, such as "location", "tails" or "rises", or "" for none.
     pub change_kind: *const c_char,
     /// `change` in words, or "".
     pub change_text: *const c_char,
     /// The column's name, or "".
     pub name: *const c_char,
+    /// From auto for independence: how strongly it depends on the other variable, from 0 to 1. Else NaN.
+    pub strength: f64,
+}
+
+/// Two columns that depend on each other, or that do not go together as the model says.
+#[repr(C)]
+pub struct samedist_pair {
+    /// Their places in the result's columns. In an independence test, that of X comes first.
+    pub columns: [usize; 2],
+    /// Adjusted for looking at every pair.
+    pub p_value: f64,
+    /// For independence: how strongly they depend, from 0 to 1. Else NaN.
+    pub strength: f64,
+    /// `change` in a word.
+    pub change_kind: *const c_char,
+    /// `change` in words.
+    pub change_text: *const c_char,
+    /// What stands out most.
+    pub change: samedist_change,
+}
+
+/// A combination of columns along which a sample does not fit its model.
+#[repr(C)]
+pub struct samedist_direction {
+    /// Adjusted for looking at every direction.
+    pub p_value: f64,
+    /// A weight for each of the result's columns, in its own units. Their squares add up to 1.
+    pub weights: *const f64,
+    /// `change` in a word.
+    pub change_kind: *const c_char,
+    /// `change` in words.
+    pub change_text: *const c_char,
+    /// What stands out most.
+    pub change: samedist_change,
 }
 
 /// What the witness says at a location.
@@ -196,12 +232,14 @@ pub struct samedist_note {
 /// Something that was noticed in the data, and allowed for.
 #[repr(C)]
 pub struct samedist_observation {
-    /// "repeats" or "precision".
+    /// "repeats", "precision", "out_of_range" or "bounds".
     pub kind: *const c_char,
     /// The column that it is about, from 0, or `SAMEDIST_NONE`.
     pub column: usize,
     /// The observation as a sentence.
     pub text: *const c_char,
+    /// The first row that it is about, from 0, or `SAMEDIST_NONE`.
+    pub row: usize,
 }
 
 /// The core's wording as C strings, each held once however many columns use it.
@@ -243,6 +281,29 @@ impl Wording {
             change_kind: self.text(report.change.map_or("", Change::kind))?,
             name: self.text("")?,
             change_text: self.text(report.change.map_or("", Change::text))?,
+            strength: report.strength.unwrap_or(f64::NAN),
+        })
+    }
+
+    pub fn pair(&mut self, pair: &Pair) -> Result<samedist_pair> {
+        Ok(samedist_pair {
+            columns: pair.columns,
+            p_value: pair.p_value,
+            strength: pair.strength.unwrap_or(f64::NAN),
+            change_kind: self.text(pair.change.kind())?,
+            change_text: self.text(pair.change.text())?,
+            change: pair.change.into(),
+        })
+    }
+
+    /// The weights stay borrowed from `direction`.
+    pub fn direction(&mut self, direction: &Direction) -> Result<samedist_direction> {
+        Ok(samedist_direction {
+            p_value: direction.p_value,
+            weights: direction.weights.as_ptr(),
+            change_kind: self.text(direction.change.kind())?,
+            change_text: self.text(direction.change.text())?,
+            change: direction.change.into(),
         })
     }
 
@@ -294,13 +355,14 @@ impl Wording {
     }
 
     pub fn observation(&mut self, observation: &Observation) -> Result<samedist_observation> {
-        // Room for the longest sentence, taken fallibly.
-        let mut sentence = String::from_utf8(reserved(256)?).unwrap_or_default();
+        // Room for the longest sentence, taken fallibly. A number may take over 300 digits.
+        let mut sentence = String::from_utf8(reserved(512)?).unwrap_or_default();
         _ = write!(sentence, "{observation}");
         Ok(samedist_observation {
             kind: self.text(observation.kind())?,
             column: observation.column().unwrap_or(SAMEDIST_NONE),
             text: self.text(&sentence)?,
+            row: observation.row().unwrap_or(SAMEDIST_NONE),
         })
     }
 

@@ -3,7 +3,7 @@
 use super::choices::choose;
 use super::findings::Wording;
 use super::matrix::samedist_matrix;
-use super::options::{read_options, samedist_options};
+use super::options::{read_options, samedist_bounds, samedist_options};
 use super::pointer::{free_handle, into_handle, reference, slice};
 use super::refusal::Caller;
 use super::settings::take_choice;
@@ -85,6 +85,10 @@ pub struct samedist_frame {
     pub left_out_count: usize,
     /// The size of one.
     pub left_out_size: usize,
+    /// The setting "bounds", for the columns in use. A model needs no score at a row outside them.
+    pub bounds: *const samedist_bounds,
+    /// The length of `bounds`.
+    pub bounds_count: usize,
 }
 
 fn empty() -> samedist_frame {
@@ -145,6 +149,8 @@ impl samedist_frame_storage {
             left_out: self.left_out.as_ptr(),
             left_out_count: self.left_out.len(),
             left_out_size: size_of::<samedist_left_out>(),
+            bounds: self.frame.bounds().as_ptr().cast(),
+            bounds_count: self.frame.bounds().len(),
             ..empty()
         }
     }
@@ -168,7 +174,7 @@ pub(super) unsafe fn read_frame<'a>(frame: *const samedist_frame) -> Result<&'a 
 /// `arrangement` is a `samedist_arrangement`.
 ///
 /// Of `options`, which may be NULL, it reads only the settings of `SAMEDIST_JOB_FRAME`, such as
-/// exclude, by and clusters. Repeat a setting to give several names.
+/// exclude, by, clusters and bounds. Repeat a setting to give several names.
 /// An error's row and column are those of the table whose source is its `argument`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_frame_new(

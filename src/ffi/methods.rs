@@ -3,13 +3,15 @@
 use super::choices;
 use super::matrix::samedist_matrix;
 use super::options::{samedist_options, with_options};
-use super::pointer::reference_mut;
+use super::pointer::{reference_mut, text};
 use super::result::{deliver, samedist_result};
 use super::status::{guard, samedist_error, samedist_status};
 use crate::goodness_of_fit::{self, Model};
-use crate::{Options, Outcome, Result, Sample, independence, two_sample};
+use crate::{Error, ErrorKind, Options, Outcome, Result, Sample, independence, two_sample};
+use core::ffi::c_char;
 
-/// A test, for the calls that choose one at run time.
+/// A test, for the calls that choose one at run time. Each of those calls takes `SAMEDIST_AUTO` for
+/// its own question's default. A result and `samedist_memory_bound` tell the three apart.
 #[allow(dead_code, reason = "it only names the number that each method gives itself")]
 #[repr(C)]
 pub enum samedist_method {
@@ -26,6 +28,8 @@ pub enum samedist_method {
     SAMEDIST_NFSIC = 10,
     SAMEDIST_FSIC = 11,
     SAMEDIST_HSIC = 12,
+    SAMEDIST_FIT_AUTO = 13,
+    SAMEDIST_INDEPENDENCE_AUTO = 14,
 }
 
 type Test<'a> = &'a dyn Fn(Sample, Sample, &Options) -> Result<Outcome>;
@@ -159,9 +163,24 @@ pub unsafe extern "C" fn samedist_two_sample(
     unsafe { run(test, X_AND_Y, [x, y], options, result, error) }
 }
 
-/// Does a sample fit a model? The finite set Stein discrepancy, in linear time. `scores` is the
-/// gradient of the model's log density at each row. The model must not have been fitted to these
-/// rows; for one that is, see `samedist_fitted_mixture`.
+/// Does a sample fit a model? The default test, which fuses several statistics and names the
+/// columns, pairs and directions that misfit. `scores` is the gradient of the model's log density at
+/// each row. The model must not have been fitted to these rows. For one that is, or for a
+/// distribution function, see `samedist_model_test`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_fit_auto(
+    sample: samedist_matrix,
+    scores: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    let test: Test = &|x, scores, options| goodness_of_fit::auto(x, Model::Scores(scores), options);
+    // SAFETY: the header's rules.
+    unsafe { run(test, SAMPLE_AND_SCORES, [sample, scores], options, result, error) }
+}
+
+/// A sample against a model: the finite set Stein discrepancy, in linear time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_fssd(
     sample: samedist_matrix,
@@ -220,8 +239,21 @@ pub unsafe extern "C" fn samedist_goodness_of_fit(
     unsafe { run(test, SAMPLE_AND_SCORES, [sample, scores], options, result, error) }
 }
 
-/// Are two variables independent? The normalised finite set criterion, in linear time. Row i of
-/// `x` goes with row i of `y`.
+/// Are two variables independent? The default test, which fuses several statistics and names the
+/// columns and pairs that depend. Row i of `x` goes with row i of `y`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_independence_auto(
+    x: samedist_matrix,
+    y: samedist_matrix,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { run(&independence::auto, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Independence: the normalised finite set criterion, in linear time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_nfsic(
     x: samedist_matrix,
@@ -273,6 +305,34 @@ pub unsafe extern "C" fn samedist_independence(
     let test: Test = &|x, y, options| independence::test(choices::method(method)?, x, y, options);
     // SAFETY: the header's rules.
     unsafe { run(test, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Writes to `method` the `samedist_method` with this name that answers `question`, a
+/// `samedist_question`. If `name` is NULL, it is the first that takes all the `options` that are set,
+/// as in the command. `options` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_choose_method(
+    question: u32,
+    name: *const c_char,
+    options: *const samedist_options,
+    method: *mut u32,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        guard(error, || {
+            let question = choices::question(question)?;
+            let chosen = if name.is_null() {
+                with_options(options, |options| Ok(question.default_method(options)))?
+            } else {
+                let cause = "this question has no method of this name";
+                let unknown = Error::new(ErrorKind::Option, cause).about("method");
+                question.method(text("name", name)?).ok_or(unknown)?
+            };
+            *reference_mut("method", method)? = chosen.number();
+            Ok(())
+        })
+    }
 }
 
 /// Writes to `bytes` the most that a test allocates, its result included. `rows` counts both

@@ -32,6 +32,8 @@ mod result;
 #[cfg(feature = "alloc")]
 mod methods;
 #[cfg(feature = "alloc")]
+mod model;
+#[cfg(feature = "alloc")]
 mod models;
 
 #[cfg(feature = "alloc")]

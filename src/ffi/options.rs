@@ -9,8 +9,9 @@ use super::status::{guard, samedist_status};
 use super::{SAMEDIST_NONE, sized};
 use crate::method::settings::{CLUSTERS_AND_BLOCKS, GIVEN_AND_DRAWN};
 use crate::{Bandwidth, Dependence, Error, ErrorKind, Image, Locations, Network, Null, Options};
-use crate::{Progress, ProgressCallback, Result, Scale, SteinKernel};
+use crate::{Bounds, Progress, ProgressCallback, Result, Scale, SteinKernel};
 use core::ffi::{c_int, c_void};
+use core::mem::offset_of;
 use core::ops::ControlFlow;
 use core::ptr::{null, null_mut};
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
@@ -29,6 +30,25 @@ pub type samedist_progress = Option<
         total: usize,
     ) -> c_int,
 >;
+
+/// The values that a model can give in one column, both ends included.
+#[repr(C)]
+pub struct samedist_bounds {
+    /// The column, from 0.
+    pub column: usize,
+    /// Its least value, or `-INFINITY`.
+    pub low: f64,
+    /// Its greatest value, or `INFINITY`.
+    pub high: f64,
+}
+
+// Lists of bounds pass between C and the core where they lie.
+const _: () = assert!(
+    size_of::<samedist_bounds>() == size_of::<Bounds>()
+        && offset_of!(samedist_bounds, column) == offset_of!(Bounds, column)
+        && offset_of!(samedist_bounds, low) == offset_of!(Bounds, low)
+        && offset_of!(samedist_bounds, high) == offset_of!(Bounds, high)
+);
 
 /// The options of a test. Start them with `samedist_options_init`, or pass NULL for the defaults.
 /// An option that the method would ignore is an error, unless it has its default value.
@@ -116,6 +136,11 @@ pub struct samedist_options {
     pub settings: *const samedist_setting,
     /// The length of `settings`.
     pub setting_count: usize,
+    /// For the default test of a model's scores: where the model ends, or NULL. A row outside its
+    /// bounds is misfit, and its score may be NaN.
+    pub bounds: *const samedist_bounds,
+    /// The length of `bounds`.
+    pub bounds_count: usize,
 }
 
 /// Sets every option to its default. `size` is `sizeof *options`.
@@ -169,6 +194,8 @@ fn defaults() -> samedist_options {
         interleaving_count: 0,
         settings: null(),
         setting_count: 0,
+        bounds: null(),
+        bounds_count: 0,
     }
 }
 
@@ -255,6 +282,8 @@ impl samedist_options {
         // SAFETY: the caller's promise.
         let interleaving =
             unsafe { slice("interleaving", self.interleaving, self.interleaving_count) }?;
+        // SAFETY: the caller's promise, and the two types have one layout.
+        let bounds = unsafe { slice("bounds", self.bounds.cast::<Bounds>(), self.bounds_count) }?;
         Ok(Options {
             alpha: self.alpha,
             resamples: self.resamples,
@@ -263,6 +292,7 @@ impl samedist_options {
             scale: choose("scale", self.scale, [Scale::Pooled, Scale::None])?,
             dependence,
             interleaving,
+            bounds,
             null: choose("null", self.null, [Null::Resampled, Null::Asymptotic])?,
             bandwidth: bandwidth("bandwidth", self.bandwidth_rule, self.bandwidth)?,
             y_bandwidth: bandwidth("y_bandwidth", self.y_bandwidth_rule, self.y_bandwidth)?,

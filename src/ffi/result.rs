@@ -1,7 +1,7 @@
 //! The result of a test: a caller-owned struct that points into the core's own outcome.
 
-use super::findings::{Wording, samedist_column_report, samedist_location};
-use super::findings::{samedist_note, samedist_observation, samedist_part};
+use super::findings::{Wording, samedist_column_report, samedist_direction, samedist_location};
+use super::findings::{samedist_note, samedist_observation, samedist_pair, samedist_part};
 use super::pointer::{free_handle, into_handle, reference_mut, slice_mut};
 use super::status::{guard, samedist_error, samedist_status};
 use super::witness::samedist_witness;
@@ -24,6 +24,8 @@ pub struct samedist_storage {
     /// Packed `column_size` bytes apart.
     columns: Vec<samedist_column_report>,
     column_size: usize,
+    pairs: Vec<samedist_pair>,
+    directions: Vec<samedist_direction>,
     parts: Vec<samedist_part>,
     notes: Vec<samedist_note>,
     observations: Vec<samedist_observation>,
@@ -134,6 +136,18 @@ pub struct samedist_result {
     pub note_size: usize,
     /// The same for `observations`.
     pub observation_size: usize,
+    /// For auto, the pairs of columns that stand out at alpha, strongest first.
+    pub pairs: *const samedist_pair,
+    /// The length of `pairs`.
+    pub pair_count: usize,
+    /// The bytes from one of `pairs` to the next.
+    pub pair_size: usize,
+    /// For auto with a model, the combinations of columns that stand out at alpha, strongest first.
+    pub directions: *const samedist_direction,
+    /// The length of `directions`.
+    pub direction_count: usize,
+    /// The bytes from one of `directions` to the next.
+    pub direction_size: usize,
 }
 
 /// The size of a column's report in the header that the caller was built with. An item grows only
@@ -208,6 +222,8 @@ impl samedist_storage {
             column_size,
             model: None,
             report: String::new(),
+            pairs: wording.each(&outcome.pairs, Wording::pair)?,
+            directions: wording.each(&outcome.directions, Wording::direction)?,
             parts: wording.each(&outcome.parts, Wording::part)?,
             notes: wording.each(&outcome.notes, Wording::note)?,
             observations: wording.each(&outcome.observations, Wording::observation)?,
@@ -268,6 +284,12 @@ impl samedist_storage {
             part_size: size_of::<samedist_part>(),
             note_size: size_of::<samedist_note>(),
             observation_size: size_of::<samedist_observation>(),
+            pairs: start(&self.pairs),
+            pair_count: self.pairs.len(),
+            pair_size: size_of::<samedist_pair>(),
+            directions: start(&self.directions),
+            direction_count: self.directions.len(),
+            direction_size: size_of::<samedist_direction>(),
         }
     }
 }

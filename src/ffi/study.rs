@@ -1,8 +1,8 @@
 //! Testing a frame, and the report of a result.
 
-use super::choices::unknown_method;
+use super::choices::named_method;
 use super::frame::{read_frame, samedist_frame};
-use super::matrix::samedist_matrix;
+use super::model::{samedist_model, with_model};
 use super::options::{read_options, samedist_options, with_options};
 use super::pointer::{reference_mut, text};
 use super::refusal::Caller;
@@ -10,22 +10,19 @@ use super::result::{deliver, samedist_result, storage};
 use super::settings::take_choice;
 use super::status::{guard, samedist_error, samedist_status};
 use crate::goodness_of_fit::Model;
-use crate::{Error, ErrorKind, Method, Report};
+use crate::{Error, ErrorKind, Report};
 use alloc::string::ToString;
 use core::ffi::c_char;
 
-/// Tests a frame: its two samples, its two variables, or its one table against a model. `method` is
-/// a name such as "energy", or NULL for the question's default.
-///
-/// The model is given by `scores` in the shape of the table or, if that is NULL, as a mixture of
-/// `components` normal distributions to fit. With two tables, pass NULL and 0. The frame supplies the
-/// options' columns and any clusters and interleaving, and the settings that it took are passed over.
+/// Tests a frame: its two samples, its two variables, or its one table against a `model`, which is
+/// NULL with two tables. `method` is a name such as "energy", or NULL for the first of the question's
+/// methods that takes all the options that are set. The frame supplies the options' columns and any
+/// clusters, interleaving and bounds, and the settings that it took are passed over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_frame_test(
     frame: *const samedist_frame,
     method: *const c_char,
-    scores: *const samedist_matrix,
-    components: usize,
+    model: *const samedist_model,
     options: *const samedist_options,
     result: *mut samedist_result,
     error: *mut samedist_error,
@@ -35,26 +32,20 @@ pub unsafe extern "C" fn samedist_frame_test(
         let (caller, words) = (Caller::new(error), core::cell::Cell::new(None));
         let status = deliver(result, error, &|| {
             let frame = read_frame(frame)?;
-            // A method of another question gets the test's own error, which says so.
-            let find = |name| {
-                frame.question().method(name).or(Method::from_name(name)).ok_or_else(unknown_method)
-            };
-            let method =
-                (!method.is_null()).then(|| text("method", method).and_then(find)).transpose()?;
-            let model = match scores.as_ref() {
-                Some(scores) => Some(Model::Scores(scores.sample("scores")?)),
-                None => (frame.tables.len() == 1 || components > 0)
-                    .then_some(Model::FittedMixture(components)),
-            };
-            words.set(model.map(|model| model.words()));
+            let named = (!method.is_null()).then(|| text("method", method).and_then(named_method));
+            let named = named.transpose()?;
             let given = read_options(options)?;
             let (_, rest) = take_choice(given.settings, given.setting_count)?;
             let options =
                 &samedist_options { settings: rest.as_ptr(), setting_count: rest.len(), ..given };
-            with_options(options, |options| {
-                let method = method.unwrap_or_else(|| frame.default_method(options));
-                frame.test(method, model, options).map_err(|refusal| caller.hold(refusal))
-            })
+            let test = |model: Option<Model>| {
+                words.set(model.map(|model| model.words()));
+                with_options(options, |options| {
+                    let method = named.unwrap_or_else(|| frame.question().default_method(options));
+                    frame.test(method, model, options).map_err(|refusal| caller.hold(refusal))
+                })
+            };
+            if model.is_null() { test(None) } else { with_model(model, |model| test(Some(model))) }
         });
         if let Ok(storage) = storage(result) {
             (*storage).model = words.take();

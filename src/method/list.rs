@@ -63,14 +63,14 @@ impl List {
         Self { question, methods, definitions }
     }
 
-    /// Where `method` is in the list.
+    /// Where `method` is in the list. One that several questions have, as "auto", stands for each.
     pub fn place(&self, method: Method) -> Result<usize> {
         let cause = match self.question {
             Question::TwoSample => "this is not a two-sample method",
             Question::GoodnessOfFit => "this is not a goodness-of-fit method",
             Question::Independence => "this is not an independence method",
         };
-        let place = self.methods.iter().position(|listed| listed.number() == method.number());
+        let place = self.methods.iter().position(|listed| listed.name() == method.name());
         place.ok_or(refusal(cause).about("method"))
     }
 }

@@ -91,14 +91,16 @@ impl<'a> Options<'a> {
         Ok(())
     }
 
-    /// Refuses an option that the method would ignore.
-    fn check_taken(&self, method: Method) -> Result<()> {
+    /// The options that are set, and that the method would ignore.
+    pub(crate) fn ignored_by(&self, method: Method) -> impl Iterator<Item = &'static str> {
         let defaults = Self::default();
-        let mut ignored = Self::SETTINGS.iter().filter(|setting| !method.takes(setting));
-        let given = ignored.find(|setting| setting.get(self) != setting.get(&defaults));
-        given
-            .and_then(|setting| setting.listed_as)
-            .map_or(Ok(()), |name| Err(NOT_TAKEN.about(name)))
+        let untaken = Self::SETTINGS.iter().filter(move |setting| !method.takes(setting));
+        let given = untaken.filter(move |setting| setting.get(self) != setting.get(&defaults));
+        given.filter_map(|setting| setting.listed_as)
+    }
+
+    fn check_taken(&self, method: Method) -> Result<()> {
+        self.ignored_by(method).next().map_or(Ok(()), |name| Err(NOT_TAKEN.about(name)))
     }
 
     /// Refuses values that do not go with the method, or with each other.

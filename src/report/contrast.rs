@@ -40,7 +40,7 @@ pub(super) fn contrast(frame: &Frame, column: usize, change: Change) -> Option<S
         _ => return None,
     };
     let (x, y) = (x?, y?);
-    (x != y).then(|| format!(" ({what}: X {x}, Y {y})"))
+    (x != y).then(|| format!("{what}: X {x}, Y {y}"))
 }
 
 fn most_changed_level(sides: [&Table; 2], column: usize, levels: usize) -> Option<usize> {

@@ -7,8 +7,10 @@ pub(crate) mod outcome;
 pub(crate) mod parts;
 
 mod contrast;
+mod figures;
 pub(crate) mod page;
 mod ranking;
 mod readings;
+mod standouts;
 pub(crate) mod subject;
 mod text;

@@ -1,9 +1,11 @@
 //! Which rows and columns show a result best. This only orders what is shown.
 
+use super::figures::leading_columns;
 use super::subject::Report;
+use crate::method::description::Question;
 use crate::table::Frame;
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
+use core::{cmp::Reverse, ops::RangeInclusive};
 
 /// Cells of each sample that the ranking may sort, so that it costs little beside the test.
 const RANKED_CELLS: usize = 50_000;
@@ -31,21 +33,46 @@ impl Report<'_> {
 
     /// The columns in use, those that best show the result first.
     pub fn telling_columns(&self) -> Vec<usize> {
+        let (mut columns, leading) = (self.columns_by_evidence(), self.columns_named_together());
+        let place = |column: usize| leading.iter().position(|&other| other == column);
+        // One column shows a misfit of its own, but it takes a pair to show a dependence.
+        let stands_alone = |column: usize| {
+            self.outcome.columns[column].change.is_some()
+                && self.question() != Question::Independence
+        };
+        columns.sort_by_key(|&column| {
+            (!stands_alone(column)).then(|| place(column).unwrap_or(leading.len()))
+        });
+        columns
+    }
+
+    /// The columns of the strongest pair, and then those of the strongest direction.
+    fn columns_named_together(&self) -> Vec<usize> {
+        let pair = self.outcome.pairs.iter().take(1).flat_map(|pair| pair.columns);
+        let direction = self.outcome.directions.iter().take(1);
+        pair.chain(direction.flat_map(|first| leading_columns(self.frame, first).0)).collect()
+    }
+
+    /// The columns in use, by p-value, then by strength, and then by their bearing on the witness.
+    fn columns_by_evidence(&self) -> Vec<usize> {
         let reports = &self.outcome.columns;
         let count =
             (RANKED_CELLS / reports.len().max(1)).clamp(*RANKED_ROWS.start(), *RANKED_ROWS.end());
         let rows = self.sampled_rows(count).concat();
-        let p_value = |column: usize| reports[column].p_value.unwrap_or(1.0);
+        let rank = |column: usize| {
+            let report = &reports[column];
+            // The bits of numbers that are not negative have the numbers' order.
+            let strength = report.strength.unwrap_or(0.0).to_bits();
+            (report.p_value.unwrap_or(1.0).to_bits(), Reverse(strength))
+        };
         let mut columns =
             Vec::from_iter((0..reports.len()).filter(|&column| reports[column].is_used()));
-        columns.sort_by(|&a, &b| p_value(a).total_cmp(&p_value(b)));
+        columns.sort_by_key(|&column| rank(column));
         let Some(frame) = self.frame else { return columns };
-        for tied in
-            columns.chunk_by_mut(|&a, &b| p_value(a) == p_value(b)).filter(|tied| tied.len() > 1)
+        for tied in columns.chunk_by_mut(|&a, &b| rank(a) == rank(b)).filter(|tied| tied.len() > 1)
         {
-            // The bits of numbers that are not negative have the numbers' order.
             tied.sort_by_cached_key(|&column| {
-                core::cmp::Reverse(self.bearing(frame, column, &rows).to_bits())
+                Reverse(self.bearing(frame, column, &rows).to_bits())
             });
         }
         columns

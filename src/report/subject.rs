@@ -2,11 +2,12 @@
 
 use super::findings::{ColumnReport, Location, Note};
 use super::outcome::Outcome;
+use super::page::NAME_WIDTH;
 use crate::method::description::Question;
 use crate::table::encoding::Reading;
 use crate::table::names::placeholder;
 use crate::table::{Dialect, Field, Frame, Typed};
-use crate::text::number;
+use crate::text::{number, shortened};
 use crate::witness::owned::Witness;
 use alloc::{borrow::Cow, format, string::String};
 
@@ -57,6 +58,10 @@ impl<'a> Report<'a> {
             .map(|frame| frame.name(column))
             .or(own.cloned())
             .unwrap_or_else(|| placeholder(column))
+    }
+
+    pub(super) fn short_name(&self, column: usize) -> String {
+        shortened(&self.name(column), NAME_WIDTH)
     }
 
     /// The independent rows that the first or second table is worth. Two variables are worth the same.

@@ -1,19 +1,18 @@
 //! The report for a person: the verdict, how large, which columns, which rows, and then how it ran.
 //! Every list in it is bounded, so that it fits a screen however wide the table.
 
-use super::contrast::contrast;
 use super::findings::Location;
 use super::outcome::Outcome;
-use super::page::{NAME_WIDTH, Page};
+use super::page::Page;
 use super::readings::{Lists, readings};
+use super::standouts::more;
 use super::subject::Report;
 use crate::method::description::Question;
-use crate::text::{counted, listed, number, shortened};
+use crate::text::{counted, listed, number};
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 use core::fmt;
 
-const CHANGED_COLUMNS: usize = 8;
 const OBSERVATIONS: usize = 4;
 const PLACES: usize = 3;
 const ROWS: usize = 5;
@@ -49,6 +48,8 @@ impl fmt::Display for Report<'_> {
                 || outcome.columns.iter().any(|column| column.p_value.is_some());
             let telling = if names_columns { self.telling_columns() } else { Vec::new() };
             page.section("Columns", self.columns(&telling));
+            page.section("Along", self.directions());
+            page.section("Pairs", self.pairs());
             page.section("Where", self.places(&telling));
             page.section("Rows", self.rows());
         }
@@ -62,10 +63,6 @@ impl fmt::Display for Report<'_> {
 }
 
 impl Report<'_> {
-    fn short_name(&self, column: usize) -> String {
-        shortened(&self.name(column), NAME_WIDTH)
-    }
-
     /// The size of the first or second table. A test of summaries has seen none.
     fn table(&self, table: usize) -> Option<String> {
         let outcome = self.outcome;
@@ -89,16 +86,16 @@ impl Report<'_> {
     fn observations(&self) -> Vec<String> {
         let mut sentences = Lists::default();
         for seen in &self.outcome.observations {
-            sentences.add(&seen.to_string(), seen.column().map(|column| self.short_name(column)));
+            let row = seen.row().map(|row| format!(" ({})", self.row_names(0, &[row])));
+            let place = |column| self.short_name(column) + &row.unwrap_or_default();
+            sentences.add(&seen.to_string(), seen.column().map(place));
         }
-        let unshown = sentences.0.len().checked_sub(OBSERVATIONS).filter(|&more| more > 0);
+        let unshown = sentences.0.len().saturating_sub(OBSERVATIONS);
         let line = |(text, names): (String, Vec<String>)| {
             if names.is_empty() { text } else { format!("{}: {text}", listed(names)) }
         };
         let lines = sentences.0.into_iter().take(OBSERVATIONS).map(line);
-        lines
-            .chain(unshown.map(|more| format!("and {more} more, among the result's observations")))
-            .collect()
+        lines.chain(more(unshown, "observations")).collect()
     }
 
     fn size(&self) -> Vec<String> {
@@ -114,35 +111,6 @@ impl Report<'_> {
         if self.outcome.rejected() && percent > 0.0 {
             lines.push(format!("at least {percent}% of one sample would have to change to match the other (total variation)"));
         }
-        lines
-    }
-
-    fn columns(&self, telling: &[usize]) -> Vec<String> {
-        let reports = &self.outcome.columns;
-        let tested = telling.iter().copied().filter(|&column| reports[column].p_value.is_some());
-        let (changed, others): (Vec<_>, Vec<_>) =
-            tested.partition(|&column| reports[column].change.is_some());
-        let (shown, unshown) = changed.split_at(changed.len().min(CHANGED_COLUMNS));
-        let width =
-            shown.iter().map(|&column| self.short_name(column).chars().count()).max().unwrap_or(0);
-        let line = |&column: &usize| {
-            let (p_value, change) = (number(reports[column].p_value?), reports[column].change?);
-            let values =
-                self.frame.and_then(|frame| contrast(frame, column, change)).unwrap_or_default();
-            Some(format!(
-                "{:width$}  p = {p_value:<6} {}{values}",
-                self.short_name(column),
-                change.text()
-            ))
-        };
-        let mut lines = Vec::from_iter(shown.iter().filter_map(line));
-        let names =
-            |columns: &[usize]| listed(columns.iter().map(|&column| self.short_name(column)));
-        lines.extend((!unshown.is_empty()).then(|| format!("also changed: {}", names(unshown))));
-        lines.extend((!others.is_empty()).then(|| match shown {
-            [] => "no column stands out alone: several changed a little, or how they go together changed".into(),
-            _ => format!("no change found in {}", names(&others)),
-        }));
         lines
     }
 
@@ -176,22 +144,22 @@ impl Report<'_> {
         locations.iter().zip(1..=PLACES).map(describe).collect()
     }
 
+    /// Some rows of a table as the user knows them, such as "lines 4, 9".
+    fn row_names(&self, side: usize, rows: &[usize]) -> String {
+        let table = self.frame.map(|frame| &frame.tables[side]);
+        let noun = table.map_or("row", |table| table.row_noun());
+        let plural = if rows.len() == 1 { "" } else { "s" };
+        let number = |&row: &usize| table.map_or(row, |table| table.row_number(row)).to_string();
+        format!("{noun}{plural} {}", listed(rows.iter().map(number)))
+    }
+
     fn rows(&self) -> Vec<String> {
         let headings = match self.question() {
             Question::TwoSample => ["in X, least like Y", "in Y, least like X"],
             _ => ["most of the evidence"; 2],
         };
         let describe = |(side, rows): (usize, Vec<usize>)| {
-            let table = self.frame.map(|frame| &frame.tables[side]);
-            let numbers = rows
-                .into_iter()
-                .map(|row| table.map_or(row, |table| table.row_number(row)).to_string());
-            format!(
-                "{}: {}s {}",
-                headings[side],
-                table.map_or("row", |table| table.row_noun()),
-                listed(numbers)
-            )
+            format!("{}: {}", headings[side], self.row_names(side, &rows))
         };
         let sides = self.outcome.telling_rows(ROWS).into_iter().enumerate();
         sides.filter(|side| !side.1.is_empty()).map(describe).collect()

@@ -28,6 +28,8 @@ pub struct Choice {
     pub x_columns: Vec<String>,
     /// The columns of the second. From one table, all others by default.
     pub y_columns: Vec<String>,
+    /// Where a model ends, as `NAME=LOW:HIGH`. Either end may be empty.
+    pub bounds: Vec<String>,
     /// Whether labels that differ only in letter case are one. By default they are, unless they
     /// are so short that the case may be their meaning.
     pub letter_case: Option<LetterCase>,
@@ -78,6 +80,8 @@ impl<'a> Configurable<'a> for Choice {
             .help(Self::VARIABLES, "NAME,...", "The columns of the first variable"),
         Setting::new("y_columns", Kind::Text, names!(y_columns.push))
             .help(Self::VARIABLES, "NAME,...", "The columns of the second variable. From one table, all others by default"),
+        Setting::new("bounds", Kind::Text, names!(bounds.push))
+            .help(Self::MODEL, "NAME=LOW:HIGH,...", "The least and greatest values that the model can give in a column. Either end may be empty"),
     ];
 }
 
@@ -92,6 +96,8 @@ impl Choice {
     pub const GROUPS: &str = "Two samples in one table";
     /// That of the settings for independence.
     pub const VARIABLES: &str = "Two variables";
+    /// That of the settings for a model.
+    pub const MODEL: &str = "Where the model ends";
 
     /// The same choice with one name in each entry, and without the columns that group the rows.
     pub(super) fn resolved(&self, tables: &[Table]) -> Result<Self> {

@@ -8,8 +8,10 @@ use super::field::Field;
 use super::matching::{LeftOut, Matched, found, match_columns};
 use super::refusal::{Refusal, Result};
 use super::sample::Column;
+use super::support::{kept_bounds, read_bounds};
 use super::typing::settle;
 use crate::error::ErrorKind;
+use crate::method::bounds::Bounds;
 use crate::runtime::buffer::{collected, reserve, try_collected};
 use crate::text::counted;
 use alloc::{format, string::String, vec, vec::Vec};
@@ -29,9 +31,12 @@ pub struct Frame<'a> {
     pub left_out: Vec<LeftOut>,
     pub(crate) clusters: Option<Vec<u64>>,
     pub(crate) interleaving: Vec<bool>,
+    pub(crate) bounds: Vec<Bounds>,
     pub(crate) side_by_side: bool,
     pub(crate) dialect: &'a dyn Dialect,
 }
+
+const BOUNDS_NEED_A_MODEL: &str = "only a model has bounds, and it is tested on one table";
 
 fn misuse<T>(name: &str, dialect: &dyn Dialect, cause: &str) -> Result<T> {
     Err(Refusal::new(ErrorKind::Option, name, format!("{}: {cause}", dialect.option(name))))
@@ -55,8 +60,10 @@ impl<'a> Frame<'a> {
             reasons.push(reasons[0].clone());
         }
         let choice = &choice.resolved(&tables)?;
+        let bounds = read_bounds(&choice.bounds, &tables[0], dialect)?;
         let clusters = take_clusters(&mut tables, choice, dialect)?;
         let mut frame = Self::matched(tables, &reasons, choice, dialect)?;
+        frame.bounds = kept_bounds(bounds, &frame.tables[0]);
         if let Some(by) = &choice.by {
             frame.titles = groups.iter().map(|label| format!("{by} = {label}")).collect();
         }
@@ -73,6 +80,8 @@ impl<'a> Frame<'a> {
         let names_variables = !choice.x_columns.is_empty() || !choice.y_columns.is_empty();
         if choice.by.is_some() || !choice.groups.is_empty() {
             return misuse("by", dialect, "only two samples come from groups");
+        } else if !choice.bounds.is_empty() {
+            return misuse("bounds", dialect, BOUNDS_NEED_A_MODEL);
         } else if names_variables && !choice.columns.is_empty() {
             return misuse(
                 "columns",
@@ -133,7 +142,7 @@ impl<'a> Frame<'a> {
         }
         tables.iter_mut().zip(&columns).try_for_each(|(table, kept)| table.keep_columns(kept))?;
         let titles = tables.iter().map(|table| table.source.clone()).collect();
-        let (groups, clusters, interleaving, side_by_side) = Default::default();
+        let (groups, clusters, interleaving, bounds, side_by_side) = Default::default();
         Ok(Self {
             fields,
             tables,
@@ -142,9 +151,15 @@ impl<'a> Frame<'a> {
             left_out,
             clusters,
             interleaving,
+            bounds,
             side_by_side,
             dialect,
         })
+    }
+
+    /// The model's bounds, from [`Choice::bounds`], for the columns in use.
+    pub fn bounds(&self) -> &[Bounds] {
+        &self.bounds
     }
 
     /// A cell, with rows and columns counted over all tables.
@@ -225,6 +240,8 @@ fn check_stacking(tables: usize, choice: &Choice, dialect: &dyn Dialect) -> Resu
         misuse("by", dialect, "it splits one table, but there are two")
     } else if choice.by.is_none() && !choice.groups.is_empty() {
         misuse("groups", dialect, &format!("they need {}", dialect.option("by")))
+    } else if !choice.bounds.is_empty() && (tables > 1 || choice.by.is_some()) {
+        misuse("bounds", dialect, BOUNDS_NEED_A_MODEL)
     } else if !(choice.x_columns.is_empty() && choice.y_columns.is_empty()) {
         misuse("x_columns", dialect, "only an independence test has two variables")
     } else {

@@ -44,6 +44,8 @@ pub(crate) mod refusal;
 #[cfg(feature = "alloc")]
 mod spelling;
 #[cfg(feature = "alloc")]
+mod support;
+#[cfg(feature = "alloc")]
 mod survey;
 #[cfg(feature = "alloc")]
 pub mod times;

@@ -8,6 +8,7 @@ struct Frame
     c::CFrame
     samples::Vector{CSample}
     left_out::Vector{CLeftOut}
+    bounds::Vector{CBounds}
     schema::Schema
 end
 
@@ -15,7 +16,7 @@ function Frame(c::CFrame)
     samples = copied(c.samples, c.sample_count, c.sample_size)
     fields = copied(c.fields, c.field_count, c.field_size)
     left_out = copied(c.left_out, c.left_out_count, c.left_out_size)
-    return Frame(c, samples, left_out, Schema(fields))
+    return Frame(c, samples, left_out, copied(c.bounds, c.bounds_count), Schema(fields))
 end
 
 "The columns that these keywords read as labels."

@@ -62,6 +62,20 @@ struct CLeftOut
     reason::Cstring
 end
 
+struct CBounds
+    column::Csize_t
+    low::Float64
+    high::Float64
+end
+
+Base.@kwdef struct CModel
+    size::Csize_t = sizeof(CModel)
+    scores::Ptr{CMatrix} = C_NULL
+    components::Csize_t = 0
+    cdf::Ptr{CMatrix} = C_NULL
+    cdf_below::Ptr{CMatrix} = C_NULL
+end
+
 mutable struct CFrame
     size::Csize_t
     storage::Ptr{Cvoid}
@@ -74,6 +88,8 @@ mutable struct CFrame
     left_out::Ptr{CLeftOut}
     left_out_count::Csize_t
     left_out_size::Csize_t
+    bounds::Ptr{CBounds}
+    bounds_count::Csize_t
     CFrame() = new(sizeof(CFrame), C_NULL)
 end
 
@@ -162,6 +178,23 @@ struct CColumnReport
     reading_text::Cstring
     change_kind::Cstring
     change_text::Cstring
+    name::Cstring
+    strength::Float64
+end
+
+struct CPair
+    columns::NTuple{2,Csize_t}
+    p_value::Float64
+    strength::Float64
+    change_kind::Cstring
+    change_text::Cstring
+end
+
+struct CDirection
+    p_value::Float64
+    weights::Ptr{Float64}
+    change_kind::Cstring
+    change_text::Cstring
 end
 
 struct CLocation
@@ -188,6 +221,7 @@ struct CObservation
     kind::Cstring
     column::Csize_t
     text::Cstring
+    row::Csize_t
 end
 
 mutable struct CResult
@@ -238,6 +272,12 @@ mutable struct CResult
     part_size::Csize_t
     note_size::Csize_t
     observation_size::Csize_t
+    pairs::Ptr{CPair}
+    pair_count::Csize_t
+    pair_size::Csize_t
+    directions::Ptr{CDirection}
+    direction_count::Csize_t
+    direction_size::Csize_t
     CResult() = new(sizeof(CResult), C_NULL)
 end
 

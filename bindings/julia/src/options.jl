@@ -28,8 +28,24 @@ as_text(value::Integer) = string(value)
 # Whole numbers go in full digits, so that 1e9 is a count.
 as_text(value::Real) = string(isinteger(value) ? BigInt(value) : Float64(value))
 
+"Ranges as the core's NAME=LOW:HIGH. They are keyed by column, or are one column's two ends."
+function bounds_texts(bounds)::Vector{String}
+    bounds isa Pair && return bounds_texts([bounds])
+    is_range(bounds) && return bounds_texts([1 => bounds])
+    bounds isa Union{NamedTuple,AbstractDict} && return bounds_texts(collect(pairs(bounds)))
+    valid = bounds isa List && all(item -> item isa Pair, bounds)
+    valid || refuse(:bounds, "must give each column its range, such as (; sigma=(0, Inf))")
+    return map(collect(bounds)) do (column, ends)
+        is_range(ends) || refuse(:bounds, "\"$column\": must be two numbers, such as (0, Inf)")
+        "$column=$(as_text(first(ends))):$(as_text(last(ends)))"
+    end
+end
+
+is_range(ends) = ends isa List && length(ends) == 2 && all(item -> item isa Real, ends)
+
 "The texts to set. Numbers are joined by commas. A name may hold one, so each is a setting."
 function texts_of(name::Symbol, value)::Vector{String}
+    name == :bounds && !(value isa AbstractString) && return bounds_texts(value)
     value isa List || return [as_text(value)]
     texts = String[as_text(item) for item in value]
     # Empty text is a list of no numbers, but it is not a list of no names.

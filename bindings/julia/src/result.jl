@@ -7,14 +7,17 @@ What a test found. Fields that a method has no use for are `nothing` or empty.
 - `threshold`, which the statistic must pass, and the `null_distribution`
 - `p_floor`, the smallest p-value that was possible, and whether it is `at_floor`
 - `effect`: a classifier's `auc`, its `auc_interval`, and a lower bound on the `total_variation`
-- `columns`: each one's `name`, `reading`, `levels`, `missing`, `p_value`, `kind` and `change`
+- `columns`: each one's `name`, `reading`, `levels`, `missing`, `p_value`, `kind`, `change` and `strength`
+- `pairs` that depend or misfit, strongest first: each one's two `columns`, `p_value`, `kind`, `change`
+  and `strength`
+- `directions` that misfit: each one's `weights` for the columns, `p_value`, `kind` and `change`
 - `locations`, best first: each one's `point`, `witness`, `score`, `meaning` and `column`
 - `parts` of the default test: each one's `name`, `p_value` and `description`
 - `row_witness` and `row_tested`: a vector for each sample. See also [`telling_rows`](@ref)
 - `witness` and `surface`: each a [`Witness`](@ref)
 - `bandwidths`, `biased_statistic`, `block_length`, `loss_by_epoch`
 - `effective_rows`: the independent rows that each sample is worth
-- `observations` of repeats and precision: each one's `kind`, `column` and `text`
+- `observations` of repeats, precision and bounds: each one's `kind`, `column`, `text` and `row`
 - `samples`: each one's `name`, and the `rows` of the caller's table that it took
 - `left_out`: the `name` of each timestamp or key that was set aside, and the `reason`
 - `report`, the text that displaying the result prints
@@ -54,6 +57,8 @@ Base.@kwdef struct TestResult
     samples::Vector{NamedTuple} = NamedTuple[]
     left_out::Vector{NamedTuple} = NamedTuple[]
     report::String = "$title: $verdict at level $alpha, with p = $(short(p_value))"
+    pairs::Vector{NamedTuple} = NamedTuple[]
+    directions::Vector{NamedTuple} = NamedTuple[]
 end
 
 # Julia saves a struct's fields without their number, so the number goes first.
@@ -83,7 +88,23 @@ function column_report(report::CColumnReport, name::Union{Int,Symbol})
         p_value=present(report.p_value),
         kind=changed ? Symbol(unsafe_string(report.change_kind)) : nothing,
         change=changed ? unsafe_string(report.change_text) : nothing,
+        strength=present(report.strength),
     )
+end
+
+finding(found::Union{CPair,CDirection}) = (;
+    found.p_value,
+    kind=Symbol(unsafe_string(found.change_kind)),
+    change=unsafe_string(found.change_text),
+)
+
+function pair_report(pair::CPair, schema::Schema)
+    columns = map(column -> name_of(schema, column + 1), pair.columns)
+    return (; columns, finding(pair)..., strength=present(pair.strength))
+end
+
+function direction_report(direction::CDirection, schema::Schema)
+    return (; weights=copied(direction.weights, length(schema.kinds)), finding(direction)...)
 end
 
 function location_report(location::CLocation, schema::Schema)
@@ -106,6 +127,7 @@ observation_report(seen::CObservation, schema::Schema) = (
     kind=Symbol(unsafe_string(seen.kind)),
     column=seen.column == NONE ? nothing : name_of(schema, seen.column + 1),
     text=unsafe_string(seen.text),
+    row=seen.row == NONE ? nothing : Int(seen.row) + 1,
 )
 
 function sample_report(sample::CSample)
@@ -134,6 +156,8 @@ function TestResult(r::CResult, frame::Frame, observations::Symbol, seed::UInt64
         [copied(first + at * sizeof(T), n) for (at, n) in starts if n > 0]
     columns = enumerate(copied(r.columns, r.column_count, r.column_size))
     locations = copied(r.locations, r.location_count, r.location_size)
+    pairs = copied(r.pairs, r.pair_count, r.pair_size)
+    directions = copied(r.directions, r.direction_count, r.direction_size)
     notes = copied(r.notes, r.note_count, r.note_size)
     seen = copied(r.observations, r.observation_count, r.observation_size)
     return TestResult(;
@@ -145,6 +169,8 @@ function TestResult(r::CResult, frame::Frame, observations::Symbol, seed::UInt64
         null_distribution=copied(r.null_distribution, r.null_count),
         effect=isnan(r.auc) ? nothing : (; r.auc, r.auc_interval, r.total_variation),
         columns=[column_report(report, name_of(schema, at)) for (at, report) in columns],
+        pairs=[pair_report(pair, schema) for pair in pairs],
+        directions=[direction_report(direction, schema) for direction in directions],
         locations=[location_report(l, schema) for l in locations],
         parts=part_report.(copied(r.parts, r.part_count, r.part_size)),
         row_witness=by_sample(r.row_witness),

@@ -24,7 +24,8 @@ three keywords take a name or a list of names.
 - `letter_case`: whether to `:merge` or `:keep` labels that differ only in it
 
 # Options of every test
-One that the method would ignore is an error, and `nothing` means the default.
+One that the method would ignore is an error, and `nothing` means the default. Without a `method`, the
+test is the first that takes all the options given.
 
 - `observations`: whether a matrix has an observation in each of its `:rows` (default) or `:columns`
 - `rng`, which draws the seed, or `seed` itself
@@ -61,30 +62,40 @@ function two_sample_test(table; by::Union{Symbol,AbstractString}, options...)
 end
 
 """
-    independence_test(x, y; method=:nfsic, options...) -> TestResult
+    independence_test(x, y; method=:auto, options...) -> TestResult
 
-Are two variables independent? Observation `i` of `x` goes with observation `i` of `y`. The other
-methods are `:fsic` and `:hsic`. Inputs and options are those of [`two_sample_test`](@ref).
+Are two variables independent? Observation `i` of `x` goes with observation `i` of `y`. The default
+names the `columns` and `pairs` that depend, each with its strength and form. The other methods are
+`:nfsic`, `:fsic` and `:hsic`. Inputs and options are those of [`two_sample_test`](@ref).
 """
 function independence_test(x, y; options...)
     return run_test((x=x, y=y), SIDE_BY_SIDE, nothing, keywords_of(options))
 end
 
 """
-    gof_test(x, model; method=:fssd, options...) -> TestResult
+    gof_test(x, model; method=:auto, options...) -> TestResult
 
-Does a sample fit a model? The other methods are `:ksd` and `:lks`. Options are those of
-[`two_sample_test`](@ref).
+Does a sample fit a model? The default names the `columns`, `pairs` and `directions` that misfit, and
+says how. The other methods are `:fssd`, `:ksd` and `:lks`. Options are those of
+[`two_sample_test`](@ref), and `bounds`.
 
 `model` is a function from one observation to the gradient of the log density there, those gradients
 in the shape of `x`, a [`GaussianModel`](@ref), a [`MixtureModel`](@ref) or an [`RBMModel`](@ref).
-With Distributions.jl it may also be a `Normal`, an `MvNormal` or a mixture of them.
+It may also be a distribution function, as a [`CDF`](@ref), or one for each column. With
+Distributions.jl it may be any univariate distribution, one for each column, an `MvNormal` or a
+mixture of those.
 It follows the columns in use: less any that are left out, and in the order of `columns` if given.
 None of these may have been fitted to `x`; a [`FittedMixture`](@ref) allows for its own fit.
 
+`bounds` says where a model with gradients ends, as in `(; sigma=(0, Inf))` or `[2 => (0, 1)]`. An
+observation outside them is misfit, and the function is not called there.
+
 # Examples
 ```julia
+using Random
 gof_test(randn(500, 2), point -> -point)
+gof_test(randexp(500), value -> -1; bounds=(0, Inf))
+gof_test(randexp(500), CDF(value -> -expm1(-value)))
 ```
 """
 function gof_test(x, model; options...)
@@ -92,22 +103,18 @@ function gof_test(x, model; options...)
     return run_test((sample=x,), STACKED, built_in(model), keywords_of(options))
 end
 
-function whole(name::Symbol, value::Integer)::Csize_t
-    return 0 <= value <= typemax(Int) ? value : refuse(name, "must be from 0 to $(typemax(Int))")
-end
-
 "Takes `locations` from the keywords if they are points, and not a count."
 given_locations!(keywords::Keywords) =
     get(keywords, :locations, 0) isa Number ? nothing : pop!(keywords, :locations)
 
 "Tests a frame, and runs `body` on the C result."
-function with_result(body::Function, frame::Frame, method, gradients, components, lent::Lent)
+function with_result(body::Function, frame::Frame, method, model, lent::Lent)
     name = isnothing(method) ? C_NULL : keep_text!(lent.kept, "method", string(method))
     result = CResult()
     try
         with_options(lent) do options, error
             @ccall LIBRARY.samedist_frame_test(
-                frame.c::Ref{CFrame}, name::Ptr{UInt8}, gradients::Ptr{CMatrix}, components::Csize_t,
+                frame.c::Ref{CFrame}, name::Ptr{UInt8}, model::Ptr{CModel},
                 options::Ref{COptions}, result::Ref{CResult}, error::Ref{CError},
             )::Cint
         end
@@ -127,27 +134,24 @@ function run_test(inputs::NamedTuple, arrangement::UInt32, model, keywords::Keyw
     tables = Table[Table(inputs[key], String(key), observations, names) for key in keys(inputs)]
     return with_frame(tables, arrangement, lent) do frame
         (; schema) = frame
-        conformed = Conformed[]
-        gradients, components = C_NULL, 0
-        if model isa FittedMixture
-            components = whole(:components, model.components)
-        elseif !isnothing(model)
-            push!(conformed, scores_at(frame, model, inputs.sample, observations))
-            gradients = Ref(last(conformed).cells)
+        conformed, c_model = Conformed[], C_NULL
+        if !isnothing(model)
+            append!(conformed, model_tables(frame, model, inputs.sample, observations))
+            c_model = Ref(c_model!(lent.kept, model, conformed))
         end
         if !isnothing(points)
             push!(conformed, Conformed(table_like(points, "locations", schema, observations), schema))
             lent.options.locations = last(conformed).cells
         end
         with_places(conformed) do
-            with_result(frame, method, gradients, components, lent) do result
+            with_result(frame, method, c_model, lent) do result
                 TestResult(result, frame, observations, parse(UInt64, as_text(keywords[:seed])))
             end
         end
     end
 end
 
-function method_number(method::Symbol)::UInt32
+function method_number(method::Symbol, ::Nothing)::UInt32
     number = Ref{UInt32}()
     checked() do error
         @ccall LIBRARY.samedist_method_from_name(
@@ -157,14 +161,29 @@ function method_number(method::Symbol)::UInt32
     return number[]
 end
 
+function method_number(method::Symbol, test)::UInt32
+    # In the order of `samedist_question`.
+    question = findfirst(==(test), (:two_sample, :gof, :independence))
+    isnothing(question) && refuse(:test, "must be :two_sample, :gof or :independence")
+    number = Ref{UInt32}()
+    checked() do error
+        @ccall LIBRARY.samedist_choose_method(
+            (question - 1)::UInt32, method::Cstring, C_NULL::Ptr{Cvoid}, number::Ref{UInt32},
+            error::Ref{CError},
+        )::Cint
+    end
+    return number[]
+end
+
 """
-    memory_bound(method, rows, columns; options...)
+    memory_bound(method, rows, columns; test, options...)
 
 The most bytes that a test allocates. `rows` counts both samples, and `columns` both variables of an
 independence test. Count a column of labels once for each, and one with missing cells once more.
+`:auto` is that of two samples, unless `test` is `:gof` or `:independence`.
 """
-function memory_bound(method::Symbol, rows::Integer, columns::Integer; options...)
-    number, bytes = method_number(method), Ref{UInt64}()
+function memory_bound(method::Symbol, rows::Integer, columns::Integer; test=nothing, options...)
+    number, bytes = method_number(method, test), Ref{UInt64}()
     rows, columns = whole(:rows, rows), whole(:columns, columns)
     keywords = keywords_of(options)
     points = given_locations!(keywords)

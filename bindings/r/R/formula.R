@@ -1,7 +1,7 @@
 # two_sample_test(columns ~ group, data): one table, which the core splits.
 
 two_sample_test.formula <- function(formula, data = NULL, # nolint: object_name_linter.
-                                    groups = NULL, method = "auto", ...) {
+                                    groups = NULL, method = NULL, ...) {
   if (length(formula) != 3 || length(all.vars(formula[[3]])) != 1) {
     refuse("formula", "must be like . ~ group, a ~ group or cbind(a, b) ~ group")
   }

@@ -29,11 +29,34 @@ fitted_mixture <- function(components) {
   structure(list(components = components), class = "samedist_fitted_mixture")
 }
 
-# The `components` of a mixture to fit, or the scores at the frame's sample, as `cells`.
-model_for <- function(frame, table, score) {
-  if (inherits(score, "samedist_fitted_mixture")) {
-    return(unclass(score))
+# The one model that gof_test's arguments give.
+given_model <- function(score, cdf, cdf_below, args, discrete) {
+  if (!is.null(cdf)) {
+    if (!is.null(score)) refuse("score", "cannot be given with cdf")
+    return(new_distribution(cdf, cdf_below, args, discrete))
   }
+  if (!is.null(cdf_below) || length(args) > 0 || !isFALSE(discrete)) {
+    refuse("cdf", "it is needed for cdf_below, args and discrete")
+  }
+  if (is.null(score)) refuse("score", "must be a function, a matrix or a model, or else give cdf")
+  score
+}
+
+# What the core takes: the `components` of a mixture to fit, or tables in the shape of the frame's
+# sample, which are `scores`, or `cdf` and perhaps `cdf_below`.
+model_for <- function(frame, table, model) {
+  if (inherits(model, "samedist_fitted_mixture")) {
+    return(unclass(model))
+  }
+  tables <- if (inherits(model, "samedist_distribution")) {
+    probabilities(frame, model)
+  } else {
+    list(scores = scores_for(frame, table, model))
+  }
+  Map(function(numbers, source) beside(frame, numbers, source), tables, names(tables))
+}
+
+scores_for <- function(frame, table, score) {
   names <- frame$schema$names
   if (inherits(score, "samedist_model")) {
     positions <- if (is.null(names)) seq_along(frame$schema$kinds) else match(names, table$names)
@@ -44,11 +67,15 @@ model_for <- function(frame, table, score) {
   } else if (is.function(score)) {
     score <- scores_by_row(frame, score)
   }
-  # Scores under names of their own, such as grad_a, go by position.
+  score
+}
+
+# Numbers for each cell of the frame's sample. Under names such as grad_a, they go by position.
+beside <- function(frame, data, source) {
   numbers <- list(kinds = rep("numbers", length(frame$schema$kinds)))
   tryCatch(
-    conformed(score, "scores", c(numbers, list(names = names))),
-    samedist_error = function(error) conformed(score, "scores", numbers)
+    conformed(data, source, c(numbers, list(names = frame$schema$names))),
+    samedist_error = function(error) conformed(data, source, numbers)
   )
 }
 
@@ -58,7 +85,10 @@ scores_by_row <- function(frame, score) {
   colnames(points) <- frame$schema$names
   scores <- points
   # The core reports a missing or infinite cell better than the function would.
-  for (row in which(rowSums(!is.finite(points)) == 0)) {
+  usable <- rowSums(!is.finite(points)) == 0
+  outside <- is_outside(points, frame$bounds)
+  scores[which(outside), ] <- NaN
+  for (row in which(usable & !outside)) {
     value <- score(points[row, ])
     if (!is.numeric(value) || length(value) != ncol(points)) {
       refuse("score", "must return ", ncol(points), " numbers for a row, but did not for row ", row)
@@ -66,4 +96,10 @@ scores_by_row <- function(frame, score) {
     scores[row, ] <- value
   }
   scores
+}
+
+# For each row, whether the model has no score there.
+is_outside <- function(points, bounds) {
+  bounded <- t(points[, bounds$column, drop = FALSE])
+  colSums(bounded < bounds$low | bounded > bounds$high) > 0
 }

@@ -13,7 +13,8 @@ read_options <- function(given) {
     if (is_data(value, name)) {
       options[[name]] <- as_data(value, name)
     } else {
-      texts <- as_texts(value, name)
+      is_ranges <- name == "bounds" && !is.character(value)
+      texts <- if (is_ranges) as_bounds(value) else as_texts(value, name)
       options$settings <- c(options$settings, stats::setNames(texts, rep(name, length(texts))))
     }
   }
@@ -51,6 +52,21 @@ as_texts <- function(value, name) {
   } else {
     as.character(value)
   }
+}
+
+# A list of pairs as the core's NAME=LOW:HIGH. A pair without a name goes by its place.
+as_bounds <- function(bounds) {
+  if (!is.list(bounds)) bounds <- list(bounds)
+  columns <- if (is.null(names(bounds))) character(length(bounds)) else names(bounds)
+  columns[!nzchar(columns)] <- which(!nzchar(columns))
+  entry <- function(at) {
+    ends <- bounds[[at]]
+    if (!is.numeric(ends) || length(ends) != 2) {
+      refuse("bounds", dQuote(columns[at], FALSE), ": must be two numbers, such as c(0, Inf)")
+    }
+    sprintf("%s=%.17g:%.17g", columns[at], as.double(ends[1]), as.double(ends[2]))
+  }
+  vapply(which(lengths(bounds) > 0), entry, "", USE.NAMES = FALSE)
 }
 
 # R's generator decides the result, unless there is a seed.

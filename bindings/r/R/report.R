@@ -19,6 +19,7 @@ summary.samedist_test <- function(object, ...) {
   columns <- object$columns[order(object$columns$p.value), names(object$columns) != "kind"]
   tables <- list(
     Columns = Filter(informative, columns),
+    Pairs = Filter(informative, object$pairs[names(object$pairs) != "kind"]),
     `Parts of the test` = object$parts[c("part", "p.value")],
     Locations = object$locations[c("score", "witness", "meaning")]
   )

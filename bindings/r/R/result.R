@@ -20,8 +20,14 @@ new_result <- function(found, frame, data_name, seed) {
     columns = as_frame(list(
       column = names, reading = found$column_reading, levels = found$column_levels,
       missing = found$column_missing, p.value = found$column_p_value, kind = found$column_kind,
-      change = found$column_change
+      change = found$column_change, strength = found$column_strength
     )),
+    pairs = as_frame(list(
+      first = names[found$pair_first], second = names[found$pair_second],
+      p.value = found$pair_p_value, kind = found$pair_kind, change = found$pair_change,
+      strength = found$pair_strength
+    )),
+    directions = directions_frame(found, names),
     left_out = as_frame(frame$left_out),
     rows = rows_frame(found, frame),
     locations = locations_frame(found, schema),
@@ -30,7 +36,7 @@ new_result <- function(found, frame, data_name, seed) {
     )),
     observations = as_frame(list(
       kind = found$observation_kind, column = names[found$observation_column],
-      text = found$observation_text
+      text = found$observation_text, row = found$observation_row
     )),
     seed = seed,
     schema = schema
@@ -57,6 +63,16 @@ rows_frame <- function(found, frame) {
   as_frame(c(list(sample = sample), rows))
 }
 
+directions_frame <- function(found, names) {
+  frame <- as_frame(list(
+    p.value = found$direction_p_value, kind = found$direction_kind, change = found$direction_change
+  ))
+  # Nested, so that no column of the caller's can clash with these names.
+  frame$weights <- matrix(found$direction_weights, nrow(frame), length(names))
+  colnames(frame$weights) <- names
+  frame
+}
+
 locations_frame <- function(found, schema) {
   count <- length(found$location_score)
   if (count == 0) {
@@ -74,7 +90,10 @@ locations_frame <- function(found, schema) {
 }
 
 as.data.frame.samedist_test <- function(x, row.names = NULL, optional = FALSE, ..., # nolint
-                                        what = c("test", "columns", "rows", "locations", "parts")) {
+                                        what = c(
+                                          "test", "columns", "rows", "locations", "parts", "pairs",
+                                          "directions"
+                                        )) {
   frame <- switch(match.arg(what),
     test = data.frame(
       method = x$method_name, statistic = unname(x$statistic), p.value = x$p.value,

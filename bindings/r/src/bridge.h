@@ -80,10 +80,10 @@ typedef struct {
 SEXP outcome_to_list(void *outcome);
 
 // tests.c
-SEXP run_test(SEXP frame, SEXP method, SEXP scores, SEXP components, SEXP options);
+SEXP run_test(SEXP frame, SEXP method, SEXP model, SEXP options);
 SEXP model_scores(SEXP frame, SEXP kind, SEXP parameters);
 SEXP evaluate_witness(SEXP saved, SEXP points);
-SEXP memory_bound(SEXP method, SEXP rows, SEXP columns, SEXP options);
+SEXP memory_bound(SEXP method, SEXP question, SEXP rows, SEXP columns, SEXP options);
 
 // monitor.c
 SEXP calibrate(SEXP frame, SEXP options);

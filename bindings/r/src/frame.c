@@ -55,6 +55,16 @@ static SEXP left_out_of(const samedist_frame *frame) {
   return list->values;
 }
 
+static SEXP bounds_of(const samedist_frame *frame) {
+  record held = new_record(3), *list = &held;
+  PROTECT(list->values);
+  NUMBERS("column", frame->bounds_count, (double)frame->bounds[at].column + 1);
+  NUMBERS("low", frame->bounds_count, frame->bounds[at].low);
+  NUMBERS("high", frame->bounds_count, frame->bounds[at].high);
+  UNPROTECT(1);
+  return list->values;
+}
+
 // The caller's number for each row of each sample in turn, or NULL if no sample skips a row.
 static SEXP row_numbers_of(const samedist_frame *frame) {
   const samedist_sample *first = frame->samples, *end = first + frame->sample_count;
@@ -89,7 +99,7 @@ SEXP new_frame(SEXP tables, SEXP side_by_side, SEXP settings) {
   }
   uint32_t arrangement = Rf_asLogical(side_by_side) ? SAMEDIST_SIDE_BY_SIDE : SAMEDIST_STACKED;
 
-  record held = new_record(5), *list = &held;
+  record held = new_record(6), *list = &held;
   PROTECT(list->values);
   // The pointer keeps the tables alive, since the frame borrows their cells.
   SEXP pointer = put(list, "pointer", R_MakeExternalPtr(NULL, R_NilValue, tables));
@@ -101,6 +111,7 @@ SEXP new_frame(SEXP tables, SEXP side_by_side, SEXP settings) {
   if (!status) {
     put(list, "schema", schema_of(frame));
     put(list, "left_out", left_out_of(frame));
+    put(list, "bounds", bounds_of(frame));
     put(list, "row_numbers", row_numbers_of(frame));
     TEXTS("samples", frame->sample_count, frame->samples[at].name);
   }

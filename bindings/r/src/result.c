@@ -17,12 +17,25 @@ static SEXP saved(const samedist_witness *witness) {
 
 static void put_findings(record *list, const samedist_result *r) {
   size_t columns = r->column_count, locations = r->location_count;
+  size_t pairs = r->pair_count, directions = r->direction_count;
   TEXTS("column_reading", columns, r->columns[at].reading_text);
   NUMBERS("column_levels", columns, (double)r->columns[at].levels);
   NUMBERS("column_missing", columns, (double)r->columns[at].missing);
   NUMBERS("column_p_value", columns, r->columns[at].p_value);
   TEXTS("column_kind", columns, r->columns[at].change_kind);
   TEXTS("column_change", columns, r->columns[at].change_text);
+  NUMBERS("column_strength", columns, r->columns[at].strength);
+  NUMBERS("pair_first", pairs, (double)r->pairs[at].columns[0] + 1);
+  NUMBERS("pair_second", pairs, (double)r->pairs[at].columns[1] + 1);
+  NUMBERS("pair_p_value", pairs, r->pairs[at].p_value);
+  NUMBERS("pair_strength", pairs, r->pairs[at].strength);
+  TEXTS("pair_kind", pairs, r->pairs[at].change_kind);
+  TEXTS("pair_change", pairs, r->pairs[at].change_text);
+  NUMBERS("direction_weights", directions * columns,
+          r->directions[at % directions].weights[at / directions]);
+  NUMBERS("direction_p_value", directions, r->directions[at].p_value);
+  TEXTS("direction_kind", directions, r->directions[at].change_kind);
+  TEXTS("direction_change", directions, r->directions[at].change_text);
   NUMBERS("location_point", locations * columns,
           r->locations[at % locations].point[at / locations]);
   NUMBERS("location_witness", locations, r->locations[at].witness);
@@ -34,6 +47,7 @@ static void put_findings(record *list, const samedist_result *r) {
   NUMBERS("part_p_value", r->part_count, r->parts[at].p_value);
   TEXTS("observation_kind", r->observation_count, r->observations[at].kind);
   NUMBERS("observation_column", r->observation_count, count_or_na(r->observations[at].column) + 1);
+  NUMBERS("observation_row", r->observation_count, count_or_na(r->observations[at].row) + 1);
   TEXTS("observation_text", r->observation_count, r->observations[at].text);
   TEXTS("notes", r->note_count, r->notes[at].text);
 }
@@ -42,7 +56,7 @@ SEXP outcome_to_list(void *held_outcome) {
   const outcome *found = held_outcome;
   const samedist_result *r = &found->result;
   size_t rows = r->rows[0] + r->rows[1];
-  record held = new_record(64), *list = &held;
+  record held = new_record(80), *list = &held;
   PROTECT(list->values);
   NUMBER(p_value);
   NUMBER(statistic);

@@ -32,14 +32,38 @@ static bool is(SEXP text, const char *other) { return !strcmp(CHAR(STRING_ELT(te
 
 static void free_outcome(void *found) { samedist_result_free(&((outcome *)found)->result); }
 
-// A test of fit has `scores`, or the number of a mixture's `components`. The others have neither.
-SEXP run_test(SEXP pointer, SEXP method, SEXP scores, SEXP components, SEXP given) {
+// NULL for R's NULL, which leaves the choice to the library.
+static const char *name_in(SEXP text) {
+  return Rf_isNull(text) ? NULL : Rf_translateCharUTF8(STRING_ELT(text, 0));
+}
+
+// The `cells` of one of a model's tables, or NULL if it has no such table.
+static const samedist_matrix *cells_of(SEXP model, const char *name) {
+  SEXP table = element(model, name);
+  if (Rf_isNull(table)) return NULL;
+  samedist_matrix *cells = (samedist_matrix *)R_alloc(1, sizeof *cells);
+  *cells = as_matrix(element(table, "cells"));
+  return cells;
+}
+
+static const samedist_model *as_model(SEXP list) {
+  if (Rf_isNull(list)) return NULL;
+  SEXP count = element(list, "components");
+  samedist_model *model = (samedist_model *)R_alloc(1, sizeof *model);
+  *model = (samedist_model){.size = sizeof *model,
+                            .scores = cells_of(list, "scores"),
+                            .components = Rf_isNull(count) ? 0 : (size_t)Rf_asReal(count),
+                            .cdf = cells_of(list, "cdf"),
+                            .cdf_below = cells_of(list, "cdf_below")};
+  return model;
+}
+
+// Only a test of fit has a model, as R/models.R describes it.
+SEXP run_test(SEXP pointer, SEXP method, SEXP model_list, SEXP given) {
   samedist_error error = NEW_ERROR;
   const samedist_frame *frame = frame_at(pointer);
-  const char *method_name = Rf_translateCharUTF8(STRING_ELT(method, 0));
-  size_t component_count = Rf_isNull(components) ? 0 : (size_t)Rf_asReal(components);
-  samedist_matrix score_cells = {0};
-  if (!Rf_isNull(scores)) score_cells = as_matrix(scores);
+  const char *method_name = name_in(method);
+  const samedist_model *model = as_model(model_list);
   samedist_options options;
   samedist_status status = read_options(given, &options, &error);
   if (status) return failure(status, &error);
@@ -48,8 +72,7 @@ SEXP run_test(SEXP pointer, SEXP method, SEXP scores, SEXP components, SEXP give
   options.progress_context = &heard;
 
   outcome found = {.result = {.size = sizeof found.result}};
-  status = samedist_frame_test(frame, method_name, Rf_isNull(scores) ? NULL : &score_cells,
-                               component_count, &options, &found.result, &error);
+  status = samedist_frame_test(frame, method_name, model, &options, &found.result, &error);
   if (!status) status = samedist_result_report(&found.result, frame, &found.report, &error);
   if (status || heard.jumped) free_outcome(&found);
   resume(&heard);
@@ -91,14 +114,19 @@ SEXP evaluate_witness(SEXP saved, SEXP table) {
   return status ? failure(status, &error) : heights;
 }
 
-SEXP memory_bound(SEXP method_name, SEXP rows, SEXP columns, SEXP given) {
+// Without a `question`, which is a samedist_question, the method is the first of that name.
+SEXP memory_bound(SEXP method_name, SEXP question, SEXP rows, SEXP columns, SEXP given) {
   samedist_error error = NEW_ERROR;
   samedist_options options;
   uint32_t method;
   uint64_t bytes = 0;
-  const char *name = Rf_translateCharUTF8(STRING_ELT(method_name, 0));
+  const char *name = name_in(method_name);
   samedist_status status = read_options(given, &options, &error);
-  if (!status) status = samedist_method_from_name(name, &method, &error);
+  if (!status && Rf_isNull(question)) {
+    status = samedist_method_from_name(name, &method, &error);
+  } else if (!status) {
+    status = samedist_choose_method((uint32_t)Rf_asInteger(question), name, NULL, &method, &error);
+  }
   if (!status) {
     status = samedist_memory_bound(method, (size_t)Rf_asReal(rows), (size_t)Rf_asReal(columns),
                                    &options, &bytes, &error);

@@ -31,7 +31,8 @@ pub struct Common {
 /// A test that is ready to run.
 pub struct Job<'a> {
     pub frame: Frame<'a>,
-    pub method: Method,
+    /// The method, if one was named.
+    pub method: Option<Method>,
     /// The model of a goodness-of-fit test, and the same in words.
     pub model: Option<(Model<'a>, String)>,
     pub scores: Option<&'a Table<'a>>,
@@ -40,7 +41,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(frame: Frame<'a>, method: Method) -> Self {
+    pub fn new(frame: Frame<'a>, method: Option<Method>) -> Self {
         Self { frame, method, model: None, scores: None, preface: "" }
     }
 }
@@ -112,12 +113,10 @@ impl Common {
         let given = path.map(|path| self.read_beside(path, &data.fields, false)).transpose()?;
         let locations =
             given.as_ref().map_or(options.locations, |table| Locations::Given(table.sample()));
+        let options = Options { locations, ..options };
+        let method = job.method.unwrap_or_else(|| data.question().default_method(&options));
         let (outcome, seconds) = progress::timed(|progress| {
-            data.test(
-                job.method,
-                model,
-                &Options { locations, progress: Some(progress), ..options },
-            )
+            data.test(method, model, &Options { progress: Some(progress), ..options })
         });
         let outcome = &outcome.map_err(|refusal| {
             let given = given.as_ref().filter(|_| refusal.kind != ErrorKind::Limit);

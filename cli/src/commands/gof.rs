@@ -1,6 +1,7 @@
 //! `samedist gof`: a sample against a model.
 
 use super::common::{Common, Job};
+use crate::choosing::{Choosing, Support};
 use crate::{exit::Exit, files, flags};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{ArgGroup, Args};
@@ -31,9 +32,10 @@ pub struct Arguments {
     /// Leave out rows with a missing cell, which are otherwise an error
     #[arg(long)]
     complete_rows: bool,
-    /// The test
-    #[arg(long, value_parser = flags::method(Question::GoodnessOfFit), default_value = Question::GoodnessOfFit.methods()[0].name())]
-    method: Method,
+    #[arg(long, value_parser = flags::method(Question::GoodnessOfFit), help = flags::METHOD_HELP)]
+    method: Option<Method>,
+    #[command(flatten)]
+    _support: Choosing<Support>,
     #[command(flatten)]
     common: Common,
 }

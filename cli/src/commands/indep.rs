@@ -23,9 +23,8 @@ pub struct Arguments {
     y: Option<PathBuf>,
     #[command(flatten)]
     _variables: Choosing<Variables>,
-    /// The test
-    #[arg(long, value_parser = flags::method(Question::Independence), default_value = Question::Independence.methods()[0].name())]
-    method: Method,
+    #[arg(long, value_parser = flags::method(Question::Independence), help = flags::METHOD_HELP)]
+    method: Option<Method>,
     #[command(flatten)]
     common: Common,
 }

@@ -31,8 +31,7 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(mut_args = flags::only_for(Question::TwoSample))]
 pub struct Comparison {
-    /// The test [default: auto, or logit with --image or --refit]
-    #[arg(long, value_parser = flags::method(Question::TwoSample))]
+    #[arg(long, value_parser = flags::method(Question::TwoSample), help = flags::METHOD_HELP)]
     method: Option<Method>,
     #[command(flatten)]
     pub(super) common: Common,
@@ -54,8 +53,7 @@ impl Comparison {
         files.iter_mut().try_for_each(|file| check_image(file, options.network.image))?;
         let frame =
             Frame::stacked(files.into_iter().map(|file| file.table).collect(), choice, &Command)?;
-        let method = self.method.unwrap_or_else(|| frame.default_method(&options));
-        self.common.run(Job { preface, ..Job::new(frame, method) })
+        self.common.run(Job { preface, ..Job::new(frame, self.method) })
     }
 }
 

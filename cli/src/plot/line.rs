@@ -34,7 +34,7 @@ pub fn histogram(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
         (Some(change), Some(p_value)) => {
             capitalised(&format!("{} (p = {})", change.text(), number(p_value)))
         }
-        (None, Some(_)) => "No change found in this column".into(),
+        (None, Some(_)) => capitalised(&format!("{} in this column", study.report.nothing_found())),
         _ => "How the rows are spread".into(),
     };
     let canvas = frame(area, &title, [x, &y], &legend)?;

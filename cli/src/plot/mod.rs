@@ -36,7 +36,15 @@ pub fn svg(study: &Study) -> Result<String> {
             panels.push(Box::new(move |area| shared.witness(area)));
             if outcome.surface.is_some() {
                 panels.push(Box::new(move |area| grid.score(area)));
-            } else if study.question() == Question::TwoSample {
+            }
+            // A histogram shows how a column misfits, but nothing of a dependence.
+            let is_named = |axis: &Axis| outcome.columns[axis.column].change.is_some();
+            let has_histograms = match study.question() {
+                Question::Independence => false,
+                Question::GoodnessOfFit if is_named(x) || is_named(y) => true,
+                _ => outcome.surface.is_none(),
+            };
+            if has_histograms {
                 panels.push(Box::new(move |area| {
                     let halves = area.split_evenly((2, 1));
                     line::histogram(scene, x, &halves[0]).and(line::histogram(scene, y, &halves[1]))

@@ -2,7 +2,7 @@
 
 use super::study::Study;
 use samedist::table::Frame;
-use samedist::{Location, Method, Reading};
+use samedist::{Change, Direction, Location, Pair, Question, Reading};
 use serde_json::{Value, json};
 
 const TELLING_ROWS: usize = 10;
@@ -11,11 +11,10 @@ pub fn json(study: &Study, full: bool) -> Value {
     let Study { data, outcome, .. } = study;
     let columns = outcome.columns.iter().enumerate().map(|(column, report)| {
         let mut object = reading(data, column, report.reading, report.missing);
-        if outcome.method == Method::Auto {
-            // A column that was left out has shown no change.
-            object["p_value"] = report.p_value.unwrap_or(1.0).into();
-            object["change"] = report.change.map(|change| change.kind()).into();
-            object["description"] = report.change.map(|change| change.text()).into();
+        if outcome.method == study.question().methods()[0] {
+            // A column that was left out has shown nothing.
+            let (p_value, strength) = (report.p_value.unwrap_or(1.0), report.strength);
+            add_finding(study, &mut object, p_value, report.change, strength);
         }
         object
     });
@@ -30,7 +29,12 @@ pub fn json(study: &Study, full: bool) -> Value {
     });
     let notes = outcome.notes.iter().map(|&note| study.report.note(note)).chain(data.notes());
     let observations = outcome.observations.iter().map(|seen| {
-        json!({ "kind": seen.kind(), "column": seen.column().map(|column| data.name(column)), "text": seen.to_string() })
+        json!({
+            "kind": seen.kind(),
+            "column": seen.column().map(|column| data.name(column)),
+            "line": seen.row().map(|row| data.tables[0].row_number(row)),
+            "text": seen.to_string(),
+        })
     });
     let mut object = json!({
         "method": outcome.method.name(),
@@ -54,6 +58,8 @@ pub fn json(study: &Study, full: bool) -> Value {
         "bandwidths": outcome.bandwidths,
         "effect": effect,
         "columns": Vec::from_iter(columns),
+        "pairs": Vec::from_iter(outcome.pairs.iter().map(|found| pair(study, found))),
+        "directions": Vec::from_iter(outcome.directions.iter().map(|found| direction(study, found))),
         "left_out": left_out(data),
         "locations": Vec::from_iter(outcome.locations.iter().map(|found| location(study, found))),
         "telling_rows": Vec::from_iter(telling),
@@ -71,6 +77,35 @@ pub fn json(study: &Study, full: bool) -> Value {
         object["null_distribution"] = json!(outcome.null_distribution);
         object["loss_by_epoch"] = json!(outcome.loss_by_epoch);
     }
+    object
+}
+
+/// What a default test says of a column, a pair or a direction.
+fn add_finding(
+    study: &Study,
+    object: &mut Value,
+    p_value: f64,
+    change: Option<Change>,
+    strength: Option<f64>,
+) {
+    object["p_value"] = p_value.into();
+    object["change"] = change.map(Change::kind).into();
+    object["description"] = change.map(Change::text).into();
+    if study.question() == Question::Independence {
+        object["strength"] = strength.unwrap_or(0.0).into();
+    }
+}
+
+fn pair(study: &Study, pair: &Pair) -> Value {
+    let mut object = json!({ "columns": pair.columns.map(|column| study.data.name(column)) });
+    add_finding(study, &mut object, pair.p_value, Some(pair.change), pair.strength);
+    object
+}
+
+fn direction(study: &Study, direction: &Direction) -> Value {
+    let name = study.report.combination(direction);
+    let mut object = json!({ "name": name, "weights": direction.weights });
+    add_finding(study, &mut object, direction.p_value, Some(direction.change), None);
     object
 }
 

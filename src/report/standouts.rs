@@ -1,0 +1,181 @@
+//! The columns, pairs and directions that a default test names, as lines of its report.
+
+use super::contrast::contrast;
+use super::figures::{column_figure, leading_columns, pair_figure};
+use super::findings::{Change, Direction, Pair};
+use super::subject::Report;
+use crate::method::description::Question;
+use crate::table::precision::Format;
+use crate::text::{listed, number};
+use alloc::{format, string::String, vec::Vec};
+
+/// Lines of each list, so that all three fit a screen.
+const COLUMNS: usize = 8;
+const PAIRS: usize = 5;
+const DIRECTIONS: usize = 3;
+/// Two digits would show a smaller weight roughly, or as 0.
+const PLAIN_WEIGHT: f64 = 0.1;
+
+/// One line, before the names are padded to one width.
+struct Line {
+    name: String,
+    p_value: f64,
+    strength: Option<f64>,
+    change: Change,
+    figure: Option<String>,
+}
+
+fn aligned(lines: impl Iterator<Item = Line>) -> Vec<String> {
+    let lines = Vec::from_iter(lines);
+    let width = lines.iter().map(|line| line.name.chars().count()).max().unwrap_or(0);
+    let text = |Line { name, p_value, strength, change, figure }| {
+        let strength = strength.map(|strength| format!("strength {strength:.2}  "));
+        let figure = figure.map(|figure| format!(" ({figure})"));
+        let [strength, figure] = [strength, figure].map(Option::unwrap_or_default);
+        format!("{name:width$}  p = {:<6} {strength}{}{figure}", number(p_value), change.text())
+    };
+    lines.into_iter().map(text).collect()
+}
+
+impl Report<'_> {
+    /// What a test that names no column has not found.
+    pub fn nothing_found(&self) -> &'static str {
+        match self.question() {
+            Question::TwoSample => "no change found",
+            question => question.verdict(false),
+        }
+    }
+
+    /// The column that is the whole of one variable, Y's before X's. Whatever depends, depends on it,
+    /// so its own line and the pairs would say everything twice.
+    fn lone_column(&self) -> Option<usize> {
+        let (reports, split) = (&self.outcome.columns, self.outcome.x_columns);
+        let lone = |side: core::ops::Range<usize>| {
+            let mut used = side.filter(|&column| reports[column].is_used());
+            used.next().filter(|_| used.next().is_none())
+        };
+        let sides = [split..reports.len(), 0..split];
+        sides.into_iter().find_map(lone).filter(|_| self.question() == Question::Independence)
+    }
+
+    pub(super) fn columns(&self, telling: &[usize]) -> Vec<String> {
+        let (reports, lone) = (&self.outcome.columns, self.lone_column());
+        let is_listed = |&column: &usize| reports[column].p_value.is_some() && Some(column) != lone;
+        let tested = telling.iter().copied().filter(is_listed);
+        let (mut named, others): (Vec<_>, Vec<_>) =
+            tested.partition(|&column| reports[column].change.is_some());
+        let strength = |column: usize| reports[column].strength.unwrap_or(0.0);
+        named.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
+        let (shown, unshown) = named.split_at(named.len().min(COLUMNS));
+
+        let partner = lone.filter(|_| !shown.is_empty());
+        let mut lines =
+            Vec::from_iter(partner.map(|lone| format!("against {}:", self.short_name(lone))));
+        lines.extend(aligned(shown.iter().filter_map(|&column| self.column_line(column))));
+        let names =
+            |columns: &[usize]| listed(columns.iter().map(|&column| self.short_name(column)));
+        lines.extend((!unshown.is_empty()).then(|| format!("{}: {}", self.also(), names(unshown))));
+        lines.extend((!others.is_empty()).then(|| match shown {
+            [] => self.no_column(others.len()).into(),
+            _ => format!("{} in {}", self.nothing_found(), names(&others)),
+        }));
+        lines
+    }
+
+    fn column_line(&self, column: usize) -> Option<Line> {
+        let report = &self.outcome.columns[column];
+        let (p_value, change) = (report.p_value?, report.change?);
+        let figure = self.frame.and_then(|frame| match self.question() {
+            Question::TwoSample => contrast(frame, column, change),
+            _ => column_figure(frame, column, change),
+        });
+        let name = self.short_name(column);
+        Some(Line { name, p_value, strength: report.strength, change, figure })
+    }
+
+    /// What comes before the names that have no line.
+    fn also(&self) -> &'static str {
+        match self.question() {
+            Question::TwoSample => "also changed",
+            Question::GoodnessOfFit => "also misfit",
+            Question::Independence => "also dependent",
+        }
+    }
+
+    /// What a rejection means when it names none of the `tested` columns.
+    fn no_column(&self, tested: usize) -> &'static str {
+        let names_more = !self.outcome.pairs.is_empty() || !self.outcome.directions.is_empty();
+        match self.question() {
+            Question::TwoSample => {
+                "no column stands out alone: several changed a little, or how they go together changed"
+            }
+            _ if names_more => "no column stands out alone",
+            _ if tested == 1 => "no one form stands out: the evidence is spread over several",
+            Question::GoodnessOfFit => {
+                "no column stands out alone: several misfit a little, or they misfit together"
+            }
+            Question::Independence => {
+                "no column stands out alone: several depend a little, or they depend only together"
+            }
+        }
+    }
+
+    pub(super) fn pairs(&self) -> Vec<String> {
+        let (reports, lone) = (&self.outcome.columns, self.lone_column());
+        let has_line = |&column: &usize| Some(column) == lone || reports[column].change.is_some();
+        let is_new = |pair: &&Pair| lone.is_none() || !pair.columns.iter().all(has_line);
+        let pairs = Vec::from_iter(self.outcome.pairs.iter().filter(is_new));
+        let (shown, unshown) = pairs.split_at(pairs.len().min(PAIRS));
+        let line = |pair: &&Pair| Line {
+            name: pair.columns.map(|column| self.short_name(column)).join(" and "),
+            p_value: pair.p_value,
+            strength: pair.strength,
+            change: pair.change,
+            figure: self.frame.and_then(|frame| pair_figure(frame, pair)),
+        };
+        let mut lines = aligned(shown.iter().map(line));
+        lines.extend(more(unshown.len(), "pairs"));
+        lines
+    }
+
+    pub(super) fn directions(&self) -> Vec<String> {
+        let directions = &self.outcome.directions;
+        let (shown, unshown) = directions.split_at(directions.len().min(DIRECTIONS));
+        let line = |direction: &Direction| Line {
+            name: self.combination(direction),
+            p_value: direction.p_value,
+            strength: None,
+            change: direction.change,
+            figure: None,
+        };
+        let mut lines = aligned(shown.iter().map(line));
+        lines.extend(more(unshown.len(), "directions"));
+        lines
+    }
+
+    /// A direction's few largest terms, such as "0.71 a - 0.70 b".
+    pub fn combination(&self, direction: &Direction) -> String {
+        let (mut columns, has_more) = leading_columns(self.frame, direction);
+        columns.sort_unstable();
+        let mut text = String::new();
+        for column in columns {
+            let weight = direction.weights[column];
+            let sign = match (text.is_empty(), weight < 0.0) {
+                (true, false) => "",
+                (true, true) => "-",
+                (false, false) => " + ",
+                (false, true) => " - ",
+            };
+            let size = match weight.abs() {
+                size if size >= PLAIN_WEIGHT => format!("{size:.2}"),
+                size => number(Format::Digits(2).round(size)),
+            };
+            text += &format!("{sign}{size} {}", self.short_name(column));
+        }
+        text + if has_more { " + ..." } else { "" }
+    }
+}
+
+pub(super) fn more(count: usize, list: &str) -> Option<String> {
+    (count > 0).then(|| format!("and {count} more, among the result's {list}"))
+}
