@@ -3,13 +3,11 @@
 use crate::problem::Case;
 use crate::random::dot;
 use crate::tables::Table;
-use samedist::Column;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The p-value is that of SciPy's `spearmanr`, from Student's t, times the number of pairs.
 pub fn p_value(case: &Case) -> f64 {
-    let (of_x, of_y) = case.columns.split_at_checked(case.x.columns).unwrap_or_default();
-    let (x, y) = (ranked_columns(&case.x, of_x), ranked_columns(&case.y, of_y));
+    let (x, y) = (ranked_columns(&case.x), ranked_columns(&case.y));
     let correlations = x.iter().flat_map(|x| y.iter().map(|y| dot(x, y).abs()));
     let largest = correlations.fold(0.0, f64::max).min(1.0);
     let freedom = case.x.rows().len() as f64 - 2.0;
@@ -19,20 +17,9 @@ pub fn p_value(case: &Case) -> f64 {
     (two_sided * pairs as f64).min(1.0)
 }
 
-/// A column of labels gives an indicator for each. A constant column gives nothing.
-fn ranked_columns(table: &Table, described: &[Column]) -> Vec<Vec<f64>> {
-    let mut ranked = Vec::new();
-    for (column, values) in table.transposed().rows().enumerate() {
-        match described.get(column).and_then(|column| column.levels) {
-            None => ranked.extend(unit_ranks(values)),
-            Some(levels) => ranked.extend((0..levels.len()).filter_map(|level| {
-                unit_ranks(&Vec::from_iter(
-                    values.iter().map(|&code| f64::from(code == level as f64)),
-                ))
-            })),
-        }
-    }
-    ranked
+/// Labels are ranked by their codes. A constant column is left out.
+fn ranked_columns(table: &Table) -> Vec<Vec<f64>> {
+    table.transposed().rows().filter_map(unit_ranks).collect()
 }
 
 /// Ranks with a mean of 0 and a length of 1. Ties share theirs, and a missing cell has the middle one.
