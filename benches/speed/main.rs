@@ -2,22 +2,28 @@
 
 #[path = "../../tests/support/heap.rs"]
 mod heap;
+#[path = "../../tests/support/names.rs"]
+mod names;
 mod peak;
 mod workloads;
 
 use clap::Parser;
+use names::distinct_name;
 use samedist::{InstructionSet, Method, Options};
 use std::{cell::Cell, process::Command};
 use workloads::{KSD, LOGIT_LARGE, LOGIT_SMALL, MMD_LARGE, WORKLOADS, Workload, workload};
 
 #[derive(Parser)]
 struct Arguments {
-    /// Tables to print: ratios, shapes, threads, scaling, series
+    /// Tables to print: ratios, shapes, threads, scaling, series, defaults
     #[arg(long, value_delimiter = ',', default_value = "ratios")]
     tables: Vec<String>,
-    /// Only these methods or named workloads, such as fssd,mmd-large
+    /// Only these methods or named workloads, such as fit-auto,mmd-large
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// The rows and columns of the table `defaults`
+    #[arg(long, value_delimiter = ',', value_parser = shape, default_value = DEFAULT_SHAPES)]
+    shapes: Vec<(usize, usize)>,
     /// Hold both samedist and the yardstick to AVX2
     #[arg(long)]
     avx2: bool,
@@ -27,6 +33,18 @@ struct Arguments {
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
+}
+
+const DEFAULT_SHAPES: &str =
+    "100x2,100x100,1000x2,1000x16,1000x100,10000x16,100000x2,100000x100,1000000x2,1000000x16";
+
+/// Reads `ROWSxCOLUMNS`. Both are even, to be shared between two samples or two variables.
+fn shape(text: &str) -> Result<(usize, usize), &'static str> {
+    let even = |text: &str| {
+        text.parse().ok().filter(|&count: &usize| count > 0 && count.is_multiple_of(2))
+    };
+    let read = text.split_once('x').and_then(|(rows, columns)| even(rows).zip(even(columns)));
+    read.ok_or("expected two even counts, such as 1000x16")
 }
 
 impl Arguments {
@@ -40,7 +58,7 @@ impl Arguments {
     }
 
     fn wants(&self, workload: &Workload) -> bool {
-        let names = [workload.name, workload.method.name()];
+        let names = [workload.name, distinct_name(workload.method)];
         self.only.is_empty() || self.only.iter().any(|name| names.contains(&name.as_str()))
     }
 
@@ -74,6 +92,7 @@ fn main() {
             "threads" => threads(&arguments),
             "scaling" => scaling(&arguments),
             "series" => series(&arguments),
+            "defaults" => defaults(&arguments),
             other => eprintln!("There is no table called {other}."),
         }
     }
@@ -158,6 +177,8 @@ fn threads(arguments: &Arguments) {
         KSD,
         refit,
         large("auto-large", Method::Auto),
+        large("fit-auto-large", Method::FitAuto),
+        large("independence-auto-large", Method::IndependenceAuto),
         large("me-large", Method::Me),
         large("fssd-large", Method::Fssd),
         large("nfsic-large", Method::Nfsic),
@@ -187,6 +208,8 @@ fn scaling(arguments: &Arguments) {
     ]);
     for method in [
         Method::Auto,
+        Method::FitAuto,
+        Method::IndependenceAuto,
         Method::Logit,
         Method::Ume,
         Method::Me,
@@ -197,12 +220,14 @@ fn scaling(arguments: &Arguments) {
         Method::Mmd,
         Method::Ksd,
     ] {
-        let (columns, epochs) = (
-            if method == Method::Auto { 16 } else { 4 },
-            if method == Method::Logit { 5 } else { 100 },
-        );
+        let columns = match method {
+            Method::Auto | Method::FitAuto => 16,
+            Method::IndependenceAuto => 8,
+            _ => 4,
+        };
+        let epochs = if method == Method::Logit { 5 } else { 100 };
         let rows = if matches!(method, Method::Mmd | Method::Ksd) { 20_000 } else { 1_000_000 };
-        let largest = Workload { epochs, ..workload(method.name(), method, rows, columns) };
+        let largest = Workload { epochs, ..workload(distinct_name(method), method, rows, columns) };
         if arguments.wants(&largest) {
             let sized = |job: usize| {
                 Workload { rows: largest.rows / [100, 10, 1][job], ..largest }
@@ -226,7 +251,9 @@ fn series(arguments: &Arguments) {
     const SHAPES: [(usize, usize); 5] = [(60, 3), (300, 2), (1000, 16), (3000, 100), (100_000, 4)];
     let titles = SHAPES.map(|(rows, columns)| format!("{rows} rows, {columns} columns"));
     header(&Vec::from_iter(["Method"].into_iter().chain(titles.iter().map(String::as_str))));
-    for method in Method::ALL {
+    for method in
+        Method::ALL.into_iter().filter(|&method| arguments.wants(&workload("", method, 0, 0)))
+    {
         let cell = |(rows, columns)| {
             let plain = workload("", method, rows, columns);
             if 2 * rows >= method.most_rows() {
@@ -236,6 +263,28 @@ fn series(arguments: &Arguments) {
             let [independent, chained] = in_turn(2, |job| jobs[job].measure(arguments.options()).0);
             format!("{:.2}×", chained / independent)
         };
-        println!("| `{}` | {} |", method.name(), SHAPES.map(cell).join(" | "));
+        println!("| `{}` | {} |", distinct_name(method), SHAPES.map(cell).join(" | "));
+    }
+}
+
+/// The time of the defaults for fit and independence, over that of the two-sample default on as many
+/// rows and columns in all.
+fn defaults(arguments: &Arguments) {
+    header(&["Rows", "Columns", "Two-sample, ms", "Fit, ms", "Ratio", "Independence, ms", "Ratio"]);
+    for &(rows, columns) in &arguments.shapes {
+        let jobs = [
+            workload("", Method::Auto, rows / 2, columns),
+            workload("", Method::FitAuto, rows, columns),
+            workload("", Method::IndependenceAuto, rows, columns / 2),
+        ];
+        let [two_sample, fit, independence] =
+            in_turn(2, |job| jobs[job].measure(arguments.options()).0);
+        let beside = |seconds: f64| format!("{:.2} | {:.2}×", 1e3 * seconds, seconds / two_sample);
+        println!(
+            "| {rows} | {columns} | {:.2} | {} | {} |",
+            1e3 * two_sample,
+            beside(fit),
+            beside(independence)
+        );
     }
 }

@@ -1,5 +1,6 @@
 //! The workloads. `benches/peers.py` draws the same distributions for the other tools.
 
+use crate::names::distinct_name;
 use cpu_time::ProcessTime;
 use rand::{RngExt, SeedableRng};
 use samedist::goodness_of_fit::{self, Model};
@@ -122,7 +123,7 @@ impl std::fmt::Display for Workload {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { rows, columns, .. } = self;
         let plural = if *columns == 1 { "" } else { "s" };
-        write!(f, "`{}`, ", self.method.name())?;
+        write!(f, "`{}`, ", distinct_name(self.method))?;
         match self.method.question() {
             Question::TwoSample => write!(f, "{rows} + {rows} rows, {columns} column{plural}")?,
             Question::GoodnessOfFit => write!(f, "{rows} rows, {columns} column{plural}")?,
