@@ -3,11 +3,14 @@
 //!
 //! `cargo run --release --example level`
 
+#[path = "../tests/support/names.rs"]
+mod names;
 #[allow(dead_code)]
 #[path = "../tests/support/tables.rs"]
 mod tables;
 
 use clap::Parser;
+use names::distinct_name;
 use samedist::goodness_of_fit::{self, Model};
 use samedist::{Bandwidth, Dependence, Method, Network, Options, Question};
 use std::process::ExitCode;
@@ -71,7 +74,7 @@ fn methods(tally: &mut Tally) {
             .map(|(rows, columns)| tally.normal(method, rows, columns, |options| options))
             .join(" | ");
         let clusters = tally.clustered(method);
-        println!("| `{}` | {fewest} | {cells} | {clusters} |", method.name());
+        println!("| `{}` | {fewest} | {cells} | {clusters} |", distinct_name(method));
     }
 }
 
@@ -104,7 +107,7 @@ fn variants(tally: &mut Tally) {
         });
         println!(
             "| `{}` with a fitted mixture of 2 (39 resamples) | {} |",
-            method.name(),
+            distinct_name(method),
             cells.join(" | ")
         );
     }
@@ -125,9 +128,12 @@ fn mixtures(tally: &mut Tally) {
             columns: 2,
         }),
     ];
-    println!("\n| Rows for a fitted mixture | `fssd` | `ksd` | `lks` |\n|{}", " --- |".repeat(4));
+    let methods = Question::GoodnessOfFit.methods();
+    let titles =
+        String::from_iter(methods.iter().map(|&method| format!(" `{}` |", distinct_name(method))));
+    println!("\n| Rows for a fitted mixture |{titles}\n| --- |{}", " --- |".repeat(methods.len()));
     for (name, components, draw) in kinds {
-        let cells = [Method::Fssd, Method::Ksd, Method::Lks].map(|method| {
+        let cells = methods.iter().map(|&method| {
             tally.cell(|draws, options| {
                 let (x, options) = (draw(draws), Options { resamples: 39, ..options });
                 goodness_of_fit::test(
@@ -140,7 +146,7 @@ fn mixtures(tally: &mut Tally) {
                 .rejected()
             })
         });
-        println!("| {name} | {} |", cells.join(" | "));
+        println!("| {name} | {} |", Vec::from_iter(cells).join(" | "));
     }
 }
 

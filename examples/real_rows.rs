@@ -6,19 +6,22 @@
 #[allow(dead_code)]
 #[path = "../tests/support/tables.rs"]
 mod common;
+#[path = "../tests/support/names.rs"]
+mod names;
 #[path = "../tests/support/rows.rs"]
 mod rows;
 
-use clap::Parser;
+use clap::{Parser, builder::PossibleValuesParser};
 use common::{level_bound, rate, run};
+use names::distinct_name;
 use rows::{COMMON, FURTHER, Kind};
 use samedist::Method;
 use std::process::ExitCode;
 
 #[derive(Parser)]
 struct Arguments {
-    /// Methods of any question, or `all`
-    #[arg(long, value_delimiter = ',', default_value = "auto")]
+    /// Methods of any question, or `all`. The defaults are `auto`, `fit-auto` and `independence-auto`
+    #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = method_names())]
     methods: Vec<String>,
     /// Kinds of rows, or the sets `common` and `further`
     #[arg(long, value_delimiter = ',', default_value = "common,further")]
@@ -31,10 +34,14 @@ struct Arguments {
     power_draws: usize,
 }
 
+fn method_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(Method::ALL.map(distinct_name).into_iter().chain(["all"]))
+}
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let is_asked = |method: &Method| {
-        arguments.methods.iter().any(|name| name == "all" || name == method.name())
+        arguments.methods.iter().any(|name| name == "all" || name == distinct_name(*method))
     };
     let methods = Vec::from_iter(Method::ALL.into_iter().filter(is_asked));
     let kinds = arguments.kinds.iter().flat_map(|name| match name.as_str() {
@@ -42,7 +49,8 @@ fn main() -> ExitCode {
         "further" => &FURTHER,
         name => std::slice::from_ref(Kind::named(name)),
     });
-    let names = Vec::from_iter(methods.iter().map(|method| format!("`{}`", method.name())));
+    let names =
+        Vec::from_iter(methods.iter().map(|&method| format!("`{}`", distinct_name(method))));
     println!("| Rows | {} |\n| --- |{}", names.join(" | "), " --- |".repeat(methods.len()));
     let mut holds = true;
     for kind in kinds {

@@ -15,7 +15,7 @@ pub struct Kind {
     shift: f64,
     /// The standard deviation of the columns, if they are normal and independent of each other.
     normal: Option<f64>,
-    /// Whether its two columns are independent of each other.
+    /// Whether its columns are independent of each other.
     unrelated: bool,
     /// The highest share of false rejections that is accepted, at alpha 0.05.
     pub level: f64,
@@ -68,10 +68,11 @@ impl Kind {
             }
             Question::Independence => {
                 let table = (self.draw)(draws, 0, 0.0);
-                let rows = table.cells.chunks(table.columns);
-                let x = rows.clone().map(|row| row[0]).collect();
-                let y = rows.map(|row| row[1] + f64::from(changed) * row[0]).collect();
-                [x, y].map(|cells| Table { cells, columns: 1 })
+                // The columns go to X and Y in turn.
+                let pairs = table.cells.chunks(2);
+                let x = pairs.clone().map(|pair| pair[0]).collect();
+                let y = pairs.map(|pair| pair[1] + f64::from(changed) * pair[0]).collect();
+                [x, y].map(|cells| Table { cells, columns: table.columns / 2 })
             }
             other => panic!("{other:?} has no case here"),
         }
