@@ -16,11 +16,12 @@ int main(void) {
   samedist_result result = {.size = sizeof result};
   samedist_error error = {0};
   samedist_matrix x = samedist_row_major(sample, ROWS, 1);
-  if (samedist_fssd(x, samedist_row_major(scores, ROWS, 1), NULL, &result, &error)) {
+  if (samedist_fit_auto(x, samedist_row_major(scores, ROWS, 1), NULL, &result, &error)) {
     fprintf(stderr, "%s\n", error.message);
     return 1;
   }
   printf("%s (p = %g)\n", result.verdict, result.p_value);
+  if (result.columns[0].change) printf("x is %s\n", result.columns[0].change_text);
   for (size_t at = 0; at < result.location_count; at++) {
     const samedist_location *location = &result.locations[at];
     printf("at %5.2f, score %5.1f: %s%s\n", location->point[0], location->score,

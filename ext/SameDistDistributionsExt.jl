@@ -1,9 +1,8 @@
 "Lets `gof_test` take the distributions of Distributions.jl."
 module SameDistDistributionsExt
 
-using Distributions: AbstractMvNormal, Distribution, MixtureModel, Normal
-using Distributions: DiscreteUnivariateDistribution, UnivariateDistribution
-using Distributions: cdf, components, cov, mean, pdf, probs, var
+using Distributions: AbstractMvNormal, Distribution, MixtureModel, Normal, UnivariateDistribution
+using Distributions: cdf, components, cov, mean, probs, var
 using SameDist: SameDist, CDF, GaussianModel, refuse
 
 is_normal(distribution) = distribution isa Union{Normal,AbstractMvNormal}
@@ -11,12 +10,10 @@ is_normal(distribution) = distribution isa Union{Normal,AbstractMvNormal}
 gaussian(normal::Normal) = GaussianModel(mean(normal), var(normal))
 gaussian(normal::AbstractMvNormal) = GaussianModel(mean(normal), cov(normal))
 
-SameDist.as_cdf(distribution::UnivariateDistribution) = CDF(value -> cdf(distribution, value))
-
-# Its values need not be whole numbers, so the step at each is its mass.
-function SameDist.as_cdf(distribution::DiscreteUnivariateDistribution)
-    below(value) = max(cdf(distribution, value) - pdf(distribution, value), 0)
-    return CDF(value -> cdf(distribution, value); below)
+# A step may lie anywhere, and a censored distribution has steps too, so look just below each value.
+function SameDist.as_cdf(distribution::UnivariateDistribution)
+    at(value) = cdf(distribution, value)
+    return CDF(at; below=value -> min(at(prevfloat(value)), at(value)))
 end
 
 # Normal distributions go by their scores, which every method takes.

@@ -146,7 +146,7 @@ static samedist_status use_witness(uint32_t of_surface) {
 static void exhaust_test(uint32_t method, size_t counted_columns) {
   uint64_t bound;
   size_t rows = method <= SAMEDIST_ME ? x.rows + y.rows : x.rows;
-  size_t columns = method >= SAMEDIST_NFSIC ? 2 * counted_columns : counted_columns;
+  size_t columns = is_paired(method) ? 2 * counted_columns : counted_columns;
   CONTEXT("method %u with %zu columns", method, counted_columns);
   SUCCEEDS(samedist_memory_bound(method, rows, columns, &options, &bound, &error));
   peak_bytes = 0;

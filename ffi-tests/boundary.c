@@ -108,7 +108,7 @@ static void bad_methods(void) {
   uint32_t method;
   uint64_t bytes;
   const samedist_status bad = SAMEDIST_BAD_ARGUMENT;
-  FAILS(samedist_two_sample(METHODS, x, y, NULL, &result, &error), bad, "method: 13 is not");
+  FAILS(samedist_two_sample(METHODS, x, y, NULL, &result, &error), bad, "method: 15 is not");
   FAILS(samedist_two_sample(SAMEDIST_KSD, x, y, NULL, &result, &error), bad, "two-sample");
   FAILS(samedist_goodness_of_fit(SAMEDIST_MMD, x, y, NULL, &result, &error), bad, "goodness");
   FAILS(samedist_independence(UINT32_MAX, x, y, NULL, &result, &error), bad, "method");

@@ -9,7 +9,12 @@
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
+// The header of release 0.1.0 lacks this macro, and the last two methods.
+#ifdef SAMEDIST_ITEM
+#define METHODS (SAMEDIST_INDEPENDENCE_AUTO + 1u)
+#else
 #define METHODS (SAMEDIST_HSIC + 1u)
+#endif
 
 // Printed with a failure, to say which turn of a loop it was.
 static char context[400];
@@ -47,7 +52,19 @@ static inline samedist_options default_options(void) {
 }
 
 static inline bool takes_a_model(uint32_t method) {
+#ifdef SAMEDIST_ITEM
+  if (method == SAMEDIST_FIT_AUTO) return true;
+#endif
   return method >= SAMEDIST_FSSD && method <= SAMEDIST_LKS;
+}
+
+static inline bool is_paired(uint32_t method) {
+  return method >= SAMEDIST_NFSIC && !takes_a_model(method);
+}
+
+// A samedist_question.
+static inline uint32_t question_of(uint32_t method) {
+  return is_paired(method) ? 2 : takes_a_model(method);
 }
 
 // Calls the method's own entry point. For a model, `y` is the scores.
@@ -59,7 +76,11 @@ static inline samedist_status run(uint32_t method, samedist_matrix x, samedist_m
                                             samedist_error *) = {
       samedist_auto, samedist_logit, samedist_accuracy, samedist_mmd, samedist_energy,
       samedist_ume,  samedist_me,    samedist_fssd,     samedist_ksd, samedist_lks,
-      samedist_nfsic, samedist_fsic, samedist_hsic};
+      samedist_nfsic, samedist_fsic, samedist_hsic,
+#ifdef SAMEDIST_ITEM
+      samedist_fit_auto, samedist_independence_auto,
+#endif
+  };
   return entries[method](x, y, options, result, error);
 }
 

@@ -39,7 +39,7 @@ static void layouts_agree(uint32_t method) {
     CHECK(other.statistic == result.statistic && other.p_value == result.p_value);
   }
   uint32_t named;
-  SUCCEEDS(samedist_method_from_name(result.method_name, &named, &error));
+  SUCCEEDS(samedist_choose_method(question_of(method), result.method_name, NULL, &named, &error));
   CHECK(named == method && result.method == method && *result.title && *result.instruction_set);
   CHECK(result.row_witness && result.row_tested && result.rows[0] == ROWS);
   CHECK(result.rejected == (result.p_value <= result.alpha) && result.p_floor <= result.p_value);

@@ -10,6 +10,21 @@ static samedist_status fit(const line *block, uint32_t method, const samedist_op
   samedist_matrix scores = samedist_row_major(cells, x.rows, x.columns);
   CHECK(x.rows * x.columns <= COUNT(cells));
   line v;
+#ifdef SAMEDIST_ITEM
+  samedist_options bounded = *options;
+  samedist_bounds bounds;
+  if ((v = values_of(block, "bounds"))) {
+    bounds = (samedist_bounds){whole(v[0]), atof(v[1]), atof(v[2])};
+    bounded.bounds = &bounds;
+    bounded.bounds_count = 1;
+    options = &bounded;
+  }
+  if ((v = values_of(block, "cdf"))) {
+    samedist_matrix at = table(*v), below = table(*values_of(block, "cdf_below"));
+    samedist_model model = {.size = sizeof model, .cdf = &at, .cdf_below = &below};
+    return samedist_model_test(method, x, &model, options, &result, &error);
+  }
+#endif
   if ((v = values_of(block, "fitted_mixture"))) {
     return samedist_fitted_mixture(method, x, whole(*v), options, &result, &error);
   } else if ((v = values_of(block, "gaussian"))) {

@@ -13,13 +13,15 @@ static samedist::Expected<samedist::Result> ask(const line *block, const samedis
   using namespace samedist;
   Matrix x = view(*values_of(block, "x"));
   if (line y = values_of(block, "y")) {
-    return *o.method >= SAMEDIST_NFSIC ? independence(x, view(*y), o) : two_sample(x, view(*y), o);
+    return is_paired(*o.method) ? independence(x, view(*y), o) : two_sample(x, view(*y), o);
   } else if (line v = values_of(block, "gaussian")) {
     return goodness_of_fit(x, Gaussian{view(v[0]), view(v[1])}, o);
   } else if ((v = values_of(block, "mixture"))) {
     return goodness_of_fit(x, Mixture{view(v[0]), view(v[1]), view(v[2])}, o);
   } else if ((v = values_of(block, "rbm"))) {
     return goodness_of_fit(x, Rbm{view(v[0]), view(v[1]), view(v[2])}, o);
+  } else if ((v = values_of(block, "cdf"))) {
+    return goodness_of_fit(x, CdfValues{view(*v), view(*values_of(block, "cdf_below"))}, o);
   } else if ((v = values_of(block, "fitted_mixture"))) {
     return goodness_of_fit(x, FittedMixture{whole(*v)}, o);
   }
@@ -39,6 +41,7 @@ static void test(const line *block, uint32_t method) {
   if (line v = values_of(block, "hidden")) {
     for (options.hidden.emplace(); *v; v++) options.hidden->push_back(uint32_t(whole(*v)));
   }
+  if (line v = values_of(block, "bounds")) options.bounds = {{whole(v[0]), atof(v[1]), atof(v[2])}};
   if (line v = values_of(block, "clusters")) {
     Matrix ids = view(*v);
     options.clusters.emplace();

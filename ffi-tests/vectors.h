@@ -92,7 +92,7 @@ static inline void set_fields(const line *block, samedist_options *o) {
 // Writes the point that the witness is checked at, and returns its length.
 static inline size_t first_row(const line *block, uint32_t method, double point[256]) {
   size_t length = 0;
-  for (int side = 0; side <= (method >= SAMEDIST_NFSIC); side++) {
+  for (int side = 0; side <= is_paired(method); side++) {
     samedist_matrix cells = table(*values_of(block, side ? "y" : "x"));
     CHECK(length + cells.columns <= 256);
     memcpy(point + length, cells.data, cells.columns * sizeof(double));
@@ -138,7 +138,14 @@ static inline void each_case(const char *path, void (*test)(const line *, uint32
   for (size_t at = 0; at < line_count; at++) {
     if (!is(lines[at][0], "case")) continue;
     CONTEXT("%s", lines[at][1]);
-    CHECK(!samedist_method_from_name(*values_of(&lines[at], "method"), &method, NULL));
+    const char *name = *values_of(&lines[at], "method");
+    uint32_t question = values_of(&lines[at], "paired") ? 2 : !values_of(&lines[at], "y");
+#ifdef SAMEDIST_ITEM
+    CHECK(!samedist_choose_method(question, name, NULL, &method, NULL));
+#else
+    CHECK(!samedist_method_from_name(name, &method, NULL));
+    if (question_of(method) != question) continue;
+#endif
     test(&lines[at], method);
     methods_seen |= 1u << method;
   }

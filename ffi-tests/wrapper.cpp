@@ -68,6 +68,53 @@ static void lambdas_give_scores_and_cancel() {
   CHECK(goodness_of_fit(y, standard, options).error().status == SAMEDIST_CANCELLED);
 }
 
+static double standard_cdf(double value) { return 0.5 * std::erfc(-value / std::sqrt(2.0)); }
+
+static void the_core_chooses_the_method() {
+  CHECK(goodness_of_fit(x, y)->method == SAMEDIST_FIT_AUTO);
+  CHECK(independence(x, y, options_for(SAMEDIST_AUTO))->method == SAMEDIST_INDEPENDENCE_AUTO);
+  CHECK(goodness_of_fit(x, y, Options().set("locations", 2))->method == SAMEDIST_FSSD);
+  CHECK(independence(x, y, Options().set("ridge", 0.1))->method == SAMEDIST_NFSIC);
+  auto result = independence(x, x);
+  CHECK(result->pairs().size() == 1 && result->pairs()[0].change == SAMEDIST_CHANGE_RISES);
+  CHECK(result->directions().empty() && result->columns()[0].strength > 0.9);
+}
+
+static void lambdas_give_distribution_functions() {
+  CHECK(!goodness_of_fit(x, [](auto value) { return standard_cdf(value); })->rejected);
+  CHECK(goodness_of_fit(y, standard_cdf)->columns()[0].change == SAMEDIST_CHANGE_TOO_HIGH);
+
+  // A coin beside a normal number.
+  std::vector<std::array<double, 2>> rows, at, below;
+  for (size_t row = 0; row < x.size(); row++) {
+    double head = y[row] > 1;
+    rows.push_back({head, x[row]});
+    at.push_back({(head + 1) / 2, standard_cdf(x[row])});
+    below.push_back({head / 2, standard_cdf(x[row])});
+  }
+  Cdf coin = discrete([](double k) { return (k + 1) / 2; });
+  auto each = goodness_of_fit(rows, std::vector<Cdf>{coin, standard_cdf});
+  CHECK(!each->rejected && each->statistic == goodness_of_fit(rows, CdfValues{at, below})->statistic);
+  CHECK(goodness_of_fit(std::vector<int>(50, 1), coin)->rejected);
+
+  Error error = goodness_of_fit(rows, std::vector<Cdf>{coin}).error();
+  CHECK(error.status == SAMEDIST_BAD_SHAPE && std::strstr(error.what(), "cdf: there are 1"));
+  error = goodness_of_fit(x, [](double value) { return value; }).error();
+  CHECK(error.status == SAMEDIST_BAD_VALUE && error.argument == std::string("cdf"));
+
+  // Braces that suit a normal distribution's parameters are still those.
+  const std::array zero{0.0}, one{1.0};
+  CHECK(!goodness_of_fit(x, {zero, one})->rejected);
+}
+
+static void a_score_is_not_asked_for_outside_the_bounds() {
+  Options options;
+  options.bounds = {{0, -1, INFINITY}};
+  auto score = [](auto row, auto gradient) { CHECK(row[0] >= -1), gradient[0] = -row[0]; };
+  auto result = goodness_of_fit(x, score, options);
+  CHECK(result->rejected && x.at(result->observations()[0].row) < -1);
+}
+
 static void errors_are_values() {
   std::vector<double> bad = x;
   bad[3] = INFINITY;
@@ -184,6 +231,8 @@ static void exceptions_arrive_intact() {
   auto score = [](auto...) { throw std::range_error("mine"); };
   CHECK(thrown_by<std::range_error>([&] { (void)two_sample(x, y, options); }) == "mine");
   CHECK(thrown_by<std::range_error>([&] { (void)goodness_of_fit(x, score); }) == "mine");
+  auto cdf = [](double) -> double { throw std::range_error("mine"); };
+  CHECK(thrown_by<std::range_error>([&] { (void)goodness_of_fit(x, cdf); }) == "mine");
   auto unpaired = [] { independence(x, normal(50, 3)).value(); };
   CHECK(thrown_by<Error>(unpaired).find("200 rows and y has 50") != std::string::npos);
 }
@@ -193,6 +242,9 @@ int main() {
   views_agree();
   results_own_their_memory();
   lambdas_give_scores_and_cancel();
+  the_core_chooses_the_method();
+  lambdas_give_distribution_functions();
+  a_score_is_not_asked_for_outside_the_bounds();
   errors_are_values();
   a_result_prints_the_report_of_the_core();
   lists_with_larger_items_are_read();

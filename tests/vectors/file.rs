@@ -1,5 +1,6 @@
 //! Reads `vectors.txt`, whose first lines describe it.
 
+use samedist::{Method, Question};
 use std::collections::HashMap;
 
 pub const TEXT: &str = include_str!("vectors.txt");
@@ -21,6 +22,15 @@ impl Case {
 
     pub fn name(&self) -> &'static str {
         self.0[0][1]
+    }
+
+    pub fn method(&self) -> Method {
+        let question = match (self.get("y"), self.get("paired")) {
+            (None, _) => Question::GoodnessOfFit,
+            (_, Some(_)) => Question::Independence,
+            _ => Question::TwoSample,
+        };
+        question.method(self.get("method").unwrap()[0]).unwrap()
     }
 
     /// Each expected field, with its tolerance and its values.

@@ -27,7 +27,7 @@ fn bandwidth(word: &str) -> Bandwidth {
 
 fn set<'a>(options: &mut Options<'a>, case: &Case, line: &[&str], tables: &'a Tables) {
     let (count, number) = (|| line[1].parse::<usize>().unwrap(), || line[1].parse().unwrap());
-    match (line[0], line[1]) {
+    match (line[0], line.get(1).copied().unwrap_or_default()) {
         ("seed", seed) => options.seed = seed.parse().unwrap(),
         ("alpha", _) => options.alpha = number(),
         ("resamples", _) => options.resamples = count(),
@@ -59,6 +59,10 @@ fn set<'a>(options: &mut Options<'a>, case: &Case, line: &[&str], tables: &'a Ta
             options.network.image = Some(Image { height, width, channels });
         }
         ("block_length", word) => options.dependence = Dependence::Blocks(word.parse().ok()),
+        ("bounds", _) => {
+            let [low, high] = numbers(&line[2..]).try_into().unwrap();
+            options.bounds = vec![Bounds { column: count(), low, high }].leak();
+        }
         ("clusters", name) => {
             let ids: Vec<_> = tables[name].cells.iter().map(|&id| id as u64).collect();
             options.dependence = Dependence::Clusters(ids.leak());
@@ -77,6 +81,9 @@ fn fit(method: Method, case: &Case, tables: &Tables, options: &Options) -> Resul
         test(Model::Mixture(&Mixture::new(cells(weights), cells(means), cells(covariances))?))
     } else if let Some([weights, visible, hidden]) = case.get("rbm") {
         test(Model::Rbm(&Rbm::new(cells(weights), cells(visible), cells(hidden))?))
+    } else if let Some([at]) = case.get("cdf") {
+        let below = case.get("cdf_below").map(|name| sample(&tables[name[0]]));
+        test(Model::Cdf { at: sample(&tables[at]), below })
     } else if let Some([components]) = case.get("fitted_mixture") {
         test(Model::FittedMixture(components.parse().unwrap()))
     } else {
@@ -85,7 +92,7 @@ fn fit(method: Method, case: &Case, tables: &Tables, options: &Options) -> Resul
 }
 
 fn run(case: &Case, tables: &Tables, instruction_set: InstructionSet) -> Result<Fields> {
-    let method = Method::from_name(case.get("method").unwrap()[0]).unwrap();
+    let method = case.method();
     let table = |key| &tables[case.get(key).unwrap()[0]];
     let mut first_row = table("x").cells[..table("x").columns].to_vec();
     if method.question() == Question::Independence {
@@ -144,9 +151,10 @@ fn tolerance(field: &str, values: &[f64], trained: bool) -> f64 {
 }
 
 fn is_trained(case: &Case) -> bool {
-    let method = Method::from_name(case.get("method").unwrap()[0]).unwrap();
+    let method = case.method();
     let counted = case.get("locations").is_none_or(|words| words[0].parse::<u32>().is_ok());
-    matches!(method, Method::Auto | Method::Logit | Method::Accuracy)
+    method.name() == "auto"
+        || matches!(method, Method::Logit | Method::Accuracy)
         || case.get("bandwidth") == Some(&["trained"])
         || method.default_locations().is_some() && counted && case.get("random_locations").is_none()
 }
@@ -178,7 +186,7 @@ fn every_instruction_set_gives_the_vectors_and_every_option_matters() {
         return regenerate(&tables, &cases);
     }
     for method in Method::ALL {
-        assert!(cases.iter().any(|case| case.get("method") == Some(&[method.name()])));
+        assert!(cases.iter().any(|case| case.method() == method));
     }
     cases.retain(|case| cfg!(feature = "conv") || case.get("image").is_none());
 
@@ -204,7 +212,8 @@ fn every_instruction_set_gives_the_vectors_and_every_option_matters() {
 
 /// Whether the line is an option that is meant to change the result.
 fn is_telling(line: &[&str]) -> bool {
-    let inputs = ["x", "y", "scores", "gaussian", "mixture", "rbm", "fitted_mixture"];
-    let others = ["case", "method", "expect", "refuse", "threads", "instruction_set"];
+    let inputs =
+        ["x", "y", "scores", "cdf", "cdf_below", "gaussian", "mixture", "rbm", "fitted_mixture"];
+    let others = ["case", "method", "paired", "expect", "refuse", "threads", "instruction_set"];
     !inputs.contains(&line[0]) && !others.contains(&line[0])
 }

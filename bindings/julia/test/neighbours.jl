@@ -23,7 +23,7 @@ end
 end
 
 @testset "normal distributions and their mixtures are models" begin
-    (; Exponential, MvNormal, Normal) = Distributions = Before.Distributions
+    (; Dirichlet, MvNormal, Normal) = Distributions = Before.Distributions
     agree(x, theirs, ours) = same(gof_test(x, theirs; seed=1), gof_test(x, ours; seed=1))
     one, two = randn(100), randn(100, 2)
     weights, means, covariances = [0.3, 0.7], [[0, 1], [1, 0]], [[1 0; 0 2], [2 1; 1 2]]
@@ -32,7 +32,16 @@ end
     @test agree(two, normals[2], GaussianModel(means[2], covariances[2]))
     mixture = Distributions.MixtureModel(normals, weights)
     @test agree(two, mixture, MixtureModel(weights, means, covariances))
-    @test refuses(() -> gof_test(one, Exponential()), "Exponential is not normal")
+    @test refuses(() -> gof_test(two, Dirichlet()), "Dirichlet is not normal")
+end
+
+@testset "other univariate distributions go by their distribution functions" begin
+    (; Bernoulli, Exponential) = Before.Distributions
+    waits, heads = randexp(300), rand(0:1, 300)
+    coin = CDF(k -> (k + 1) / 2; discrete=true)
+    @test same(gof_test(heads, Bernoulli(); seed=1), gof_test(heads, coin; seed=1))
+    @test pvalue(gof_test([waits heads], [Exponential(), Bernoulli()]; seed=1)) > 0.001
+    @test gof_test(2waits, Exponential(); seed=1).rejected
 end
 
 using Tables: Tables

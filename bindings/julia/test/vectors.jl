@@ -24,6 +24,8 @@ function model(lines)
     elseif haskey(lines, "rbm")
         weights, visible, hidden = parameters("rbm")
         return RBMModel(weights, vec(visible), vec(hidden))
+    elseif haskey(lines, "cdf")
+        return CDF(only(parameters("cdf")); below=only(parameters("cdf_below")))
     elseif haskey(lines, "fitted_mixture")
         return FittedMixture(argument(only(lines["fitted_mixture"])))
     end
@@ -36,7 +38,8 @@ function with_labels(table, words)
     return cells
 end
 
-const INPUTS = split("case expect refuse levels x y scores gaussian mixture rbm fitted_mixture")
+const MODELS = split("scores cdf cdf_below gaussian mixture rbm fitted_mixture")
+const INPUTS = [split("case expect refuse levels paired x y"); MODELS]
 
 @testset "$(block[1][2])" for block in filter(block -> block[1][1] == "case", blocks)
     lines = Dict(line[1] => line[2:end] for line in block)
@@ -44,9 +47,10 @@ const INPUTS = split("case expect refuse levels x y scores gaussian mixture rbm 
     for (key, words) in lines
         key in INPUTS && continue
         value = length(words) == 1 ? argument(only(words)) : argument.(words)
+        key == "bounds" && (value = value[1] + 1 => value[2:3])
         options[Symbol(key)] = key == "clusters" ? vec(value) : value
     end
-    paired = options[:method] in (:nfsic, :fsic, :hsic)
+    paired = haskey(lines, "paired")
     x = tables[only(lines["x"])]
     y = haskey(lines, "y") ? tables[only(lines["y"])] : model(lines)
     if haskey(lines, "levels")

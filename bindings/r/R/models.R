@@ -39,6 +39,10 @@ given_model <- function(score, cdf, cdf_below, args, discrete) {
     refuse("cdf", "it is needed for cdf_below, args and discrete")
   }
   if (is.null(score)) refuse("score", "must be a function, a matrix or a model, or else give cdf")
+  # Taken for a score, one of R's distribution functions would always be rejected.
+  if (is.function(score) && "lower.tail" %in% names(formals(score))) {
+    refuse("score", "this is a distribution function; give it as cdf")
+  }
   score
 }
 

@@ -18,7 +18,7 @@
 \method{predict}{samedist_test}(object, newdata, type = c("witness", "surface", "score"), ...)
 
 \method{as.data.frame}{samedist_test}(x, row.names = NULL, optional = FALSE, ...,
-  what = c("test", "columns", "rows", "locations", "parts"))
+  what = c("test", "columns", "rows", "locations", "parts", "pairs", "directions"))
 
 telling_rows(result, count = 5)
 }
@@ -42,14 +42,19 @@ A result has these components. Those that its method has no use for are \code{NU
 \item{p_floor, at_floor}{The smallest p-value that was possible, and whether this is it.}
 \item{estimate, conf.int}{The chance that a classifier ranks a new row of X above one of Y.}
 \item{total_variation}{A lower confidence bound on the total variation distance.}
-\item{columns}{How each column was read and, for \code{"auto"}, its adjusted p-value and its change.}
+\item{columns}{How each column was read and, for \code{"auto"}, its adjusted p-value, its change
+  and, for independence, its \code{strength} from 0 to 1.}
+\item{pairs}{The pairs of columns that depend or misfit, strongest first: the \code{first} and
+  \code{second} column, the adjusted p-value, the change and the strength.}
+\item{directions}{The combinations of columns that misfit, with a matrix of \code{weights}.}
 \item{left_out}{The timestamps and keys that were not used, with the reason for each.}
 \item{rows}{Each row's number and witness, and whether it was tested instead of trained on.}
 \item{locations}{Each location's score, witness, meaning and point, best first. Times and dates are
   \code{POSIXct}.}
 \item{parts}{The statistics inside \code{"auto"}.}
 \item{effective_rows}{The independent rows that each sample is worth.}
-\item{observations}{Repeated rows and differences of precision, which were allowed for.}
+\item{observations}{Repeated rows, differences of precision, bounds that were assumed, and values outside
+  the model's range, with the first one's \code{row}.}
 \item{witness, surface}{Saved functions, which \code{\link{writeBin}} can write for C or the command.}
 \item{null_distribution, bandwidth, biased_statistic, block_length, loss_by_epoch}{Details of the method.}
 \item{notes, method_name, seed, instruction_set}{What a reader should know, and how to repeat the test.}

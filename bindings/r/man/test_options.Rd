@@ -4,10 +4,11 @@
 \title{Options of the Tests, and the Memory They Need}
 \description{
 Every test takes these options by their full names. \code{NULL} means the default. An option that the
-method would ignore is an error. \code{memory_bound} gives the most bytes that a test allocates.
+method would ignore is an error, and without a method, the test is the first that takes all the
+options given. \code{memory_bound} gives the most bytes that a test allocates.
 }
 \usage{
-memory_bound(method, rows, columns, ...)
+memory_bound(method, rows, columns, ..., test = NULL)
 }
 \arguments{
 \item{method}{The name of a method.}
@@ -15,6 +16,8 @@ memory_bound(method, rows, columns, ...)
 \item{columns}{The columns, over both variables of an independence test. Count a categorical column
   once for each level, and a column with missing cells once more.}
 \item{...}{The options below.}
+\item{test}{Whose \code{"auto"} is meant: \code{"two_sample"}, as by default, \code{"gof"} or
+  \code{"independence"}.}
 }
 \section{Options}{\describe{
 \item{\code{columns}}{The only columns to use, by name or number, even if they are timestamps or keys.
@@ -23,6 +26,9 @@ memory_bound(method, rows, columns, ...)
 \item{\code{categorical}}{Columns whose numbers or dates are categories.}
 \item{\code{letter_case}}{\code{"merge"} or \code{"keep"} labels that differ only in case. By default they
   are merged, unless one table has two of one or two letters, such as \code{"AA"} and \code{"Aa"}.}
+\item{\code{bounds}}{For \code{\link{gof_test}} with a score: the least and greatest values that the model can
+  give, such as \code{list(sigma = c(0, Inf))}. Pairs without names go by place. A row outside its bounds
+  is misfit, and a score function is not called there.}
 \item{\code{alpha}}{The level; 0.05.}
 \item{\code{resamples}}{Permutations or other draws from the null; 999, or as many as \code{alpha}
   needs.}

@@ -11,7 +11,7 @@
 \arguments{
 \item{x}{A \code{\link{samedist_test}}.}
 \item{what}{\code{"test"} for one row, or one of the result's tables: \code{"columns"}, \code{"rows"},
-  \code{"locations"} or \code{"parts"}.}
+  \code{"locations"}, \code{"parts"}, \code{"pairs"} or \code{"directions"}.}
 \item{...}{Not used.}
 }
 \value{

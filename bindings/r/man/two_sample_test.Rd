@@ -10,16 +10,16 @@ is and where it lies.
 \usage{
 two_sample_test(x, ...)
 
-\method{two_sample_test}{default}(x, y, method = "auto", ...)
+\method{two_sample_test}{default}(x, y, method = NULL, ...)
 
-\method{two_sample_test}{formula}(formula, data = NULL, groups = NULL, method = "auto", ...)
+\method{two_sample_test}{formula}(formula, data = NULL, groups = NULL, method = NULL, ...)
 }
 \arguments{
 \item{x, y}{Vectors, matrices or data frames, with an observation in each row.}
 \item{method}{\code{"auto"} fuses several statistics and names the columns that changed.
   \code{"logit"} and \code{"accuracy"} train a classifier. \code{"mmd"} and \code{"energy"} compare
   all pairs of rows. \code{"ume"} and \code{"me"} take linear time and return the places where the
-  samples differ most.}
+  samples differ most. By default it is the first of these that takes all the options given.}
 \item{formula}{\code{. ~ group} for all other columns, \code{. - id ~ group} to leave some out,
   \code{cbind(a, b) ~ group} for some, or \code{a ~ group} for one. A variable that it names is used
   even if it is a timestamp or a key.}

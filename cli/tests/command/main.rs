@@ -2,6 +2,7 @@
 
 mod columns;
 mod common;
+mod findings;
 mod formats;
 mod layouts;
 mod lost_rows;

@@ -5,7 +5,7 @@ mod file;
 
 use crate::common::Folder;
 use file::{Case, Table};
-use samedist::{Method, Question};
+use samedist::Question;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
@@ -37,7 +37,7 @@ fn write(folder: &Folder, name: &str, rows: &[Vec<String>]) {
 
 /// Writes the case's files, and returns its command line and the point that the witness is checked at.
 fn prepare(folder: &Folder, case: &Case, tables: &Tables) -> (String, Vec<String>) {
-    let question = Method::from_name(case.get("method").unwrap()[0]).unwrap().question();
+    let question = case.method().question();
     let x = spelled(case, &tables[case.get("x").unwrap()[0]], 0);
     let beside = if question == Question::Independence { x[0].len() } else { 0 };
     let y = case.get("y").map_or(Vec::new(), |name| spelled(case, &tables[name[0]], beside));
@@ -68,9 +68,14 @@ fn prepare(folder: &Folder, case: &Case, tables: &Tables) -> (String, Vec<String
         format!("{flag} {name}")
     };
     let flag = |line: &Vec<&str>| match line[..] {
-        ["case" | "x" | "y" | "levels" | "expect" | "refuse" | "y_bandwidth", ..] => String::new(),
+        ["case" | "x" | "y" | "paired" | "levels" | "expect" | "refuse" | "y_bandwidth", ..] => {
+            String::new()
+        }
         ["clusters", _] => format!("--clusters c{width}"),
         ["scores", name] => file("--scores", name),
+        ["cdf", name] => file("--cdf", name),
+        ["cdf_below", name] => file("--cdf-below", name),
+        ["bounds", column, low, high] => format!("--bounds c{column}={low}:{high}"),
         ["locations", name] if tables.contains_key(name) => file("--locations-file", name),
         ["gaussian", ref names @ ..] => model(&["mean", "covariance"], names),
         ["mixture", ref names @ ..] => model(&["weights", "means", "covariances"], names),

@@ -16,12 +16,14 @@ as_argument <- function(words) {
 arguments_of <- function(lines) {
   models <- list(gaussian = gaussian_model, mixture = mixture_model, rbm = rbm_model)
   arguments <- list(seed = 0)
-  for (key in setdiff(names(lines), c("case", "expect", "refuse", "levels"))) {
+  for (key in setdiff(names(lines), c("case", "expect", "refuse", "levels", "paired"))) {
     words <- lines[[key]]
     if (key %in% names(models)) {
       arguments$score <- do.call(models[[key]], unname(tables[words]))
     } else if (key == "fitted_mixture") {
       arguments$score <- fitted_mixture(as.numeric(words))
+    } else if (key == "bounds") {
+      arguments$bounds <- setNames(list(as.numeric(words[2:3])), as.numeric(words[1]) + 1)
     } else {
       arguments[[sub("scores", "score", key)]] <- as_argument(words)
     }
@@ -40,7 +42,7 @@ for (block in blocks[!is_table]) {
   lines <- setNames(lapply(block, `[`, -1), vapply(block, `[`, "", 1))
   test_that(paste("the vector", lines$case, "holds"), {
     arguments <- arguments_of(lines)
-    paired <- lines$method %in% c("nfsic", "fsic", "hsic")
+    paired <- "paired" %in% names(lines)
     for (sample in if (!is.null(lines$levels)) c("x", if (!paired) "y")) {
       arguments[[sample]] <- with_labels(arguments[[sample]], lines$levels)
     }
