@@ -49,6 +49,7 @@ pub enum Model<'a> {
     },
     /// The same, from a function of a column's number and a value. It runs on the calling thread.
     /// Its first error ends the test, with the kind [`ErrorKind::Model`], its cause and the cell.
+    /// Where the sample is rounded, it is also called half a step to each side of a value.
     CdfFunction(CdfFunction<'a>),
 }
 
@@ -77,7 +78,7 @@ impl Model<'_> {
         mut emit: impl FnMut(usize, &[f64]),
     ) -> Result<()> {
         let (rows, columns) = (sample.rows(), sample.columns());
-        self.check_shape(rows, columns)?;
+        self.check_shape(sample)?;
         let (mut point, mut score, mut scratch) =
             (filled(columns, 0.0)?, filled(columns, 0.0)?, filled(columns, 0.0)?);
         for row in 0..rows {
@@ -110,13 +111,10 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn check_shape(&self, rows: usize, columns: usize) -> Result<()> {
+    fn check_shape(&self, sample: Sample) -> Result<()> {
+        let columns = sample.columns();
         let dimension = match self {
-            Self::Scores(scores) if (scores.rows(), scores.columns()) != (rows, columns) => {
-                let template = "there are {} rows and {} columns, but the sample has {} and {}";
-                let numbers = [scores.rows(), scores.columns(), rows, columns];
-                return Err(Error::new(ErrorKind::Shape, template).with(numbers).about("scores"));
-            }
+            Self::Scores(scores) => return check_beside(sample, "scores", *scores),
             Self::FittedMixture(_) => {
                 return Err(Error::new(
                     ErrorKind::Option,
@@ -129,7 +127,7 @@ impl Model<'_> {
                     "a distribution function gives no scores; only the method auto takes it";
                 return Err(Error::new(ErrorKind::Option, cause).about("model"));
             }
-            Self::Scores(_) | Self::Function(_) | Self::TryFunction(_) => columns,
+            Self::Function(_) | Self::TryFunction(_) => columns,
             Self::Gaussian(gaussian) => gaussian.mean.len(),
             Self::Mixture(mixture) => mixture.dimension(),
             Self::Rbm(rbm) => rbm.dimension(),
@@ -141,4 +139,14 @@ impl Model<'_> {
         }
         Ok(())
     }
+}
+
+/// Refuses `values` that should have one for each cell of the sample, and have another shape.
+pub(super) fn check_beside(sample: Sample, argument: &'static str, values: Sample) -> Result<()> {
+    let numbers = [values.rows(), values.columns(), sample.rows(), sample.columns()];
+    if numbers[..2] == numbers[2..] {
+        return Ok(());
+    }
+    let template = "there are {} rows and {} columns, but the sample has {} and {}";
+    Err(Error::new(ErrorKind::Shape, template).with(numbers).about(argument))
 }

@@ -13,21 +13,24 @@ pub(crate) enum Fact {
     Repeats { sample: Option<&'static str>, copies: usize, rows: usize },
     /// Two samples of a column were stored differently.
     Storage { column: usize, coarser: Storage },
-    /// A fitted model's column is rounded to a step.
+    /// A column is rounded to a step, which the model's values were taken to be too.
     Rounded { column: usize, step: f64 },
     /// So many `rows` of a column lie where the model has no mass. The first is `row`, with `value`.
     OutOfRange { column: usize, rows: usize, row: usize, value: f64 },
+    /// A column has many ties, though its distribution function was given as continuous.
+    Tied { column: usize },
     /// A column runs up against `edge`, which was taken for the model's own.
     Bounded { column: usize, edge: f64 },
 }
 
 impl Observation {
-    /// `repeats`, `precision`, `out_of_range` or `bounds`.
+    /// `repeats`, `precision`, `ties`, `out_of_range` or `bounds`.
     pub fn kind(&self) -> &'static str {
         match self.0 {
             Fact::Repeats { .. } => "repeats",
             Fact::Storage { .. } | Fact::Rounded { .. } => "precision",
             Fact::OutOfRange { .. } => "out_of_range",
+            Fact::Tied { .. } => "ties",
             Fact::Bounded { .. } => "bounds",
         }
     }
@@ -39,6 +42,7 @@ impl Observation {
             Fact::Storage { column, .. }
             | Fact::Rounded { column, .. }
             | Fact::OutOfRange { column, .. }
+            | Fact::Tied { column }
             | Fact::Bounded { column, .. } => Some(column),
         }
     }
@@ -83,6 +87,9 @@ impl fmt::Display for Observation {
             Fact::OutOfRange { rows, value, .. } => {
                 write!(f, "{rows} values lie outside the model's range, and the first is {value}.")
             }
+            Fact::Tied { .. } => f.write_str(
+                "Many values are tied. If the model is discrete, this test is wrong without its distribution function just below each value.",
+            ),
             Fact::Bounded { edge, .. } => {
                 write!(f, "The values run up against {edge}, so the model was taken to end there.")
             }

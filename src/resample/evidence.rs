@@ -49,16 +49,28 @@ impl Gamma {
     }
 }
 
+/// The scale of one statistic, on which other values than its own can be read.
+pub(crate) struct Ruler(Option<Gamma>);
+
+impl Ruler {
+    pub fn fit(values: &[f32]) -> Self {
+        Self(Gamma::fit(values))
+    }
+
+    /// The inverse of a value's fitted tail probability.
+    pub fn evidence(&self, value: f32) -> f32 {
+        let z = self.0.as_ref().map_or(CONSTANT_SCORE, |gamma| gamma.normal_score(value));
+        inverse_normal_tail(z.min(HIGHEST_SCORE))
+    }
+}
+
 /// Replaces each value with the inverse of its fitted tail probability.
 pub(super) fn to_evidence(values: &mut [f32]) -> Result<()> {
     if !values.iter().all(|value| value.is_finite()) {
         return Err(super::significance::NOT_FINITE);
     }
-    let gamma = Gamma::fit(values);
-    for value in values {
-        let z = gamma.as_ref().map_or(CONSTANT_SCORE, |gamma| gamma.normal_score(*value));
-        *value = inverse_normal_tail(z.min(HIGHEST_SCORE));
-    }
+    let ruler = Ruler::fit(values);
+    values.iter_mut().for_each(|value| *value = ruler.evidence(*value));
     Ok(())
 }
 

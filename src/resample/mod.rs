@@ -8,7 +8,7 @@
 //! and make one statistic of them by [`fusion`].
 
 pub(crate) mod bonferroni;
-mod evidence;
+pub(crate) mod evidence;
 pub(crate) mod fusion;
 pub(crate) mod labels;
 pub(crate) mod linear;

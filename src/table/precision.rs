@@ -66,6 +66,19 @@ pub(crate) struct Storage {
 impl Storage {
     const FULL: Self = Self { single: false, format: None };
 
+    /// That of one column of a lone sample.
+    pub fn of_column(sample: Sample, column: usize) -> Self {
+        Self::of(cells(sample, column, usize::MAX)).or_digits(cells(sample, column, SCREENED_CELLS))
+    }
+
+    /// The gap between neighbouring stored numbers of this size.
+    pub fn step(self, size: f64) -> f64 {
+        let relative = if self.single { f32::EPSILON.into() } else { f64::EPSILON };
+        // Significant digits hold 0 exactly.
+        let format = self.format.filter(|format| size != 0.0 || matches!(format, Format::Decimals(_)));
+        format.map_or(0.0, |format| format.step(size)).max(relative * size.abs())
+    }
+
     /// With the fewest decimals that hold every one of `cells`.
     fn of(cells: impl Iterator<Item = f64> + Clone) -> Self {
         let double = Self::FULL.with_decimals(cells.clone());
