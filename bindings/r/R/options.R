@@ -13,8 +13,7 @@ read_options <- function(given) {
     if (is_data(value, name)) {
       options[[name]] <- as_data(value, name)
     } else {
-      is_ranges <- name == "bounds" && !is.character(value)
-      texts <- if (is_ranges) as_bounds(value) else as_texts(value, name)
+      texts <- as_texts(value, name)
       options$settings <- c(options$settings, stats::setNames(texts, rep(name, length(texts))))
     }
   }
@@ -43,6 +42,7 @@ as_data <- function(value, name) {
 
 # Each string is a setting of its own, since a column's name may hold a comma.
 as_texts <- function(value, name) {
+  if (name == "bounds" && !is.character(value)) value <- as_bounds(value)
   if (!is.atomic(value) || anyNA(value)) refuse(name, "must be numbers, text, TRUE or FALSE")
   if (is.logical(value)) {
     paste(tolower(value), collapse = ",")
