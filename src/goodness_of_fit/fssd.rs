@@ -5,7 +5,7 @@
 //! whose mean is 0 under the model, and FSSD² is the mean of τ(xᵢ)·τ(xₗ) over i ≠ l.
 
 use super::model::Model;
-use super::modelled::{Modelled, NullLaw};
+use super::modelled::{FEWEST_ROWS, Modelled, NullLaw};
 use super::{fssd_features::Features, fssd_power::Power};
 use crate::design::units::Units;
 use crate::kernel::stein::Scored;
@@ -37,6 +37,12 @@ const MOST_SPECTRAL_FEATURES: usize = 512;
 /// A divergence is about as clear as a component if its squared score is this share of the other's.
 const ABOUT_AS_CLEAR: f64 = 0.5;
 
+/// The paper's number of locations.
+pub(super) const LOCATIONS: usize = 5;
+/// Rows that the locations of a picture are learned from, at most, so that it costs little beside the
+/// test that it shows.
+const PICTURE_ROWS: usize = 400;
+
 pub(super) const DEFINITION: Definition = Definition {
     about: &About {
         number: 7,
@@ -45,9 +51,9 @@ pub(super) const DEFINITION: Definition = Definition {
         statistic: "unbiased FSSD^2",
         takes: &["bandwidth", "locations", "training_share", "null"],
         trains_bandwidth: true,
-        locations: Some(5),
+        locations: Some(LOCATIONS),
         training_share: 0.2,
-        ..About::new(Question::GoodnessOfFit, 20)
+        ..About::new(Question::GoodnessOfFit, FEWEST_ROWS)
     },
     memory,
 };
@@ -72,34 +78,45 @@ struct Placement {
     progressed: bool,
 }
 
-fn place(modelled: &mut Modelled) -> Result<Placement> {
-    let (run, options, method) = (modelled.run, modelled.options, modelled.method);
+/// Learns from a `share` of the rows, and from about `most_rows` at most.
+fn place(modelled: &Modelled, count: usize, share: f64, most_rows: usize) -> Result<Placement> {
+    let (run, options) = (modelled.run, modelled.options);
     let (rows, encoding) = (modelled.rows.view(), &modelled.encoding);
     let variables = &[Variable { rows, encoding, bandwidth: options.bandwidth }];
-    let count = options.location_count(method);
     let request = Request { variables, locations: options.locations, count };
     let (mut placed, mut held_out, mut progressed) = (request.untrained(&run)?, None, true);
     if request.needs_training() {
-        let share = options.training_share(method);
-        let [training, tested] = modelled.units.split(&run, 0, share, TRAINING_ROWS)?;
-        // Too few clusters are refused before the training, not after it.
-        modelled.rules(&tested, true)?;
+        let [training, tested] = modelled.units.split(&run, 0, share, most_rows)?;
         let data = modelled.data();
         let power = |count| Power::new(data, &training.rows, count);
         progressed = request.train(&run, &training, &mut placed, power)?;
-        modelled.refit(held_out.insert(tested))?;
+        held_out = Some(tested);
     }
     Ok(Placement { placed: placed.remove(0), held_out, progressed })
 }
 
+/// The outcome of another test of all the rows, with FSSD's locations and surface.
+pub(super) fn picture(modelled: &Modelled, significance: Significance) -> Result<Outcome> {
+    let Placement { placed, held_out, .. } = place(modelled, LOCATIONS, 0.5, PICTURE_ROWS)?;
+    let scored = held_out.as_ref().unwrap_or(&modelled.units);
+    let (_, sums, _) = flipped(&modelled.run, &placed, modelled.data(), scored, 0)?;
+    let outcome = modelled.outcome(&modelled.units, significance, placed.bandwidth)?;
+    // The verdict does not rest on the optimiser, so its progress needs no note.
+    described(modelled, &placed, (&sums, scored), true, outcome)
+}
+
 fn test(modelled: &mut Modelled) -> Result<Outcome> {
-    let Placement { ref placed, held_out, progressed } = place(modelled)?;
-    let (run, options, data) = (modelled.run, modelled.options, modelled.data());
+    let (options, method) = (modelled.options, modelled.method);
+    let (count, share) = (options.location_count(method), options.training_share(method));
+    let Placement { ref placed, held_out, progressed } =
+        place(modelled, count, share, TRAINING_ROWS)?;
+    held_out.iter().try_for_each(|tested| modelled.refit(tested))?;
+    let (run, data) = (modelled.run, modelled.data());
     let tested = held_out.as_ref().unwrap_or(&modelled.units);
 
     let rules = modelled.rules(tested, true)?;
     let (values, sums, statistic) = flipped(&run, placed, data, tested, modelled.flips())?;
-    let (rows, biased) = (tested.rows.len(), statistic.biased(values[0]));
+    let biased = statistic.biased(values[0]);
     let rules = rules.with_tolerance(statistic.tolerance(values[0]));
     let significance = if options.is_asymptotic(tested) {
         spectral(modelled, placed, tested, values[0], rules)?
@@ -116,16 +133,32 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     };
 
     let unit = modelled.statistic_unit(SteinKernel::Gaussian);
-    let surface = FittedSurface::stein(&run, data, &modelled.units.rows, placed.bandwidth)?;
     let outcome = Outcome {
         biased_statistic: Some(unit * biased),
-        row_witness: row_shares(&run, placed, data, &sums.means, unit)?,
-        surface: Some(Witness::new(surface.function(), &[(&modelled.encoding, options.columns)])?),
         ..modelled.outcome(tested, significance.scaled(unit), placed.bandwidth)?
     };
-    let point = |j| modelled.encoding.restore(placed.locations.row(j));
+    described(modelled, placed, (&sums, tested), progressed, outcome)
+}
+
+/// Adds the locations, the surface and each row's share, from the features' sums over some units.
+fn described(
+    modelled: &Modelled,
+    placed: &Placed,
+    (sums, summed): (&Summed, &Units),
+    progressed: bool,
+    outcome: Outcome,
+) -> Result<Outcome> {
+    let (run, data, encoding) = (&modelled.run, modelled.data(), &modelled.encoding);
+    let unit = modelled.statistic_unit(SteinKernel::Gaussian);
+    let surface = FittedSurface::stein(run, data, &modelled.units.rows, placed.bandwidth)?;
+    let outcome = Outcome {
+        row_witness: row_shares(run, placed, data, &sums.means, unit)?,
+        surface: Some(Witness::new(surface.function(), &[(encoding, modelled.options.columns)])?),
+        ..outcome
+    };
+    let point = |j| encoding.restore(placed.locations.row(j));
     let shape = [placed.locations.rows, data.rows.cols];
-    let locations = explain(shape, point, [&sums.means, &sums.variances], rows)?;
+    let locations = explain(shape, point, [&sums.means, &sums.variances], summed.rows.len())?;
     Ok(outcome.with_locations(locations, progressed))
 }
 

@@ -111,7 +111,7 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn check_shape(&self, sample: Sample) -> Result<()> {
+    pub(super) fn check_shape(&self, sample: Sample) -> Result<()> {
         let columns = sample.columns();
         let dimension = match self {
             Self::Scores(scores) => return check_beside(sample, "scores", *scores),

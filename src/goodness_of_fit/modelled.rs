@@ -33,6 +33,9 @@ pub(super) struct Modelled<'a> {
     facts: RowFacts,
 }
 
+/// With fewer rows, random signs no longer imitate a Stein feature.
+pub(super) const FEWEST_ROWS: usize = 20;
+
 /// The parametric bootstrap simulates at most this many rows, or [`ROWS_PER_PARAMETER`] for each
 /// parameter if that is more. Beyond, the null distribution only shrinks, at a known rate.
 const SIMULATED_ROWS: usize = 1000;
@@ -74,7 +77,7 @@ impl<'a> Modelled<'a> {
         staged(options, |options| test(&mut Modelled::new(definition, sample, model, options)?))
     }
 
-    fn new(
+    pub fn new(
         definition: &Definition,
         sample: Sample,
         model: Model,
@@ -148,6 +151,24 @@ impl<'a> Modelled<'a> {
         Rules::new(self.options.alpha, tested, Scheme::SignFlips, two_sided)
     }
 
+    /// The independent rows that the sample is worth.
+    pub fn worth(&self) -> f64 {
+        self.rows.rows as f64 / (1.0 + self.facts.excess[0])
+    }
+
+    /// For a fitted mixture, what stands in for the `tested` rows.
+    pub fn simulator(&self, tested: &Units) -> Result<Option<Simulator<'_>>> {
+        let Some(mixture) = &self.fitted else { return Ok(None) };
+        let columns = self.rows.cols;
+        let parameters = mixture.components.len() * (columns + 1) * (columns + 2) / 2;
+        let count = tested.rows.len().min(SIMULATED_ROWS.max(ROWS_PER_PARAMETER * parameters));
+        Ok(Some(Simulator {
+            mixture,
+            steps: &self.steps,
+            units: Units::independent(count, count)?,
+        }))
+    }
+
     /// The resamples for the engine to draw: none if the null distribution comes from elsewhere.
     pub fn flips(&self) -> usize {
         if self.fitted.is_none() { self.options.drawn(&self.units) } else { 0 }
@@ -163,36 +184,21 @@ impl<'a> Modelled<'a> {
         NullLaw { rate, noise }: NullLaw,
         statistic: impl Fn(&Run, Scored, &Units) -> Result<f64> + Sync,
     ) -> Result<Significance> {
-        let Some(mixture) = &self.fitted else { return Significance::from_values(values, rules) };
-        let (columns, tested_rows) = (self.rows.cols, tested.rows.len());
-        let steepness = mean_square(&self.scores, &tested.rows);
-        let parameters = mixture.components.len() * (columns + 1) * (columns + 2) / 2;
-        let count = tested_rows.min(SIMULATED_ROWS.max(ROWS_PER_PARAMETER * parameters));
-        let (units, shrink) =
-            (Units::independent(count, count)?, libm::pow(count as f64 / tested_rows as f64, rate));
+        let Some(simulator) = self.simulator(tested)? else {
+            return Significance::from_values(values, rules);
+        };
+        let (units, steepness) = (&simulator.units, mean_square(&self.scores, &tested.rows));
+        let shrink = libm::pow(units.count() as f64 / tested.rows.len() as f64, rate);
         // Dependent rows give the statistic of fewer independent ones. The slowest column says how
         // few, and what the fit leaves of the features is no slower.
         let inflation = libm::pow(1.0 + self.facts.excess[0], rate);
-        let steps = &self.steps;
         sequential(&self.run, values[0], self.options.resamples, rules, |run, draw| {
-            let (mut rows, mut scores) =
-                (Matrix::packed(count, columns)?, Matrix::packed(count, columns)?);
-            let (mut stream, mut point) =
-                (run.stream(Purpose::Simulation, draw), filled(columns, 0.0)?);
-            for row in 0..count {
-                mixture.draw(&mut stream, &mut point);
-                rows.row_mut(row)
-                    .iter_mut()
-                    .zip(&point)
-                    .for_each(|(to, &from)| *to = narrowed(from));
-            }
-            rounding::blur(steps, &mut stream, &mut rows);
-            score_rows(&em::refine(run, mixture, rows.view())?.0, &rows, &mut scores)?;
+            let [rows, scores] = simulator.draw(run, draw)?;
             // A fit is steeper than the truth, and a fit to its own draws steeper again. Measuring
             // each statistic against its scores' size takes that bias out.
             let shrink = shrink * steepness / mean_square(&scores, &units.rows);
             let simulated = Scored { rows: rows.view(), scores: scores.view() };
-            Ok(inflation * shrink * statistic(run, simulated, &units)? + (inflation - 1.0) * noise)
+            Ok(inflation * shrink * statistic(run, simulated, units)? + (inflation - 1.0) * noise)
         })
     }
 
@@ -222,6 +228,31 @@ impl<'a> Modelled<'a> {
         }))?;
         outcome.notes.extend(self.fitted.is_none().then_some(Note::ModelTakenAsFixed));
         Ok(outcome)
+    }
+}
+
+/// Samples of a fitted mixture.
+pub(super) struct Simulator<'a> {
+    mixture: &'a Mixture,
+    steps: &'a [Steps],
+    pub units: Units,
+}
+
+impl Simulator<'_> {
+    /// One sample's rows, and their scores under a mixture that is fitted to them.
+    pub fn draw(&self, run: &Run, draw: usize) -> Result<[Matrix; 2]> {
+        let (count, columns) = (self.units.count(), self.mixture.dimension());
+        let (mut rows, mut scores) =
+            (Matrix::packed(count, columns)?, Matrix::packed(count, columns)?);
+        let (mut stream, mut point) =
+            (run.stream(Purpose::Simulation, draw), filled(columns, 0.0)?);
+        for row in 0..count {
+            self.mixture.draw(&mut stream, &mut point);
+            rows.row_mut(row).iter_mut().zip(&point).for_each(|(to, &from)| *to = narrowed(from));
+        }
+        rounding::blur(self.steps, &mut stream, &mut rows);
+        score_rows(&em::refine(run, self.mixture, rows.view())?.0, &rows, &mut scores)?;
+        Ok([rows, scores])
     }
 }
 

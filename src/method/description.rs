@@ -48,6 +48,8 @@ pub(crate) struct About {
     pub takes: &'static [&'static str],
     /// Whether it takes [`Bandwidth::Trained`](crate::Bandwidth).
     pub trains_bandwidth: bool,
+    /// Whether it takes the bounds of a model.
+    pub takes_bounds: bool,
     /// Its default number of locations.
     pub locations: Option<usize>,
     /// Its default share of rows to train on.
@@ -67,6 +69,7 @@ impl About {
             most_rows: limits::ROWS,
             takes: &[],
             trains_bandwidth: false,
+            takes_bounds: false,
             locations: None,
             training_share: 0.5,
         }

@@ -114,6 +114,8 @@ impl<'a> Options<'a> {
             ("hidden", "the convolutional classifier's layers are fixed")
         } else if !self.interleaving.is_empty() && method.question() != Question::TwoSample {
             ("interleaving", "only two samples can be interleaved")
+        } else if !self.bounds.is_empty() && !method.0.takes_bounds {
+            ("bounds", "only auto, for a model, takes them")
         } else if self.refit && self.training_share.is_some() {
             ("training_share", "refit trains on all rows")
         } else if self.refit && asymptotic {
@@ -125,6 +127,15 @@ impl<'a> Options<'a> {
         };
         Err(refusal(cause).about(name))
     }
+}
+
+#[inline(always)]
+pub(crate) fn check_rows(name: &'static str, sample: Sample, fewest: usize) -> Result<()> {
+    if sample.rows() >= fewest {
+        return Ok(());
+    }
+    let template = "this method needs at least {} rows, and there are {}";
+    Err(Error::new(ErrorKind::TooFewRows, template).with([fewest, sample.rows()]).about(name))
 }
 
 /// Returns the rows and columns of the whole problem.
@@ -139,13 +150,8 @@ pub(crate) fn check_shapes(
         } else if sample.columns() > limits::COLUMNS {
             Error::new(ErrorKind::Limit, "there are {} columns, and the limit is {}")
                 .with([sample.columns(), limits::COLUMNS])
-        } else if sample.rows() < method.fewest_rows() {
-            Error::new(
-                ErrorKind::TooFewRows,
-                "this method needs at least {} rows, and there are {}",
-            )
-            .with([method.fewest_rows(), sample.rows()])
         } else {
+            check_rows(name, sample, method.fewest_rows())?;
             continue;
         };
         return Err(error.about(name));
@@ -171,12 +177,12 @@ pub(crate) fn check_shapes(
         Question::GoodnessOfFit => (
             x.rows(),
             x.columns(),
-            "{} rows are past the limit of {} for a quadratic-time method; use fssd or lks",
+            "{} rows are past the limit of {} for a quadratic-time method; use auto, fssd or lks",
         ),
         Question::Independence => (
             x.rows(),
             x.columns() + y.columns(),
-            "{} rows are past the limit of {} for a quadratic-time method; use nfsic or fsic",
+            "{} rows are past the limit of {} for a quadratic-time method; use auto, nfsic or fsic",
         ),
     };
     if rows > method.most_rows() {

@@ -9,7 +9,7 @@
 use super::evidence::to_evidence;
 use super::significance::{Rules, Significance};
 use crate::error::Result;
-use crate::runtime::buffer::{filled, reserved};
+use crate::runtime::buffer::{collected, filled, reserved};
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
@@ -26,13 +26,19 @@ pub(crate) trait Kinds: Copy + PartialEq + 'static {
 }
 
 /// A statistic's kind, and its weight.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Weight<K>(pub K, pub f32);
 
 pub(crate) struct Statistic<K> {
     weight: Weight<K>,
     /// Its value as observed and in each resample. Large values count against the null hypothesis.
-    values: Vec<f32>,
+    pub values: Vec<f32>,
+}
+
+impl<K: Copy> Statistic<K> {
+    pub fn copied(&self) -> Result<Self> {
+        Ok(self.weight.on(collected(self.values.iter().copied())?))
+    }
 }
 
 impl<K> Weight<K> {
@@ -54,7 +60,8 @@ struct Evidence<K> {
 pub(crate) struct Fused<K>(Vec<Evidence<K>>);
 
 impl<K: Kinds> Fused<K> {
-    pub fn new(run: &Run, mut statistics: Vec<Statistic<K>>, labelings: usize) -> Result<Self> {
+    pub fn new(run: &Run, mut statistics: Vec<Statistic<K>>) -> Result<Self> {
+        let labelings = statistics[0].values.len();
         let total: f32 = statistics.iter().map(|statistic| statistic.weight.1).sum();
         let mut parts = reserved(K::ALL.len())?;
         for (index, kind) in K::ALL.iter().copied().enumerate() {

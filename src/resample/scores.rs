@@ -157,6 +157,12 @@ impl Scores {
         self.update(feature, out, |sum, z| sum + z * z);
     }
 
+    /// The same, with each feature weighing as it varies.
+    pub fn add_raw_square(&self, feature: usize, out: &mut [f32]) {
+        let differences = self.differences.row(feature);
+        vectorized!(self.isa, _ => out.iter_mut().zip(differences).for_each(|(sum, d)| *sum += d * d));
+    }
+
     /// For a change in one feature. A `bonus` of 2 makes a feature e times as likely beforehand.
     pub fn keep_largest(&self, feature: usize, bonus: f32, out: &mut [f32]) {
         self.update(feature, out, |most, z| {

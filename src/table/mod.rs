@@ -46,7 +46,7 @@ mod spelling;
 #[cfg(feature = "alloc")]
 mod support;
 #[cfg(feature = "alloc")]
-mod survey;
+pub(crate) mod survey;
 #[cfg(feature = "alloc")]
 pub mod times;
 #[cfg(feature = "alloc")]

@@ -75,7 +75,8 @@ impl Storage {
     pub fn step(self, size: f64) -> f64 {
         let relative = if self.single { f32::EPSILON.into() } else { f64::EPSILON };
         // Significant digits hold 0 exactly.
-        let format = self.format.filter(|format| size != 0.0 || matches!(format, Format::Decimals(_)));
+        let format =
+            self.format.filter(|format| size != 0.0 || matches!(format, Format::Decimals(_)));
         format.map_or(0.0, |format| format.step(size)).max(relative * size.abs())
     }
 

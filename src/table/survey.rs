@@ -115,7 +115,7 @@ const NORMAL_WINSORISED_SD: f64 = 0.955;
 /// The median and winsorised standard deviation of a column that varies, from the rows `chosen`.
 /// The median is one of the cells, so a large offset cancels exactly. Unlike the median deviation,
 /// this spread sees columns that are mostly one value.
-pub(super) fn centre_and_spread(pool: Pool, column: usize, chosen: &[u32]) -> Result<(f64, f64)> {
+pub(crate) fn centre_and_spread(pool: Pool, column: usize, chosen: &[u32]) -> Result<(f64, f64)> {
     let cells = chosen.iter().map(|&row| pool.get(row as usize, column));
     let mut cells = collected(cells.filter(|cell| !cell.is_nan()))?;
     if cells.len() < chosen.len() / 8 + 1 {

@@ -96,7 +96,7 @@ fn test_once(
         true => Rules { alpha: options.alpha, smallest_p: 0.0, tolerance: 0.0 },
         false => Rules::new(options.alpha, &units, Scheme::SignFlips, true)?,
     };
-    let fused = Fused::new(run, statistics, labelings)?;
+    let fused = Fused::new(run, statistics)?;
     let (significance, parts) = judge(&fused, Bonferroni(None), rules)?;
 
     let (method, rows) = (definition.method(), [sample.rows(), 0]);

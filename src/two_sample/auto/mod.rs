@@ -78,7 +78,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
     let (mut statistics, columns, classifier) = jobs::compute(run, &shared, &training)?;
     drop(shared);
     statistics.extend(columns.statistics()?);
-    let fused = Fused::new(run, statistics, labelings)?;
+    let fused = Fused::new(run, statistics)?;
 
     let row_witness = classifier.function().at_rows(run, pooled.rows.view())?;
     let joins = pooled.rows.rows >= CLASSIFIER_ROWS

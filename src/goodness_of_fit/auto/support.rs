@@ -1,0 +1,234 @@
+//! Where a model ends.
+//!
+//! Stein's identity needs functions that vanish at a hard edge. A logarithm moves the edge to infinity,
+//! where every function of the test does, so the rows and their scores change variable, and nothing else
+//! needs to know. The test stays valid if the edge is not the model's: it is then one of the model's
+//! part on that side.
+
+use crate::goodness_of_fit::model::Model;
+use crate::report::observation::Fact;
+use crate::runtime::buffer::{filled, push};
+use crate::runtime::workers::{Run, Stage};
+use crate::table::encoding::check_finite;
+use crate::{Bounds, Error, ErrorKind, Result, Sample};
+use alloc::vec::Vec;
+
+/// A value this near a bound, for the bound's size, is on it: one rounding of f32.
+const ON_THE_BOUND: f64 = 1.2e-7;
+/// Values run up against an edge if their gap from it, over their mean depth behind the nearest one,
+/// is under this over the cube root of the rows. That takes in densities that fall to 0 as a square.
+/// Those that fall faster have tame scores, and need no edge.
+const NEAR: f64 = 2.0;
+/// The same, over the rows themselves. It takes in only densities that stop abruptly.
+const ABRUPTLY_NEAR: f64 = 10.0;
+const ROWS_PER_REPORT: usize = 4096;
+
+/// The least, the greatest and the mean of a column.
+#[derive(Clone, Copy)]
+struct Extent {
+    ends: [f64; 2],
+    mean: f64,
+}
+
+impl Extent {
+    /// Whether the values stop within `reach` of an edge below them (side 0) or above them (side 1).
+    fn runs_up_to(&self, side: usize, edge: f64, reach: f64) -> bool {
+        let inward = [1.0, -1.0][side];
+        let gap = inward * (self.ends[side] - edge);
+        let depth = inward * (self.mean - self.ends[side]);
+        depth > 0.0 && depth.is_finite() && (-slack(edge)..=reach * depth).contains(&gap)
+    }
+
+    /// Sizes end at 0, and shares at 0 and 1. Any other column is near 1 mostly by chance.
+    fn likely_edge(&self, side: usize, [near, abruptly_near]: [f64; 2]) -> Option<f64> {
+        let is_share = side == 1 && self.ends[0] >= 0.0;
+        let reach_of_one = if is_share { near } else { abruptly_near };
+        let mut candidates = [(1.0, reach_of_one), (0.0, near)];
+        if side == 1 {
+            candidates.reverse();
+        }
+        let found =
+            candidates.into_iter().find(|&(edge, reach)| self.runs_up_to(side, edge, reach));
+        found.map(|(edge, _)| edge)
+    }
+}
+
+fn slack(bound: f64) -> f64 {
+    ON_THE_BOUND * bound.abs()
+}
+
+/// The edges that one column runs up against: below it, and above it.
+struct Edges {
+    column: usize,
+    edges: [Option<f64>; 2],
+    /// What a value on an edge is taken to be from it: half as far as the nearest that is not.
+    least: [f64; 2],
+}
+
+impl Edges {
+    fn new(sample: Sample, column: usize, edges: [Option<f64>; 2]) -> Self {
+        let least = |side: usize| {
+            let Some(edge) = edges[side] else { return 0.0 };
+            let distances = (0..sample.rows()).map(|row| (sample.get(row, column) - edge).abs());
+            0.5 * distances.filter(|&distance| distance > 0.0).fold(f64::MAX, f64::min)
+        };
+        Self { column, edges, least: [0, 1].map(least) }
+    }
+
+    /// A value and its score in the new variable, ln(distance to the low edge / that to the high one).
+    fn open(&self, value: f64, score: f64) -> (f64, f64) {
+        let below = self.edges[0].map(|low| (value - low).max(self.least[0]));
+        let above = self.edges[1].map(|high| (high - value).max(self.least[1]));
+        // The new score is the old one times dx/dy, plus the slope of dx/dy.
+        match (below, above) {
+            (Some(below), Some(above)) => {
+                let share = below / (below + above);
+                (libm::log(below / above), score * share * above + 1.0 - 2.0 * share)
+            }
+            (Some(below), None) => (libm::log(below), score * below + 1.0),
+            (None, Some(above)) => (-libm::log(above), score * above - 1.0),
+            (None, None) => (value, score),
+        }
+    }
+
+    fn close(&self, opened: f64) -> f64 {
+        match self.edges {
+            [Some(low), Some(high)] => low + (high - low) / (1.0 + libm::exp(-opened)),
+            [Some(low), None] => low + libm::exp(opened),
+            [None, Some(high)] => high - libm::exp(-opened),
+            [None, None] => opened,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Support {
+    bounded: Vec<Edges>,
+    /// The edges that were taken for granted, and the values past those that were given.
+    pub facts: Vec<Fact>,
+}
+
+impl Support {
+    pub fn find(run: &Run, sample: Sample, given: &[Bounds]) -> Result<Self> {
+        let given = by_column(given, sample.columns())?;
+        let rows = sample.rows() as f64;
+        let near = NEAR / libm::cbrt(rows);
+        let mut support = Self::default();
+        for (column, (extent, given)) in extents(run, sample)?.iter().zip(given).enumerate() {
+            let edges = [0, 1].map(|side| match given {
+                Some(ends) => Some(ends[side]).filter(|&end| extent.runs_up_to(side, end, near)),
+                None => extent.likely_edge(side, [near, ABRUPTLY_NEAR / rows]),
+            });
+            if let Some(fact) = given.and_then(|ends| outside(sample, column, ends, extent)) {
+                push(&mut support.facts, fact)?;
+            }
+            for edge in edges.into_iter().flatten().filter(|_| given.is_none()) {
+                push(&mut support.facts, Fact::Bounded { column, edge })?;
+            }
+            if edges != [None; 2] {
+                push(&mut support.bounded, Edges::new(sample, column, edges))?;
+            }
+        }
+        Ok(support)
+    }
+
+    pub fn has_edges(&self) -> bool {
+        !self.bounded.is_empty()
+    }
+
+    /// Whether some value lies past a bound that was given.
+    pub fn is_passed(&self) -> bool {
+        self.facts.iter().any(|fact| matches!(fact, Fact::OutOfRange { .. }))
+    }
+
+    /// The rows and their scores in the new variables, each row after row.
+    pub fn open(&self, run: &Run, sample: Sample, model: Model) -> Result<[Vec<f64>; 2]> {
+        check_finite(run, "sample", sample)?;
+        let columns = sample.columns();
+        let cells = sample.rows().saturating_mul(columns);
+        let (mut rows, mut scores) = (filled(cells, 0.0)?, filled(cells, 0.0)?);
+        model.each_score(run, sample, |row, score| {
+            let [values, scores] =
+                [&mut rows, &mut scores].map(|table| &mut table[row * columns..][..columns]);
+            sample.read_row(row, values);
+            scores.copy_from_slice(score);
+            for edges @ &Edges { column, .. } in &self.bounded {
+                (values[column], scores[column]) = edges.open(values[column], scores[column]);
+            }
+        })?;
+        Ok([rows, scores])
+    }
+
+    /// Takes a point back to the caller's variables.
+    pub fn close(&self, point: &mut [f64]) {
+        self.bounded
+            .iter()
+            .for_each(|edges| point[edges.column] = edges.close(point[edges.column]));
+    }
+}
+
+pub(super) fn is_outside([low, high]: [f64; 2], value: f64) -> bool {
+    value < low - slack(low) || value > high + slack(high)
+}
+
+fn outside(sample: Sample, column: usize, ends: [f64; 2], extent: &Extent) -> Option<Fact> {
+    if !extent.ends.iter().any(|&value| is_outside(ends, value)) {
+        return None;
+    }
+    let mut rows = (0..sample.rows()).filter(|&row| is_outside(ends, sample.get(row, column)));
+    let row = rows.next()?;
+    Some(Fact::OutOfRange { column, rows: 1 + rows.count(), row, value: sample.get(row, column) })
+}
+
+fn by_column(given: &[Bounds], columns: usize) -> Result<Vec<Option<[f64; 2]>>> {
+    let mut ends = filled(columns, None)?;
+    for &Bounds { column, low, high } in given {
+        let refusal =
+            |cause| Error::new(ErrorKind::Option, cause).about("bounds").in_column(column);
+        let Some(ends) = ends.get_mut(column) else {
+            return Err(refusal("the sample has only {} columns").with([columns]));
+        };
+        if low.is_nan() || high.is_nan() {
+            return Err(refusal("an end is NaN; an open end is infinite"));
+        } else if low >= high {
+            return Err(refusal("the low end must be below the high one"));
+        } else if ends.replace([low, high]).is_some() {
+            return Err(refusal("the column is given twice"));
+        }
+    }
+    Ok(ends)
+}
+
+fn extents(run: &Run, sample: Sample) -> Result<Vec<Extent>> {
+    let empty = Extent { ends: [f64::INFINITY, f64::NEG_INFINITY], mean: 0.0 };
+    let (mut extents, mut values) =
+        (filled(sample.columns(), empty)?, filled(sample.columns(), 0.0)?);
+    let share = 1.0 / sample.rows() as f64;
+    for row in 0..sample.rows() {
+        if row.is_multiple_of(ROWS_PER_REPORT) {
+            run.report(Stage::Preparing, row, sample.rows())?;
+        }
+        sample.read_row(row, &mut values);
+        for (Extent { ends: [least, greatest], mean }, &value) in extents.iter_mut().zip(&values) {
+            (*least, *greatest) = (least.min(value), greatest.max(value));
+            *mean += share * value;
+        }
+    }
+    Ok(extents)
+}
+
+#[test]
+fn an_opened_score_is_the_slope_of_the_opened_density() {
+    use crate::numeric::testing::assert_close;
+    // Any smooth log density will do.
+    let (log_density, score) = (|x: f64| x.sin() - x * x, |x: f64| x.cos() - 2.0 * x);
+    for edges in [[Some(-1.0), Some(3.0)], [Some(0.0), None], [None, Some(1.0)]] {
+        let edges = Edges { column: 0, edges, least: [0.0; 2] };
+        let slope = |f: &dyn Fn(f64) -> f64, at: f64| (f(at + 1e-4) - f(at - 1e-4)) / 2e-4;
+        let opened_density =
+            |y: f64| log_density(edges.close(y)) + slope(&|y| edges.close(y), y).ln();
+        let (y, opened_score) = edges.open(0.3, score(0.3));
+        assert_close(edges.close(y), 0.3, 1e-12);
+        assert_close(opened_score, slope(&opened_density, y), 1e-5);
+    }
+}
