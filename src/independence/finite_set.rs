@@ -11,14 +11,13 @@ use crate::numeric::matrix::{Line, Matrix};
 use crate::numeric::view::Target;
 use crate::optimize::hotelling::{Hotelling, centre};
 use crate::optimize::{Criterion, Placed, Request, TRAINING_ROWS, side::Side};
-use crate::report::findings::squared_score;
 use crate::resample::linear::CHUNK_ROWS;
 use crate::resample::{pairing::Pairing, significance::Significance};
 use crate::runtime::buffer::{collected, filled, reserved, try_collected};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::witness::fitted::FittedSurface;
-use crate::{Location, Meaning, Outcome, Result, Witness};
+use crate::{Outcome, Result, Witness};
 use alloc::vec::Vec;
 
 /// The most bytes that a test at a few pairs of locations takes.
@@ -164,16 +163,8 @@ impl<'a> FiniteSet<'a> {
                 products.zip(weights).map(|(p, weight)| p * weight).sum();
         }
         let location = |j: usize| {
-            let [v, w] = [0, 1]
-                .map(|side| paired.encodings[side].restore(self.placed[side].locations.row(j)));
-            let meaning =
-                if sums[j] >= 0.0 { Meaning::OftenTogether } else { Meaning::SeldomTogether };
-            Ok(Location {
-                point: collected(v?.into_iter().chain(w?))?,
-                witness: sums[j] / self.pairing.rows.len() as f64,
-                score: squared_score(sums[j], squares[j]),
-                meaning,
-            })
+            let point = [0, 1].map(|side| self.placed[side].locations.row(j));
+            paired.location(point, [sums[j], squares[j]], self.pairing.rows.len())
         };
         let tables = paired.rows.each_ref().map(Matrix::view);
         let surface = FittedSurface::pair(&paired.run, tables, &paired.units.rows, bandwidths)?;
@@ -226,13 +217,13 @@ fn centred_features(
 }
 
 /// NFSIC² on the training rows.
-struct Power {
+pub(super) struct Power {
     hotelling: Hotelling,
     products: Matrix,
 }
 
 impl Power {
-    fn new(rows: usize, count: usize) -> Result<Self> {
+    pub fn new(rows: usize, count: usize) -> Result<Self> {
         let mut weights = Matrix::zeros(1, rows)?;
         weights.row_mut(0).fill(1.0 / rows as f32);
         Ok(Self { hotelling: Hotelling::new(weights)?, products: Matrix::zeros(count, rows)? })

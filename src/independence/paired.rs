@@ -4,11 +4,12 @@ use crate::design::{RowFacts, prepared::Prepared, units::Units};
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::optimize::Variable;
+use crate::report::findings::{Location, Meaning, squared_score};
 use crate::report::outcome::Basis;
 use crate::resample::labels::Scheme;
 use crate::resample::pairing::Pairing;
 use crate::resample::significance::{Rules, Significance};
-use crate::runtime::workers::Run;
+use crate::runtime::{buffer::collected, workers::Run};
 use crate::table::encoding::{Coding, Encoding, Pool};
 use crate::{Bandwidth, Column, Error, ErrorKind, Method, Options, Outcome, Result, Sample};
 
@@ -97,12 +98,8 @@ impl<'a> Paired<'a> {
         Ok(pairing)
     }
 
-    pub fn outcome(
-        &self,
-        pairing: &Pairing,
-        significance: Significance,
-        bandwidths: [f64; 2],
-    ) -> Result<Outcome> {
+    /// The result of a test of every row.
+    pub fn whole_outcome(&self, significance: Significance) -> Result<Outcome> {
         let Self { method, options, run, encodings, rows, .. } = self;
         let basis = Basis {
             method: *method,
@@ -112,10 +109,41 @@ impl<'a> Paired<'a> {
             rows: [rows[0].rows, 0],
             facts: self.facts,
         };
-        let mut outcome = Outcome::new(basis, &self.units, significance)?;
-        outcome.bandwidths.extend([0, 1].map(|side| bandwidths[side] * encodings[side].unit));
+        Outcome::new(basis, &self.units, significance)
+    }
+
+    /// The bandwidths of prepared rows, in the units of the result.
+    pub fn reported(&self, bandwidths: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|side| bandwidths[side] * self.encodings[side].unit)
+    }
+
+    pub fn outcome(
+        &self,
+        pairing: &Pairing,
+        significance: Significance,
+        bandwidths: [f64; 2],
+    ) -> Result<Outcome> {
+        let mut outcome = self.whole_outcome(significance)?;
+        outcome.bandwidths.extend(self.reported(bandwidths));
         outcome.row_tested.fill(false);
         pairing.rows.iter().for_each(|&row| outcome.row_tested[row as usize] = true);
         Ok(outcome)
+    }
+
+    /// The location at a point of X's features and one of Y's, from the sum of the products there
+    /// over some `rows`, and the sum of their squares.
+    pub fn location(
+        &self,
+        point: [&[f32]; 2],
+        [sum, squares]: [f64; 2],
+        rows: usize,
+    ) -> Result<Location> {
+        let [v, w] = [0, 1].map(|side| self.encodings[side].restore(point[side]));
+        Ok(Location {
+            point: collected(v?.into_iter().chain(w?))?,
+            witness: sum / rows as f64,
+            score: squared_score(sum, squares),
+            meaning: if sum >= 0.0 { Meaning::OftenTogether } else { Meaning::SeldomTogether },
+        })
     }
 }

@@ -5,6 +5,8 @@ pub(crate) mod bandwidth;
 #[cfg(feature = "alloc")]
 pub(crate) mod k_means;
 #[cfg(feature = "alloc")]
+pub(crate) mod landmarks;
+#[cfg(feature = "alloc")]
 pub(crate) mod principal;
 #[cfg(feature = "alloc")]
 pub(crate) mod stein;

@@ -65,7 +65,7 @@ impl Ruler {
 }
 
 /// Replaces each value with the inverse of its fitted tail probability.
-pub(super) fn to_evidence(values: &mut [f32]) -> Result<()> {
+pub(crate) fn to_evidence(values: &mut [f32]) -> Result<()> {
     if !values.iter().all(|value| value.is_finite()) {
         return Err(super::significance::NOT_FINITE);
     }

@@ -17,7 +17,9 @@ use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
-const MOST_SLOTS: usize = 64;
+pub(crate) const MOST_SLOTS: usize = 64;
+/// Whole layers have at least this many slots, if there are the units. They have 3.6 million orders.
+const FEWEST_WHOLE_SLOTS: usize = 10;
 /// Clusters dealt together are cut to the size of the smallest, so fewer at a time lose less.
 const MOST_UNEQUAL_SLOTS: usize = 16;
 /// Layers whose products are added in one pass over the table of slot pairs.
@@ -30,7 +32,7 @@ pub(crate) struct Pairing {
     /// The rows that have a place.
     pub rows: Vec<u32>,
     /// Each permutation of the slots, the identity first.
-    permutations: Vec<u8>,
+    pub permutations: Vec<u8>,
     pub rules: Rules,
 }
 
@@ -39,8 +41,43 @@ fn orders(slots: usize, full: usize) -> f64 {
     (1..=full).chain(1..=slots - full).map(|factor| factor as f64).product()
 }
 
+/// The slots, up to `most`, that waste least of `count` units when every layer is whole. A layer's
+/// mean cannot move, which wastes one unit of it, and the units left over cannot move at all.
+fn least_wasteful(count: usize, most: usize) -> usize {
+    let choices = (FEWEST_WHOLE_SLOTS..=most.min(count)).rev();
+    choices.min_by_key(|slots| count / slots + count % slots).unwrap_or(count)
+}
+
 impl Pairing {
+    /// Every unit has a place.
     pub fn new(run: &Run, units: &Units, resamples: usize, alpha: f64) -> Result<Self> {
+        Self::dealt(run, units, resamples, alpha, |count, most| {
+            (count.div_ceil(count.div_ceil(most)), count)
+        })
+    }
+
+    /// No place is empty, and any slot can trade with any other. A few units may have no place.
+    pub fn of_whole_layers(
+        run: &Run,
+        units: &Units,
+        resamples: usize,
+        alpha: f64,
+        most_slots: usize,
+    ) -> Result<Self> {
+        Self::dealt(run, units, resamples, alpha, |count, most| {
+            let slots = least_wasteful(count, most.min(most_slots));
+            (slots, count - count % slots)
+        })
+    }
+
+    /// `shape` takes the units and the most slots that suit them, and gives the slots and the units to deal.
+    fn dealt(
+        run: &Run,
+        units: &Units,
+        resamples: usize,
+        alpha: f64,
+        shape: impl Fn(usize, usize) -> (usize, usize),
+    ) -> Result<Self> {
         units.require(
             (2..MOST_SLOTS)
                 .find(|&count| alpha * orders(count, count) >= 1.0)
@@ -55,8 +92,8 @@ impl Pairing {
             ranked.sort_unstable_by_key(|&(rank, unit)| (core::cmp::Reverse(size(unit)), rank));
             order = collected(ranked.into_iter().map(|(_, unit)| unit))?;
         }
-        let slots =
-            count.div_ceil(count.div_ceil(if equal { MOST_SLOTS } else { MOST_UNEQUAL_SLOTS }));
+        let (slots, count) = shape(count, if equal { MOST_SLOTS } else { MOST_UNEQUAL_SLOTS });
+        order.truncate(count);
         let depth = |dealt: &[u32]| size(dealt[dealt.len() - 1]);
         let mut places = reserved(order.chunks(slots).map(depth).sum::<usize>() * slots)?;
         for dealt in order.chunks(slots) {

@@ -66,6 +66,7 @@ pub(crate) enum Coding {
     Pixels,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct ColumnCoding {
     pub reading: Reading,
     pub missing: usize,

@@ -33,12 +33,10 @@ pub(crate) struct Ranks {
 
 impl Ranks {
     pub fn new(run: &Run, rows: View) -> Result<Self> {
-        let count = GRADES.min(2 * rows.rows - 1);
+        let count = grade_count(rows.rows);
         let tasks = Tasks { stage: Stage::Preparing, count: rows.cols, cost: 500 * rows.rows };
-        let grades = run.map(tasks, |_, column| grades_of(rows.col_range(column, 1), count))?;
-        let functions = collected(
-            (0..count).map(|grade| functions_at((grade + 1) as f64 / (count + 1) as f64)),
-        )?;
+        let grades = run.map(tasks, |_, column| grades_of(rows.col_range(column, 1), |_| true))?;
+        let functions = collected((0..count).map(|grade| functions_at(share_of(grade, count))))?;
         Ok(Self {
             grades,
             scores: collected(functions.iter().map(|line| line.0[SCORE]))?,
@@ -74,14 +72,26 @@ impl Ranks {
     }
 }
 
-/// Each cell's middle rank among its ties, rounded down to one of `count` grades.
-fn grades_of(column: View, count: usize) -> Result<Vec<u16>> {
+/// The grades that so many rows have.
+pub(crate) fn grade_count(rows: usize) -> usize {
+    GRADES.min(2 * rows - 1)
+}
+
+/// The share of the rows below one of `count` grades.
+pub(crate) fn share_of(grade: usize, count: usize) -> f64 {
+    (grade + 1) as f64 / (count + 1) as f64
+}
+
+/// Each cell's middle rank among its ties, rounded down to a grade. A row that is not `ranked` gets
+/// the grade after the last.
+pub(crate) fn grades_of(column: View, ranked: impl Fn(usize) -> bool) -> Result<Vec<u16>> {
     let key = |row: usize| u64::from(ordered_bits(column.row(row)[0])) << 32 | row as u64;
-    let mut keys = collected((0..column.rows).map(key))?;
+    let mut keys = collected((0..column.rows).filter(|&row| ranked(row)).map(key))?;
     sort_by_high_half(&mut keys)?;
+    let count = grade_count(column.rows);
     // Middle ranks are multiples of a half, so there are 2n − 1 of them.
-    let grades_per_half_rank = count as f64 / (2 * column.rows - 1) as f64;
-    let (mut grades, mut below) = (filled(column.rows, 0)?, 0);
+    let grades_per_half_rank = count as f64 / (2.0 * keys.len() as f64 - 1.0);
+    let (mut grades, mut below) = (filled(column.rows, count as u16)?, 0);
     for tied in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
         let half_ranks = (2 * below + tied.len()) as f64 - 0.5;
         let grade = (half_ranks * grades_per_half_rank) as u16;
@@ -91,16 +101,22 @@ fn grades_of(column: View, count: usize) -> Result<Vec<u16>> {
     Ok(grades)
 }
 
+/// How far a normal score lies in the upper tail, and in the lower.
+pub(crate) fn tails_at(score: f32) -> [f32; 2] {
+    [(score - TAIL_START).max(0.0), (-score - TAIL_START).max(0.0)]
+}
+
+/// cos(πku) for k = 1, 2, …, by Chebyshev's recurrence.
+pub(crate) fn waves_at(share: f64) -> impl Iterator<Item = f32> {
+    let first = libm::cosf(core::f32::consts::PI * share as f32);
+    let next = move |&(before, wave): &(f32, f32)| Some((wave, 2.0 * first * wave - before));
+    core::iter::successors(Some((1.0, first)), next).map(|(_, wave)| wave)
+}
+
 fn functions_at(share: f64) -> Line {
     let (mut line, score) = ([0.0; LANES], normal_quantile(share) as f32);
     (line[SCORE], line[SQUARED_SCORE]) = (score, score * score);
-    line[TAILS].copy_from_slice(&[(score - TAIL_START).max(0.0), (-score - TAIL_START).max(0.0)]);
-    let first = libm::cosf(core::f32::consts::PI * share as f32);
-    // Chebyshev's recurrence.
-    let (mut before, mut wave) = (1.0, first);
-    for lane in WAVES {
-        line[lane] = wave;
-        (before, wave) = (wave, 2.0 * first * wave - before);
-    }
+    line[TAILS].copy_from_slice(&tails_at(score));
+    line[WAVES].iter_mut().zip(waves_at(share)).for_each(|(lane, wave)| *lane = wave);
     Line(line)
 }

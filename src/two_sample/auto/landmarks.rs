@@ -7,11 +7,11 @@
 use super::shared::{Lens, Shared};
 use super::weights::{self, Statistic, Weight, local_emphasis};
 use crate::Result;
-use crate::kernel::bandwidth::{quantile, sampled_squares};
-use crate::numeric::lanes::{LANES, exp, load, padded, store};
+use crate::kernel::landmarks::{BROAD, FEWEST_ROWS, FINE, FINEST, Landmarks};
+use crate::numeric::lanes::padded;
 use crate::numeric::linalg::{Factor, mean_diagonal};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::product::{Finish, multiply, multiply_transposed, squared_distances};
+use crate::numeric::product::{Finish, multiply, multiply_transposed};
 use crate::numeric::view::{Target, View};
 use crate::resample::linear::CHUNK_ROWS;
 use crate::resample::scores::Scores;
@@ -20,26 +20,13 @@ use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 use core::ops::Range;
-use fearless_simd::prelude::*;
 
 /// ME's cost grows with the square of these.
 const LANDMARKS: usize = 128;
-/// Fewer rows give too few distances to set a bandwidth.
-const FEWEST_ROWS: usize = 8;
 /// ME's ridge, as a share of the features' mean variance.
 const RIDGE: f64 = 0.1;
 /// Keeps the covariance positive where every feature is constant.
 const LEAST_RIDGE: f64 = 1e-30;
-
-/// Places of bandwidths on a log scale, from half of the distances' low quantile to their median.
-const FINEST: f32 = 0.0;
-const FINE: f32 = 1.0 / 3.0;
-const BROAD: f32 = 1.0;
-const LOW_QUANTILE: f64 = 0.05;
-/// Pairs of rows that give those quantiles.
-const SAMPLED_PAIRS: usize = 1024;
-/// σ² stays within this factor of 1, so that its inverse is a finite f32.
-const VARIANCE_RANGE: f32 = 1e30;
 
 /// A bandwidth, and the weights of those statistics that are taken at it.
 struct Band {
@@ -85,55 +72,6 @@ pub(super) fn on_components(run: &Run, shared: &Shared) -> Result<Vec<Statistic>
     }
 }
 
-struct Landmarks {
-    /// A landmark in each column.
-    centres: Matrix,
-    /// Each landmark's squared distance to its nearest other row. Nothing counts as nearer: in many
-    /// columns, the landmark's own row would outweigh all the rest.
-    nearest: Matrix,
-    /// −1/2σ² for each band.
-    factors: Vec<f32>,
-}
-
-impl Landmarks {
-    /// Writes each band's features, from squared distances.
-    fn features(&self, isa: Isa, squares: View, out: &mut Matrix) {
-        let stride = self.centres.stride;
-        vectorized!(isa, simd => for row in 0..squares.rows {
-            let squares = &squares.data[row * squares.stride..][..stride];
-            for (out, &factor) in out.padded_row_mut(row).chunks_exact_mut(stride).zip(&self.factors) {
-                let terms = squares.chunks_exact(LANES).zip(self.nearest.data().chunks_exact(LANES));
-                for (out, (square, nearest)) in out.chunks_exact_mut(LANES).zip(terms) {
-                    store(exp(load(simd, square).max(load(simd, nearest)) * factor), out);
-                }
-            }
-        });
-    }
-}
-
-/// Each landmark's least squared distance to another row. Landmark j is row j of `squares`.
-fn nearest_squares(isa: Isa, squares: &mut Matrix, rows: usize) -> Result<Matrix> {
-    let mut nearest = Matrix::zeros(1, squares.cols)?;
-    nearest.data_mut().fill(f32::MAX);
-    (0..squares.cols).for_each(|own| squares.row_mut(own)[own] = f32::MAX);
-    vectorized!(isa, _ => for row in 0..rows {
-        nearest.data_mut().iter_mut().zip(squares.row(row)).for_each(|(least, square)| *least = square.min(*least));
-    });
-    (0..squares.cols).for_each(|own| squares.row_mut(own)[own] = 0.0);
-    Ok(nearest)
-}
-
-/// −1/2σ² for each band.
-fn exponent_factors(run: &Run, pilot: View, bands: &[Band]) -> Result<Vec<f32>> {
-    let mut squares = sampled_squares(run, pilot, SAMPLED_PAIRS)?;
-    let finest = quantile(&mut squares, LOW_QUANTILE) / 4.0;
-    let broadest = quantile(&mut squares, 0.5);
-    collected(bands.iter().map(|band| {
-        let variance = finest * libm::powf(broadest / finest, band.place);
-        -0.5 / variance.clamp(1.0 / VARIANCE_RANGE, VARIANCE_RANGE)
-    }))
-}
-
 fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<Vec<Statistic>> {
     if shared.pilot.len() < FEWEST_ROWS {
         return Ok(Vec::new());
@@ -141,23 +79,16 @@ fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<
     let isa = run.isa;
     let pilot = shared.pilot_points(isa, lens)?;
     let count = LANDMARKS.min(pilot.rows);
-    let centres = Matrix::transposed(pilot.top(count))?;
     let mut squares = Matrix::zeros(pilot.rows.max(CHUNK_ROWS), count)?;
-    squared_distances(isa, pilot.view(), centres.view(), Finish::Store, squares.target());
-    let landmarks = Landmarks {
-        centres,
-        nearest: nearest_squares(isa, &mut squares, pilot.rows)?,
-        factors: exponent_factors(run, pilot.view(), bands)?,
-    };
+    let places = bands.iter().map(|band| band.place);
+    let landmarks = Landmarks::new(run, pilot.view(), places, &mut squares)?;
 
     let width = bands.len() * padded(count);
     let mut pilot_features = Matrix::zeros(pilot.rows, width)?;
     landmarks.features(isa, squares.top(pilot.rows), &mut pilot_features);
     let mut viewer = shared.viewer(lens, CHUNK_ROWS)?;
     let mut scores = shared.draws.scores(run, width, |rows, out| {
-        let points = viewer.look(isa, rows);
-        squared_distances(isa, points, landmarks.centres.view(), Finish::Store, squares.target());
-        landmarks.features(isa, squares.top(rows.len()), out);
+        landmarks.evaluate(isa, viewer.look(isa, rows), &mut squares, out);
     })?;
     let means = collected(scores.means.iter().map(|&mean| mean as f32))?;
     vectorized!(isa, _ => for row in 0..pilot.rows {

@@ -1,0 +1,96 @@
+//! The products of terms where the rows cannot be permuted. Each product of two centred terms is a
+//! series, whose mean is rotated among its slow coefficients.
+
+use super::evaluation::Evaluator;
+use super::moments::{Moments, Powers};
+use super::products::{Product, Tile, Visit};
+use crate::Result;
+use crate::design::stretches::{CHUNK_ROWS, CHUNKS_PER_REPORT, Stretches};
+use crate::design::{band::MOST_USED, units::Units};
+use crate::numeric::lanes::padded;
+use crate::numeric::matrix::{Matrix, transpose_blocks};
+use crate::resample::rotation::{copies::Copies, directions::Directions};
+use crate::runtime::buffer::{collected, push};
+use crate::runtime::isa::vectorized;
+use crate::runtime::workers::{Run, Stage};
+use alloc::vec::Vec;
+
+/// The products in a tile, at most.
+pub(super) const TILE_PRODUCTS: usize = 256;
+/// A product of standardised terms with less variance than this is constant.
+const LEAST_VARIANCE: f64 = 1e-20;
+
+pub(super) struct Rotated<'a> {
+    rows: &'a [u32],
+    stretches: Stretches<'a>,
+    batches: Vec<Directions>,
+    labelings: usize,
+}
+
+impl<'a> Rotated<'a> {
+    pub fn new(run: &Run, units: &'a Units, resamples: usize) -> Result<Self> {
+        let (stretches, mut batches) = (Stretches::new(units)?, Vec::new());
+        Directions::batches(run, resamples, MOST_USED.min(stretches.count - 1), 1)
+            .try_for_each(|batch| push(&mut batches, batch?))?;
+        Ok(Self { rows: &units.rows, stretches, batches, labelings: resamples + 1 })
+    }
+
+    fn moments(&self, run: &Run, terms: &mut Evaluator, count: usize) -> Result<Vec<Moments>> {
+        let mut powers = Powers::new(count)?;
+        for (index, rows) in self.rows.chunks(CHUNK_ROWS).enumerate() {
+            if index.is_multiple_of(CHUNKS_PER_REPORT) {
+                run.report(Stage::Resampling, index * CHUNK_ROWS, self.rows.len())?;
+            }
+            powers.add(run.isa, terms.evaluate(run.isa, rows));
+        }
+        powers.moments()
+    }
+
+    pub fn cross(&self, run: &Run, tile: Tile, visit: Visit) -> Result<()> {
+        let (isa, sides) = (run.isa, tile.sides());
+        let [narrow, wide] = sides.map(|side| tile.terms[side].len());
+        let [first, second] =
+            sides.map(|side| Evaluator::new(&tile.variables[side], tile.terms[side], CHUNK_ROWS));
+        let (mut first, mut second) = (first?, second?);
+        let moments =
+            [self.moments(run, &mut first, narrow)?, self.moments(run, &mut second, wide)?];
+        let means = collected(moments[1].iter().map(|term| term.mean as f32))?;
+        let precisions = collected(moments[1].iter().map(|term| term.precision as f32))?;
+
+        let mut panel = Matrix::zeros(padded(CHUNK_ROWS), wide)?;
+        let fill = |rows: &[u32], out: &mut Matrix| {
+            let terms = first.evaluate(isa, rows);
+            transpose_blocks(isa, second.evaluate(isa, rows), panel.target());
+            vectorized!(isa, _ => for at in 0..rows.len() {
+                let others = panel.row_mut(at);
+                for (other, (mean, precision)) in others.iter_mut().zip(means.iter().zip(&precisions)) {
+                    *other = (*other - mean) * precision;
+                }
+                for (term, (out, own)) in out.row_mut(at).chunks_exact_mut(wide).zip(&moments[0]).enumerate() {
+                    let value = (terms.row(term)[at] - own.mean as f32) * own.precision as f32;
+                    out.iter_mut().zip(others.iter()).for_each(|(out, other)| *out = value * other);
+                }
+            });
+        };
+        let count = narrow * wide;
+        let mut copies = Copies::under_null(run, &self.stretches, count, fill)?;
+        // If they are independent, the product of two standardised terms has a variance of 1.
+        let varies =
+            |at: usize| moments[0][at / wide].precision * moments[1][at % wide].precision > 0.0;
+        copies.expect(
+            isa,
+            self.rows.len(),
+            &collected((0..count).map(|at| f64::from(varies(at))))?,
+        )?;
+        let mut scores = Matrix::zeros(count, self.labelings)?;
+        copies.write_scores(run, &self.batches, 1, &mut scores)?;
+        for (at, &variance) in copies.variances.iter().enumerate() {
+            let factor = if variance > LEAST_VARIANCE { (1.0 / variance) as f32 } else { 0.0 };
+            let evidence = scores.row_mut(at);
+            vectorized!(isa, _ => evidence.iter_mut().for_each(|score| *score *= *score * factor));
+            let terms = tile.terms_at([at / wide, at % wide]);
+            visit(Product { terms, correlation: copies.means[at] as f32, evidence })?;
+        }
+        Ok(())
+    }
+}
