@@ -20,9 +20,9 @@ const SLOTS: [usize; 6] = [MOST_SLOTS, 48, 32, 24, 16, 12];
 const WANTED_PRODUCTS: usize = 800;
 
 /// How many functions of each feature are crossed with as many of the other variable's,
-const SQUARES: [usize; 5] = [15, 9, 7, 4, 2];
+const SQUARES: [usize; 5] = [Function::up_to(8), Function::up_to(4), 7, 4, 2];
 /// and how many with its first one or two.
-const STRIPS: [usize; 5] = [Function::OTHERS + WAVES, 25, 13, 7, 2];
+const STRIPS: [usize; 5] = [Function::up_to(WAVES), Function::up_to(20), Function::up_to(8), 7, 2];
 /// A wave needs this many rows for each half of a period.
 const ROWS_PER_WAVE: usize = 3;
 /// The share of what is left of the allowance that the square may take, and any other block.
@@ -292,7 +292,7 @@ pub(super) fn blocks<'a>(
         Planner { variables, resampling, left: allowance(variables), blocks: Vec::new() };
     let (functions, joint) = match resampling {
         Resampling::Permutations { .. } => {
-            (Function::OTHERS + 2 + variables[0].rows.rows / ROWS_PER_WAVE, true)
+            (Function::up_to(variables[0].rows.rows / ROWS_PER_WAVE), true)
         }
         Resampling::Rotations { worth } => {
             let functions = ((worth / WORTH_PER_FUNCTION) as usize).max(1);

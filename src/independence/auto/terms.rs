@@ -13,6 +13,8 @@ pub(super) enum Function {
     Tail(u8),
     /// cos(πku), where u is its rank's share. The first two are bounded kinds of score and square.
     Wave(u8),
+    /// sin(πku) for an even k, so that a whole number of periods is seen in any phase.
+    Ripple(u8),
     /// Which side of the median it is on, softened near there.
     Sign,
 }
@@ -30,13 +32,19 @@ impl Function {
         Self::Tail(0),
         Self::Tail(1),
     ];
-    /// The functions that are not waves, among those that [`Self::nth`] gives.
-    pub const OTHERS: usize = 5;
 
     /// The functions in order of their use, the most useful first.
     pub fn nth(place: usize) -> Self {
-        let wave = || Self::Wave((place + 1 - Self::OTHERS) as u8);
-        Self::PLAINEST.get(place).copied().unwrap_or_else(wave)
+        let Some(further) = place.checked_sub(Self::PLAINEST.len()) else {
+            return Self::PLAINEST[place];
+        };
+        let even = (4 + further / 3 * 2) as u8;
+        [Self::Wave(even - 1), Self::Wave(even), Self::Ripple(even)][further % 3]
+    }
+
+    /// How many of those come before any wave that is faster than `frequency`.
+    pub const fn up_to(frequency: usize) -> usize {
+        Self::PLAINEST.len() + (frequency / 2).saturating_sub(1) * 3
     }
 
     /// Whether it rises or falls all the way.

@@ -27,8 +27,13 @@ const WHOLE_SIGN: f32 = 0.4;
 /// An indicator with a smaller share of the rows is too rare to show in a product.
 const RAREST_FACTOR: f64 = 0.1;
 
+/// Values are even if no rank's share strays by more than this over √rows, as 99% of uniform samples.
+const EVEN_STRAYING: f32 = 1.63;
+/// With fewer rows a bell curve would pass for even, and with more, ranks stray too little to matter.
+const EVENED_ROWS: core::ops::Range<usize> = 64..50_000;
+
 /// The rows of [`Grading::table`].
-const FUNCTIONS: usize = 6 + WAVES;
+const FUNCTIONS: usize = 6 + WAVES + WAVES / 2;
 
 fn row_of(function: Function) -> usize {
     match function {
@@ -38,6 +43,35 @@ fn row_of(function: Function) -> usize {
         Function::Tail(side) => 3 + usize::from(side),
         Function::Value => 5,
         Function::Wave(frequency) => 5 + usize::from(frequency),
+        Function::Ripple(frequency) => 5 + WAVES + usize::from(frequency / 2),
+    }
+}
+
+/// Each ripple at a share of the rows, by Chebyshev's recurrence.
+fn ripples_at(share: f64) -> impl Iterator<Item = (Function, f32)> {
+    let (sine, cosine) = libm::sincosf(core::f32::consts::TAU * share as f32);
+    let next = move |&(before, ripple): &(f32, f32)| Some((ripple, 2.0 * cosine * ripple - before));
+    let ripples = core::iter::successors(Some((0.0, sine)), next).map(|(_, ripple)| ripple);
+    (2..=WAVES as u8).step_by(2).map(Function::Ripple).zip(ripples)
+}
+
+/// Grades evenly spread values, such as times and angles, by their place in their range. Ranks stray
+/// from that by chance, which would put a fast wave out of step.
+fn even_out(column: View, grades: &mut [u16], missing: u16) {
+    let ranked = || (0..column.rows).filter(|&row| grades[row] != missing);
+    let cell = |row: usize| column.row(row)[0];
+    let by_cell = |&a: &usize, &b: &usize| cell(a).total_cmp(&cell(b));
+    let (Some(low), Some(high)) = (ranked().min_by(by_cell), ranked().max_by(by_cell)) else {
+        return;
+    };
+    let (origin, slope) =
+        (f32::from(grades[low]), f32::from(grades[high] - grades[low]) / (cell(high) - cell(low)));
+    let placed = |row: usize| origin + slope * (cell(row) - cell(low));
+    let straying = EVEN_STRAYING * f32::from(missing) / libm::sqrtf(column.rows as f32);
+    if ranked().all(|row| (placed(row) - f32::from(grades[row])).abs() <= straying) {
+        for (row, grade) in grades.iter_mut().enumerate().filter(|at| *at.1 != missing) {
+            *grade = ((placed(row) + 0.5) as u16).min(missing - 1);
+        }
     }
 }
 
@@ -63,7 +97,7 @@ impl Grading {
                 (Function::Tail(1), lower),
             ];
             let waves = (1..=WAVES as u8).map(Function::Wave).zip(waves_at(share));
-            for (function, value) in others.into_iter().chain(waves) {
+            for (function, value) in others.into_iter().chain(waves).chain(ripples_at(share)) {
                 table.row_mut(row_of(function))[grade] = value;
             }
         }
@@ -112,7 +146,10 @@ impl Graded {
         let mut siblings = later.take_while(|(_, other)| other.column == feature.column);
         let gaps = siblings.find(|(_, other)| is_gap(other)).map(|(gaps, _)| gaps);
         let is_present = |row: usize| gaps.is_none_or(|gaps| rows.row(row)[gaps] <= 0.0);
-        let grades = grades_of(rows.col_range(place, 1), is_present)?;
+        let mut grades = grades_of(rows.col_range(place, 1), is_present)?;
+        if EVENED_ROWS.contains(&rows.rows) {
+            even_out(rows.col_range(place, 1), &mut grades, grading.missing());
+        }
 
         let (mut counts, mut total) = (filled(grading.table.stride, 0u32)?, 0.0);
         for (row, &grade) in grades.iter().enumerate().filter(|at| *at.1 != grading.missing()) {

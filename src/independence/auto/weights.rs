@@ -4,7 +4,7 @@
 //! *sum* of z² one that is spread over many.
 
 use super::parts::Kind::{self, *};
-use super::terms::Function::{self, Score, Square, Tail, Value, Wave};
+use super::terms::Function::{self, Ripple, Score, Square, Tail, Value, Wave};
 use super::terms::Term;
 use crate::resample::fusion::{self, Weight as weigh};
 
@@ -52,7 +52,7 @@ const fn tally(
 }
 
 #[rustfmt::skip]
-pub(super) const TALLIES: [Tally; 23] = {
+pub(super) const TALLIES: [Tally; 24] = {
     use {Family::{Products, Signs, Singles, Summaries}, Join::*};
     [
         // A trend is by far the commonest dependence, and the one that any rival would find.
@@ -67,6 +67,7 @@ pub(super) const TALLIES: [Tally; 23] = {
         tally(Curves, 1.5, Sum, Singles, |[x, y]| curve(y, x, 5.0)),
         tally(Curves, 1.0, Sum, Singles, |[x, y]| curve(x, y, 24.0)),
         tally(Curves, 1.0, Sum, Singles, |[x, y]| curve(y, x, 24.0)),
+        tally(Patterns, 3.0, Naming(0.03), Singles, |terms| of(terms, chequer)),
         // Each is HSIC on two columns' ranks, at a finer bandwidth than the last.
         tally(Patterns, 3.0, Sum, Singles, |terms| of(terms, |a, b| pattern(a, b, 2.5))),
         tally(Patterns, 3.0, Sum, Singles, |terms| of(terms, |a, b| pattern(a, b, 5.0))),
@@ -138,9 +139,16 @@ fn tail(a: Function, b: Function) -> f32 {
 /// A wave past the second. There are ever more of them, so each counts for less.
 fn wave(a: Function, b: Function) -> f32 {
     match (a, b) {
-        (Wave(k @ 3..), Score) => 3.0 / f32::from(k),
-        (Wave(k @ 3..), Square) => 1.0 / f32::from(k),
-        (Wave(k @ 3..), Wave(l)) => 3.0 / (f32::from(k) * f32::from(l.max(3))),
+        (Wave(k @ 3..) | Ripple(k), Score) => 3.0 / f32::from(k),
+        (Wave(k @ 3..) | Ripple(k), Square) => 1.0 / f32::from(k),
+        _ => 0.0,
+    }
+}
+
+/// Two such waves, which make a chequered pattern.
+fn chequer(a: Function, b: Function) -> f32 {
+    match (a, b) {
+        (Wave(k @ 3..) | Ripple(k), Wave(l @ 2..) | Ripple(l)) => 6.0 / f32::from(k + l).max(6.0),
         _ => 0.0,
     }
 }
