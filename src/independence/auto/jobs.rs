@@ -43,7 +43,7 @@ impl<'a> Resamples<'a> {
         let pairing =
             Pairing::of_whole_layers(run, units, resamples, alpha, plan::most_slots(variables))?;
         let rules = pairing.rules;
-        Ok((Self::Permuted(Permuted::new(pairing, rows)?), rules))
+        Ok((Self::Permuted(Permuted::new(pairing, units)?), rules))
     }
 }
 

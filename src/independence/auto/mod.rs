@@ -58,11 +58,12 @@ fn memory(size: &Size, _: &Options) -> f64 {
     let lists = 16_000.0 * columns + columns * columns / 2.0;
     let statistics = F32 * labelings * (64.0 + columns / 3.0);
     let scores = F32 * labelings * (rotated::TILE_PRODUCTS as f64 + 96.0);
-    let job = TILE + scores + 16.0 * rows + 1024.0 * columns;
+    let jobs = threads * (TILE + scores + 1024.0 * columns);
+    let sorting = 16.0 * rows * threads.min(columns);
     let places = size.optimiser()
         + size.feature_covariance()
         + F32 * columns * (rows + 2.0 * rows.min(4096.0));
-    grades + pilot + pairing + lists + statistics + threads * job + places
+    grades + pilot + pairing + lists + statistics + jobs + sorting + places
 }
 
 /// The default independence test: many statistics, fused at an exact level, in time linear in the
@@ -82,12 +83,15 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let (resamples, rules) = Resamples::new(paired, &variables)?;
     let (Totals { statistics, largest, levels }, mut findings) =
         jobs::compute(paired, numbering, &resamples)?;
-    drop(resamples);
 
     let fused = Fused::new(run, statistics, paired.options.resamples + 1)?;
     let (significance, parts) = judge(&fused, Bonferroni(None), rules)?;
     let max_t = MaxT::new(largest, significance.p_value);
     let mut outcome = Outcome { parts, ..paired.whole_outcome(significance)? };
+    if let Resamples::Permuted(permuted) = resamples {
+        outcome.row_tested.fill(false);
+        permuted.rows().for_each(|row| outcome.row_tested[row as usize] = true);
+    }
     columns::report(run, numbering, &mut findings, &levels, &max_t, &mut outcome)?;
     Ok(outcome)
 }

@@ -9,6 +9,7 @@ use super::evaluation::Evaluator;
 use super::moments::{Moments, Powers};
 use super::products::{Product, Tile, Visit};
 use crate::Result;
+use crate::design::units::Units;
 use crate::numeric::lanes::{LANES, load, padded, splat, store};
 use crate::numeric::matrix::{Line, Matrix, transpose_blocks};
 use crate::numeric::product::{Finish, multiply};
@@ -35,7 +36,8 @@ pub(super) struct Permuted {
     pub pairing: Pairing,
     /// The rows that move, in chunks of layers. Within a chunk they go slot by slot.
     moving: Vec<u32>,
-    /// The rows without a place, which are paired alike in every permutation.
+    /// The rows without a place, which are paired alike in every permutation. Those of clusters are
+    /// left out, since they resemble rows that move.
     staying: Vec<u32>,
     /// With X's slots for the table's rows, and with Y's: the entries that each permutation adds up.
     entries: [Vec<u16>; 2],
@@ -213,9 +215,10 @@ impl Scorer<'_> {
 }
 
 impl Permuted {
-    pub fn new(pairing: Pairing, rows: usize) -> Result<Self> {
-        let slots = pairing.slots;
-        let (mut moving, mut stays) = (reserved(pairing.rows.len())?, filled(rows, true)?);
+    pub fn new(pairing: Pairing, units: &Units) -> Result<Self> {
+        let (slots, rows) = (pairing.slots, units.rows.len());
+        let (mut moving, mut stays) =
+            (reserved(pairing.rows.len())?, filled(rows, !units.grouped())?);
         for chunk in pairing.rows.chunks(chunk_places(slots)) {
             (0..slots).for_each(|slot| moving.extend(chunk[slot..].iter().step_by(slots)));
         }
@@ -232,6 +235,11 @@ impl Permuted {
             }
         }
         Ok(Self { pairing, moving, staying, entries })
+    }
+
+    /// The rows that count.
+    pub fn rows(&self) -> impl Iterator<Item = u32> {
+        self.moving.iter().chain(&self.staying).copied()
     }
 
     /// The products that a tile may have. One chunk of layers needs just one table at a time.

@@ -84,7 +84,7 @@ impl<'a> Rotated<'a> {
         )?;
         let mut scores = Matrix::zeros(count, self.labelings)?;
         copies.write_scores(run, &self.batches, 1, &mut scores)?;
-        for (at, &variance) in copies.variances.iter().enumerate() {
+        for (at, &variance) in copies.variances[..count].iter().enumerate() {
             let factor = if variance > LEAST_VARIANCE { (1.0 / variance) as f32 } else { 0.0 };
             let evidence = scores.row_mut(at);
             vectorized!(isa, _ => evidence.iter_mut().for_each(|score| *score *= *score * factor));
