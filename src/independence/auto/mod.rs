@@ -84,7 +84,7 @@ fn test(paired: &Paired) -> Result<Outcome> {
     let (Totals { statistics, largest, levels }, mut findings) =
         jobs::compute(paired, numbering, &resamples)?;
 
-    let fused = Fused::new(run, statistics, paired.options.resamples + 1)?;
+    let fused = Fused::new(run, statistics)?;
     let (significance, parts) = judge(&fused, Bonferroni(None), rules)?;
     let max_t = MaxT::new(largest, significance.p_value);
     let mut outcome = Outcome { parts, ..paired.whole_outcome(significance)? };
