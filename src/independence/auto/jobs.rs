@@ -19,7 +19,9 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 /// Terms of either side in a tile, at most, so that their values stay in the cache.
-pub(super) const TILE_TERMS: usize = 64;
+pub(super) const TILE_TERMS: usize = 128;
+/// Products in a tile, at most, so that threads can share a wide table.
+const MOST_PRODUCTS: usize = 96 * 96;
 /// Rough multiply-adds in a tile.
 const TILE_COST: usize = 1 << 24;
 
@@ -80,7 +82,7 @@ pub(super) fn compute(
     let (run, variables) = (&paired.run, numbering.variables);
     let (resampling, most) = match resamples {
         Resamples::Permuted(permuted) => {
-            let most = permuted.tile_products().unwrap_or(TILE_TERMS * TILE_TERMS);
+            let most = permuted.tile_products().unwrap_or(MOST_PRODUCTS).min(MOST_PRODUCTS);
             (Resampling::Permutations { slots: permuted.pairing.slots }, most)
         }
         &Resamples::Rotated(_, worth) => (Resampling::Rotations { worth }, rotated::TILE_PRODUCTS),
@@ -95,20 +97,22 @@ pub(super) fn compute(
         || Ok(Tallies::default()),
         |run, tallies, task| {
             let (family, tile) = tiles[task];
-            let visit = &mut |product: Product| tallies.add(run.isa, numbering, family, product);
+            let visit = &mut |products: &[Product], evidence: &[[f32; LANES]]| {
+                tallies.add(run.isa, numbering, family, products, evidence)
+            };
             match resamples {
                 Resamples::Permuted(permuted) => permuted.cross(run, tile, visit),
                 Resamples::Rotated(rotated, _) => rotated.cross(run, tile, visit),
             }
         },
         |tallies, _| {
-            merged = all.merge(run.isa, core::mem::take(tallies), numbering, &mut findings);
+            merged = all.merge(core::mem::take(tallies), numbering, &mut findings);
             if merged.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },
     )?;
     merged?;
 
-    let mut totals = all.totals(run.isa)?;
+    let mut totals = all.totals()?;
     if let Resamples::Permuted(Permuted { pairing, .. }) = resamples {
         let tasks = Tasks { stage: Stage::Resampling, count: 2, cost: TILE_COST };
         let found =

@@ -48,7 +48,7 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn memory(size: &Size, _: &Options) -> f64 {
     // A tile's tables, its terms at a chunk of rows, and what it finds; or a graph of neighbours.
-    const TILE: f64 = 4_000_000.0;
+    const TILE: f64 = 8_000_000.0;
     let Size { rows, columns, labelings, threads, .. } = *size;
     let grades = (2.0 * rows + 512.0) * columns + 800_000.0;
     let pilot =

@@ -23,8 +23,10 @@ use fearless_simd::prelude::*;
 
 /// Places in a chunk of layers, at most.
 pub(super) const CHUNK_PLACES: usize = 1024;
-/// Entries in the tables of a tile, at most: a megabyte.
-pub(super) const TABLE_ENTRIES: usize = 1 << 18;
+/// Entries in the tables of a tile, at most: 4 MB.
+pub(super) const TABLE_ENTRIES: usize = 1 << 20;
+/// Permutations that are added up side by side, so that no addition waits for another.
+const ABREAST: usize = 4;
 /// A variance under this share of the table's squares holds only their rounding errors.
 const ROUNDING_SHARE: f32 = 1e-9;
 /// A sum with less skew than this is as good as normal.
@@ -40,7 +42,7 @@ pub(super) struct Permuted {
     /// left out, since they resemble rows that move.
     staying: Vec<u32>,
     /// With X's slots for the table's rows, and with Y's: the entries that each permutation adds up.
-    entries: [Vec<u16>; 2],
+    entries: [Vec<[u16; ABREAST]>; 2],
 }
 
 /// The terms of a tile at a chunk of rows, laid out to be multiplied.
@@ -147,11 +149,11 @@ struct Scaling {
 
 /// Room to turn one table into evidence.
 struct Scorer<'a> {
-    entries: &'a [u16],
+    entries: &'a [[u16; ABREAST]],
     slots: usize,
     column_means: Vec<Line>,
-    by_permutation: Matrix,
-    by_lane: Matrix,
+    /// A row for each permutation.
+    evidence: Matrix,
 }
 
 impl Scorer<'_> {
@@ -187,29 +189,30 @@ impl Scorer<'_> {
             correlations.0[lane] = (diagonal.sum::<f32>() + shift) * (precision / rows) as f32;
         }
         self.permute(isa, table, &scaling);
-        transpose_blocks(isa, self.by_permutation.view(), self.by_lane.target());
         correlations
     }
 
+    // Indexing, unlike iterator chains, reliably keeps the sums in registers.
+    #[allow(clippy::needless_range_loop)]
     fn permute(&mut self, isa: Isa, table: &[f32], scaling: &Scaling) {
-        let (table, out) = (table.as_chunks::<LANES>().0, self.by_permutation.data_mut());
+        let (table, out) =
+            (table.as_chunks::<LANES>().0, self.evidence.data_mut().as_chunks_mut::<LANES>().0);
         let is_skewed = scaling.skews.0 != Line::ZERO.0;
-        vectorized!(isa, simd => for (entries, out) in self.entries.chunks_exact(self.slots).zip(out.chunks_exact_mut(LANES)) {
-            let mut sums = [load(simd, &scaling.shifts.0), splat(simd, 0.0)];
-            let (fours, rest) = entries.as_chunks::<4>();
-            for &[a, b, c, d] in fours {
-                sums[0] += load(simd, &table[usize::from(a)]) + load(simd, &table[usize::from(b)]);
-                sums[1] += load(simd, &table[usize::from(c)]) + load(simd, &table[usize::from(d)]);
+        vectorized!(isa, simd => for (entries, out) in self.entries.chunks_exact(self.slots).zip(out.as_chunks_mut::<ABREAST>().0) {
+            let mut sums = [load(simd, &scaling.shifts.0); ABREAST];
+            for entries in entries {
+                for at in 0..ABREAST {
+                    sums[at] += load(simd, &table[usize::from(entries[at])]);
+                }
             }
-            for &entry in rest {
-                sums[1] += load(simd, &table[usize::from(entry)]);
+            for at in 0..ABREAST {
+                let z = sums[at] * load(simd, &scaling.factors.0);
+                let mut evidence = z * z;
+                if is_skewed {
+                    evidence /= ((z * load(simd, &scaling.skews.0)).max(0.0) + 1.0).sqrt();
+                }
+                store(evidence, &mut out[at]);
             }
-            let z = (sums[0] + sums[1]) * load(simd, &scaling.factors.0);
-            let mut evidence = z * z;
-            if is_skewed {
-                evidence = evidence / ((z * load(simd, &scaling.skews.0)).max(0.0) + 1.0).sqrt();
-            }
-            store(evidence, out);
         });
     }
 }
@@ -226,12 +229,13 @@ impl Permuted {
         let mut staying = reserved(rows - moving.len())?;
         staying.extend((0..rows as u32).filter(|&row| stays[row as usize]));
 
-        let mut entries =
-            [filled(pairing.permutations.len(), 0)?, filled(pairing.permutations.len(), 0)?];
-        for (start, permutation) in (0..).step_by(slots).zip(pairing.permutations.chunks(slots)) {
+        let length = pairing.count().div_ceil(ABREAST) * slots;
+        let mut entries = [filled(length, [0; ABREAST])?, filled(length, [0; ABREAST])?];
+        for (index, permutation) in pairing.permutations.chunks(slots).enumerate() {
+            let (start, at) = (index / ABREAST * slots, index % ABREAST);
             for (x_slot, y_slot) in permutation.iter().map(|&slot| usize::from(slot)).enumerate() {
-                entries[0][start + x_slot] = (x_slot * slots + y_slot) as u16;
-                entries[1][start + y_slot] = (y_slot * slots + x_slot) as u16;
+                entries[0][start + x_slot][at] = (x_slot * slots + y_slot) as u16;
+                entries[1][start + y_slot][at] = (y_slot * slots + x_slot) as u16;
             }
         }
         Ok(Self { pairing, moving, staying, entries })
@@ -283,8 +287,7 @@ impl Permuted {
             entries: &self.entries[tile.sides()[0]],
             slots,
             column_means: filled(slots, Line::ZERO)?,
-            by_permutation: Matrix::zeros(labelings, LANES)?,
-            by_lane: Matrix::zeros(LANES, labelings)?,
+            evidence: Matrix::zeros(labelings.next_multiple_of(ABREAST), LANES)?,
         };
         for at in 0..vectors * narrow {
             run.report(Stage::Resampling, at, vectors * narrow)?;
@@ -296,10 +299,11 @@ impl Permuted {
             let others = &moments[1][vector * LANES..wide.min((vector + 1) * LANES)];
             let correlations =
                 scorer.score(isa, table, staying.row(at), (moments[0][term], others), rows);
-            for (lane, &correlation) in correlations.0[..others.len()].iter().enumerate() {
-                let terms = tile.terms_at([term, vector * LANES + lane]);
-                visit(Product { terms, correlation, evidence: scorer.by_lane.row(lane) })?;
-            }
+            let products: [Product; LANES] = core::array::from_fn(|lane| Product {
+                terms: tile.terms_at([term, (vector * LANES + lane).min(wide - 1)]),
+                correlation: correlations.0[lane],
+            });
+            visit(&products[..others.len()], &scorer.evidence.data().as_chunks().0[..labelings])?;
         }
         Ok(())
     }

@@ -28,6 +28,8 @@ const ROWS_PER_WAVE: usize = 3;
 /// The share of what is left of the allowance that the square may take, and any other block.
 const SQUARE_SHARE: f64 = 0.5;
 const BLOCK_SHARE: f64 = 0.4;
+/// The share that is left however much the scores of a wide table take.
+const LEAST_LEFT: f64 = 0.3;
 /// A block that is too costly on all rows may run on this many.
 const FEWER_ROWS: usize = 1 << 15;
 
@@ -64,7 +66,7 @@ impl Resampling {
     /// The cost of one product.
     fn cost(self, rows: usize) -> f64 {
         match self {
-            Self::Permutations { slots } => 300.0 + slots as f64 * (40.0 + rows as f64 / 25.0),
+            Self::Permutations { slots } => 300.0 + slots as f64 * (35.0 + rows as f64 / 25.0),
             Self::Rotations { .. } => 8000.0 + 0.4 * rows as f64,
         }
     }
@@ -208,7 +210,7 @@ impl Planner<'_> {
         for (side, list) in lists.iter_mut().enumerate() {
             terms[side].each(&self.variables[side], |term| push(list, term))?;
         }
-        self.left -= cost.min(BLOCK_SHARE.max(share.min(SQUARE_SHARE)) * self.left);
+        self.left = (self.left - cost).max(LEAST_LEFT * self.left);
         push(&mut self.blocks, Block { family, terms: lists, rows }).map(|()| true)
     }
 

@@ -3,6 +3,7 @@
 use super::terms::Term;
 use super::variable::Variable;
 use crate::Result;
+use crate::numeric::lanes::LANES;
 
 /// Some terms of X and some of Y, each of which is multiplied with all of the other's.
 #[derive(Clone, Copy)]
@@ -27,12 +28,13 @@ impl Tile<'_> {
 }
 
 /// The product of two terms.
-pub(super) struct Product<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Product {
     pub terms: [Term; 2],
     /// That of the terms, as observed.
     pub correlation: f32,
-    /// As observed and in each resample: its squared standard score, or as much as that is worth.
-    pub evidence: &'a [f32],
 }
 
-pub(super) type Visit<'a> = &'a mut dyn FnMut(Product) -> Result<()>;
+/// Takes up to a vector of products and their evidence, as observed and in each resample: the squared
+/// standard score, or as much as that is worth. Lanes past the last product hold 0.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Product], &[[f32; LANES]]) -> Result<()>;

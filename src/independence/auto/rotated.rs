@@ -7,7 +7,7 @@ use super::products::{Product, Tile, Visit};
 use crate::Result;
 use crate::design::stretches::{CHUNK_ROWS, CHUNKS_PER_REPORT, Stretches};
 use crate::design::{band::MOST_USED, units::Units};
-use crate::numeric::lanes::padded;
+use crate::numeric::lanes::{LANES, padded};
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::resample::rotation::{copies::Copies, directions::Directions};
 use crate::runtime::buffer::{collected, push};
@@ -88,8 +88,16 @@ impl<'a> Rotated<'a> {
             let factor = if variance > LEAST_VARIANCE { (1.0 / variance) as f32 } else { 0.0 };
             let evidence = scores.row_mut(at);
             vectorized!(isa, _ => evidence.iter_mut().for_each(|score| *score *= *score * factor));
-            let terms = tile.terms_at([at / wide, at % wide]);
-            visit(Product { terms, correlation: copies.means[at] as f32, evidence })?;
+        }
+        for first in (0..count).step_by(LANES) {
+            let mut evidence = Matrix::zeros(padded(self.labelings), LANES)?;
+            let lanes = LANES.min(count - first);
+            transpose_blocks(isa, scores.view().row_range(first, lanes), evidence.target());
+            let products = collected((first..first + lanes).map(|at| Product {
+                terms: tile.terms_at([at / wide, at % wide]),
+                correlation: copies.means[at] as f32,
+            }))?;
+            visit(&products, &evidence.data().as_chunks().0[..self.labelings])?;
         }
         Ok(())
     }

@@ -6,19 +6,34 @@ use super::terms::{Function, Term};
 use super::variable::Variable;
 use super::weights::{self, Family, Join, Statistic, TALLIES};
 use crate::Result;
+use crate::numeric::lanes::{LANES, load};
 use crate::resample::evidence::to_evidence;
 use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
+use fearless_simd::prelude::*;
 
 /// A product with less weight than this adds nothing to a statistic.
 const LEAST_PRIOR: f32 = 1e-3;
 /// What twice the logarithm of 1 over its tail probability exceeds a z² by, where tests are decided.
 const TAIL_EXCESS: f32 = 3.0;
 
+type Lanes = [f32; LANES];
+
 /// What a weight beforehand is worth on the scale of z².
 fn bonus(prior: f32) -> f32 {
-    if prior == 1.0 { 0.0 } else { 2.0 * libm::logf(prior) }
+    match prior {
+        1.0 => 0.0,
+        0.0 => f32::MIN,
+        _ => 2.0 * libm::logf(prior),
+    }
+}
+
+/// A number for the terms in each lane, and 0 past the last.
+fn by_lane(products: &[Product], number: impl Fn(usize, [Term; 2]) -> f32) -> Lanes {
+    core::array::from_fn(|lane| {
+        products.get(lane).map_or(0.0, |product| number(lane, product.terms))
+    })
 }
 
 /// A value as observed and in each resample, or nothing until some product has a part in it.
@@ -26,20 +41,39 @@ fn bonus(prior: f32) -> f32 {
 struct Values(Vec<f32>);
 
 impl Values {
-    fn add(&mut self, isa: Isa, factor: f32, more: &[f32]) -> Result<()> {
+    fn started(&mut self, labelings: usize, start: f32) -> Result<&mut [f32]> {
         if self.0.is_empty() {
-            self.0 = filled(more.len(), 0.0)?;
+            self.0 = filled(labelings, start)?;
         }
-        vectorized!(isa, _ => self.0.iter_mut().zip(more).for_each(|(sum, value)| *sum += factor * value));
+        Ok(&mut self.0)
+    }
+
+    fn add(&mut self, more: &[f32]) -> Result<()> {
+        self.started(more.len(), 0.0)?.iter_mut().zip(more).for_each(|(sum, value)| *sum += value);
         Ok(())
     }
 
-    fn raise(&mut self, isa: Isa, bonus: f32, more: &[f32]) -> Result<()> {
-        if self.0.is_empty() {
-            self.0 = filled(more.len(), f32::MIN)?;
-        }
-        vectorized!(isa, _ => for (most, value) in self.0.iter_mut().zip(more) {
-            *most = if value + bonus > *most { value + bonus } else { *most };
+    fn raise(&mut self, bonus: f32, more: &[f32]) -> Result<()> {
+        let values = self.started(more.len(), f32::MIN)?;
+        values.iter_mut().zip(more).for_each(|(most, value)| *most = most.max(value + bonus));
+        Ok(())
+    }
+
+    /// Adds the lanes of each vector of `evidence`, times their `priors`.
+    fn add_lanes(&mut self, isa: Isa, priors: Lanes, evidence: &[Lanes]) -> Result<()> {
+        let sums = self.started(evidence.len(), 0.0)?;
+        vectorized!(isa, simd => for (sum, lanes) in sums.iter_mut().zip(evidence) {
+            *sum += (load(simd, lanes) * load(simd, &priors)).reduce_sum();
+        });
+        Ok(())
+    }
+
+    /// Raises each value to the largest lane of its vector of `evidence`, with their `bonuses`.
+    fn raise_lanes(&mut self, isa: Isa, bonuses: Lanes, evidence: &[Lanes]) -> Result<()> {
+        let values = self.started(evidence.len(), f32::MIN)?;
+        vectorized!(isa, simd => for (most, lanes) in values.iter_mut().zip(evidence) {
+            let lanes = load(simd, lanes) + load(simd, &bonuses);
+            *most = lanes.max(*most).reduce_max();
         });
         Ok(())
     }
@@ -71,6 +105,15 @@ impl Numbering<'_> {
     pub fn pair(&self, terms: [Term; 2]) -> Option<[usize; 2]> {
         let [Term::Single(x, _), Term::Single(y, _)] = terms else { return None };
         Some([self.column(0, x), self.column(1, y)])
+    }
+
+    /// The column of one `side`, if it has many levels and these terms are the scores of two features.
+    fn column_of_levels(&self, side: usize, terms: [Term; 2]) -> Option<usize> {
+        let [Term::Single(x, Function::Score), Term::Single(y, Function::Score)] = terms else {
+            return None;
+        };
+        let feature = [x, y][side];
+        self.variables[side].feature(feature).is_one_of_many.then(|| self.column(side, feature))
     }
 
     fn record(&self, finding: Finding, findings: &mut Findings) -> Result<()> {
@@ -114,41 +157,47 @@ impl Tallies {
         isa: Isa,
         numbering: Numbering,
         family: Family,
-        product: Product,
+        products: &[Product],
+        evidence: &[Lanes],
     ) -> Result<()> {
-        let Product { terms, correlation, evidence } = product;
         let [x, y] = numbering.variables;
-        let of_features = x.prior(terms[0]) * y.prior(terms[1]);
+        let of_features = by_lane(products, |_, [a, b]| x.prior(a) * y.prior(b));
         for (tally, values) in
             TALLIES.iter().zip(&mut self.values).filter(|at| at.0.family == family)
         {
-            let prior = (tally.prior)(terms);
-            if prior < LEAST_PRIOR {
+            let priors = by_lane(products, |lane, terms| {
+                Some((tally.prior)(terms))
+                    .filter(|&prior| prior >= LEAST_PRIOR)
+                    .map_or(0.0, |prior| prior * of_features[lane])
+            });
+            if priors == [0.0; LANES] {
                 continue;
             } else if tally.join == Join::Sum {
-                values.add(isa, prior * of_features, evidence)?;
+                values.add_lanes(isa, priors, evidence)?;
                 continue;
             }
-            let own_bonus = bonus(prior * of_features);
-            values.raise(isa, own_bonus, evidence)?;
+            let bonuses = priors.map(bonus);
+            values.raise_lanes(isa, bonuses, evidence)?;
             if let Join::Naming(weight) = tally.join {
-                let evidence = evidence[0] + own_bonus + bonus(weight);
-                push(&mut self.found, Finding { terms, correlation, evidence })?;
+                let of_tally = bonus(weight);
+                for (lane, &Product { terms, correlation }) in
+                    products.iter().enumerate().filter(|at| priors[at.0] > 0.0)
+                {
+                    let evidence = evidence[0][lane] + bonuses[lane] + of_tally;
+                    push(&mut self.found, Finding { terms, correlation, evidence })?;
+                }
             }
         }
-        if let (
-            Family::Singles,
-            [Term::Single(x, Function::Score), Term::Single(y, Function::Score)],
-        ) = (family, terms)
-        {
-            for (side, feature) in [x, y].into_iter().enumerate() {
-                if numbering.variables[side].feature(feature).is_one_of_many {
-                    self.of_levels(numbering.column(side, feature))?.add(
-                        isa,
-                        of_features,
-                        evidence,
-                    )?;
-                }
+        for side in (0..2).filter(|_| family == Family::Singles) {
+            let column_of = |terms| numbering.column_of_levels(side, terms);
+            let mut columns: [_; LANES] =
+                core::array::from_fn(|lane| column_of(products.get(lane)?.terms));
+            while let Some(column) = columns.into_iter().flatten().next() {
+                let priors = by_lane(products, |lane, _| {
+                    f32::from(columns[lane] == Some(column)) * of_features[lane]
+                });
+                self.of_levels(column)?.add_lanes(isa, priors, evidence)?;
+                columns = columns.map(|other| other.filter(|&other| other != column));
             }
         }
         Ok(())
@@ -157,7 +206,6 @@ impl Tallies {
     /// Adds the statistics of `more`, and moves what it found to `findings`.
     pub fn merge(
         &mut self,
-        isa: Isa,
         more: Self,
         numbering: Numbering,
         findings: &mut Findings,
@@ -166,33 +214,33 @@ impl Tallies {
         {
             match tally.join {
                 _ if more.is_empty() => {}
-                Join::Sum => values.add(isa, 1.0, &more)?,
-                _ => values.raise(isa, 0.0, &more)?,
+                Join::Sum => values.add(&more)?,
+                _ => values.raise(0.0, &more)?,
             }
         }
         for (column, Values(more)) in more.levels {
-            self.of_levels(column)?.add(isa, 1.0, &more)?;
+            self.of_levels(column)?.add(&more)?;
         }
         more.found.into_iter().try_for_each(|finding| numbering.record(finding, findings))
     }
 
-    pub fn totals(mut self, isa: Isa) -> Result<Totals> {
+    pub fn totals(mut self) -> Result<Totals> {
         let (mut statistics, mut largest, mut of_levels) =
             (Vec::new(), Values::default(), Values::default());
         for (_, Values(sums)) in &mut self.levels {
             to_evidence(sums)?;
             sums.iter_mut().for_each(|value| *value = bonus(*value) - TAIL_EXCESS);
-            of_levels.raise(isa, 0.0, sums)?;
+            of_levels.raise(0.0, sums)?;
         }
         if !of_levels.0.is_empty() {
-            largest.raise(isa, 0.0, &of_levels.0)?;
+            largest.raise(0.0, &of_levels.0)?;
             push(&mut statistics, weights::LEVELS.on(of_levels.0))?;
         }
         for (tally, Values(values)) in
             TALLIES.iter().zip(self.values).filter(|at| !at.1.0.is_empty())
         {
             if let Join::Naming(weight) = tally.join {
-                largest.raise(isa, bonus(weight), &values)?;
+                largest.raise(bonus(weight), &values)?;
             }
             push(&mut statistics, tally.weight.on(values))?;
         }
