@@ -141,6 +141,7 @@ impl Model<'_> {
             Self::FittedMixture(count) => {
                 format!("a mixture of {count} normal distributions, fitted to the sample")
             }
+            _ if self.is_distribution() => "the distribution function that was given".into(),
             _ => "the one that was given".into(),
         }
     }
