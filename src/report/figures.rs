@@ -1,6 +1,7 @@
-//! The figures of one sample that show how it misfits, to hold against what the model should give.
+//! Figures from the data that show how a sample misfits its model, or how two columns depend.
 
-use super::findings::{Change, Direction, Pair};
+use super::findings::{Change, Direction};
+use crate::runtime::buffer::filled;
 use crate::table::{Frame, Table};
 use crate::text::number;
 use alloc::{format, string::String, vec::Vec};
@@ -38,12 +39,44 @@ pub(super) fn column_figure(frame: &Frame, column: usize, change: Change) -> Opt
     })
 }
 
-pub(super) fn pair_figure(frame: &Frame, pair: &Pair) -> Option<String> {
-    if !matches!(pair.change, Change::CorrelationTooHigh | Change::CorrelationTooLow) {
-        return None;
+/// The same for two columns.
+pub(super) fn pair_figure(frame: &Frame, [a, b]: [usize; 2], change: Change) -> Option<String> {
+    match (change, [a, b].map(|column| frame.fields[column].has_labels())) {
+        (Change::CorrelationTooHigh | Change::CorrelationTooLow, _) => {
+            correlation(&frame.tables[0], [a, b])
+        }
+        (Change::Related, [true, false]) => means_by_label(frame, a, b),
+        (Change::Related, [false, true]) => means_by_label(frame, b, a),
+        _ => None,
     }
-    let table = &frame.tables[0];
-    let [first, second] = pair.columns.map(|column| {
+}
+
+/// The mean of `numbers` under the two labels where it is most surely low, and high.
+fn means_by_label(frame: &Frame, labels: usize, numbers: usize) -> Option<String> {
+    let cells =
+        (0..frame.tables[0].rows()).map(|row| [labels, numbers].map(|at| frame.cell(row, at)));
+    let mut totals = filled(frame.fields[labels].labels.len(), [0.0; 2]).ok()?;
+    for [label, value] in cells.filter(|cells| !cells.iter().any(|cell| cell.is_nan())) {
+        let [sum, count] = &mut totals[label as usize];
+        (*sum, *count) = (*sum + value, *count + 1.0);
+    }
+    let total = |part: usize| totals.iter().map(|of_label| of_label[part]).sum::<f64>();
+    let overall = total(0) / total(1);
+    let mean = |label: usize| totals[label][0] / totals[label][1];
+    // A rare label's mean is often extreme by chance.
+    let evidence = |label: usize| (mean(label) - overall) * libm::sqrt(totals[label][1]);
+    let seen = (0..totals.len()).filter(|&label| totals[label][1] > 0.0);
+    let order = |a: &usize, b: &usize| evidence(*a).total_cmp(&evidence(*b));
+    let [low, high] = [seen.clone().min_by(order)?, seen.max_by(order)?];
+    let show = |label: usize| {
+        let name = frame.fields[labels].show(label as f64);
+        format!("{name} {}", frame.fields[numbers].show(mean(label)))
+    };
+    (mean(low) < mean(high)).then(|| format!("mean: {}, {}", show(low), show(high)))
+}
+
+fn correlation(table: &Table, columns: [usize; 2]) -> Option<String> {
+    let [first, second] = columns.map(|column| {
         let [mean, deviation] = moments(table, column);
         table.column(column).map(move |cell| (cell - mean) / deviation)
     });

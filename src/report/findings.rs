@@ -156,7 +156,7 @@ impl Change {
             Self::Rises => "rises",
             Self::Falls => "falls",
             Self::Spread => "the spread varies",
-            Self::Related => "depends in another way",
+            Self::Related => "depends, but neither rises nor falls",
         }
     }
 }

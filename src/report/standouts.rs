@@ -5,7 +5,7 @@ use super::figures::{column_figure, leading_columns, pair_figure};
 use super::findings::{Change, Direction, Pair};
 use super::subject::Report;
 use crate::method::description::Question;
-use crate::table::precision::Format;
+use crate::table::{encoding::Reading, precision::Format};
 use crate::text::{listed, number};
 use alloc::{format, string::String, vec::Vec};
 
@@ -21,18 +21,18 @@ struct Line {
     name: String,
     p_value: f64,
     strength: Option<f64>,
-    change: Change,
+    words: &'static str,
     figure: Option<String>,
 }
 
 fn aligned(lines: impl Iterator<Item = Line>) -> Vec<String> {
     let lines = Vec::from_iter(lines);
     let width = lines.iter().map(|line| line.name.chars().count()).max().unwrap_or(0);
-    let text = |Line { name, p_value, strength, change, figure }| {
+    let text = |Line { name, p_value, strength, words, figure }| {
         let strength = strength.map(|strength| format!("strength {strength:.2}  "));
         let figure = figure.map(|figure| format!(" ({figure})"));
         let [strength, figure] = [strength, figure].map(Option::unwrap_or_default);
-        format!("{name:width$}  p = {:<6} {strength}{}{figure}", number(p_value), change.text())
+        format!("{name:width$}  p = {:<6} {strength}{words}{figure}", number(p_value))
     };
     lines.into_iter().map(text).collect()
 }
@@ -71,7 +71,7 @@ impl Report<'_> {
         let partner = lone.filter(|_| !shown.is_empty());
         let mut lines =
             Vec::from_iter(partner.map(|lone| format!("against {}:", self.short_name(lone))));
-        lines.extend(aligned(shown.iter().filter_map(|&column| self.column_line(column))));
+        lines.extend(aligned(shown.iter().filter_map(|&column| self.column_line(column, lone))));
         let names =
             |columns: &[usize]| listed(columns.iter().map(|&column| self.short_name(column)));
         lines.extend((!unshown.is_empty()).then(|| format!("{}: {}", self.also(), names(unshown))));
@@ -82,15 +82,29 @@ impl Report<'_> {
         lines
     }
 
-    fn column_line(&self, column: usize) -> Option<Line> {
+    fn column_line(&self, column: usize, partner: Option<usize>) -> Option<Line> {
         let report = &self.outcome.columns[column];
         let (p_value, change) = (report.p_value?, report.change?);
-        let figure = self.frame.and_then(|frame| match self.question() {
-            Question::TwoSample => contrast(frame, column, change),
-            _ => column_figure(frame, column, change),
+        let figure = self.frame.and_then(|frame| match (self.question(), partner) {
+            (Question::TwoSample, _) => contrast(frame, column, change),
+            (_, Some(partner)) => pair_figure(frame, [column, partner], change),
+            (_, None) => column_figure(frame, column, change),
         });
-        let name = self.short_name(column);
-        Some(Line { name, p_value, strength: report.strength, change, figure })
+        let words = self.words(change, [column, partner.unwrap_or(column)]);
+        Some(Line {
+            name: self.short_name(column),
+            p_value,
+            strength: report.strength,
+            words,
+            figure,
+        })
+    }
+
+    /// Labels have no order, so it says nothing that they neither rise nor fall.
+    fn words(&self, change: Change, columns: [usize; 2]) -> &'static str {
+        let readings = columns.map(|column| self.outcome.columns[column].reading);
+        let has_labels = readings.iter().any(|read| matches!(read, Reading::Categorical { .. }));
+        if change == Change::Related && has_labels { "differs by category" } else { change.text() }
     }
 
     /// What comes before the names that have no line.
@@ -130,8 +144,8 @@ impl Report<'_> {
             name: pair.columns.map(|column| self.short_name(column)).join(" and "),
             p_value: pair.p_value,
             strength: pair.strength,
-            change: pair.change,
-            figure: self.frame.and_then(|frame| pair_figure(frame, pair)),
+            words: self.words(pair.change, pair.columns),
+            figure: self.frame.and_then(|frame| pair_figure(frame, pair.columns, pair.change)),
         };
         let mut lines = aligned(shown.iter().map(line));
         lines.extend(more(unshown.len(), "pairs"));
@@ -145,7 +159,7 @@ impl Report<'_> {
             name: self.combination(direction),
             p_value: direction.p_value,
             strength: None,
-            change: direction.change,
+            words: direction.change.text(),
             figure: None,
         };
         let mut lines = aligned(shown.iter().map(line));

@@ -161,7 +161,12 @@ impl Report<'_> {
         let describe = |(side, rows): (usize, Vec<usize>)| {
             format!("{}: {}", headings[side], self.row_names(side, &rows))
         };
-        let sides = self.outcome.telling_rows(ROWS).into_iter().enumerate();
+        let mut sides = self.outcome.telling_rows(ROWS);
+        if self.question() != Question::TwoSample {
+            // A few rows may hold all of the evidence.
+            sides[0].retain(|&row| self.outcome.row_witness[row] > 0.0);
+        }
+        let sides = sides.into_iter().enumerate();
         sides.filter(|side| !side.1.is_empty()).map(describe).collect()
     }
 
@@ -175,9 +180,11 @@ impl Report<'_> {
         let unused = listed(
             outcome.parts.iter().filter(|part| part.p_value.is_none()).map(|part| part.name.into()),
         );
-        lines.extend(
-            (!unused.is_empty()).then(|| format!("not run on data of this size: {unused}")),
-        );
+        let cause = match self.question() {
+            Question::GoodnessOfFit => "for this model and size",
+            _ => "on data of this size",
+        };
+        lines.extend((!unused.is_empty()).then(|| format!("not run {cause}: {unused}")));
         let tested = outcome.row_tested.iter().filter(|&&tested| tested).count();
         let bandwidths = listed(outcome.bandwidths.iter().map(|&bandwidth| number(bandwidth)));
         let facts = [

@@ -1,8 +1,8 @@
 //! Panels along one column: the samples' histograms, and the witness.
 
 use super::axis::{Axis, percentages};
-use super::panel::{Area, Mark, bars, frame};
-use super::scene::{MARKED, Scene};
+use super::panel::{Area, Canvas, Mark, bars, frame};
+use super::scene::{MARKED, Scene, location_legend};
 use super::style::{GREY, SIDES, capitalised};
 use anyhow::Result;
 use plotters::prelude::*;
@@ -70,10 +70,7 @@ pub fn witness(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
             .zip(scene.meanings())
             .map(|(colour, meaning)| (Mark::Patch(colour.mix(0.55)), meaning.into())),
     );
-    let locations = &scene.study.outcome.locations;
-    legend.extend(
-        locations.first().map(|_| (Mark::Location(1), "where the test looked, best first".into())),
-    );
+    legend.extend(scene.study.outcome.locations.first().map(|_| location_legend()));
     let canvas = frame(area, scene.witness_title(), [x, &y], &legend)?;
     let values =
         Vec::from_iter(heights.iter().map(|height| y.position(height.witness).unwrap_or(0.0)));
@@ -86,9 +83,14 @@ pub fn witness(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
         canvas.draw(&Polygon::new(Vec::from_iter(outline), colour.mix(0.55)))?;
     }
     canvas.draw(&PathElement::new([(x.range.start, 0.0), (x.range.end, 0.0)], GREY))?;
-    for (index, location) in locations.iter().enumerate().take(MARKED).rev() {
+    locations(scene, x, &canvas)
+}
+
+/// Marks the best locations, at a height of 0.
+fn locations(scene: &Scene, x: &Axis, canvas: &Canvas) -> Result<()> {
+    for (index, location) in scene.study.outcome.locations.iter().enumerate().take(MARKED).rev() {
         if let Some(at) = x.position(location.point[x.column]) {
-            Mark::Location(index + 1).plot(&canvas, (at, 0.0))?;
+            Mark::Location(index + 1).plot(canvas, (at, 0.0))?;
         }
     }
     Ok(())
@@ -100,12 +102,9 @@ fn shares(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
     let rows =
         rows.iter().flatten().filter_map(|&row| Some((row, *study.outcome.row_witness.get(row)?)));
     let y = Axis::spanning("share in the evidence", rows.clone().map(|row| row.1).chain([0.0]));
-    let canvas = frame(
-        area,
-        scene.witness_title(),
-        [x, &y],
-        &[(Mark::Dot(GREY), "a row; the higher, the more it counts".into())],
-    )?;
+    let mut legend = vec![(Mark::Dot(GREY), "a row; the higher, the more it counts".into())];
+    legend.extend(study.outcome.locations.first().map(|_| location_legend()));
+    let canvas = frame(area, scene.witness_title(), [x, &y], &legend)?;
     for (row, share) in rows {
         if let Some(position) =
             x.scattered(study.data.cell(row, x.column), row).zip(y.position(share))
@@ -113,5 +112,5 @@ fn shares(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
             Mark::Dot(GREY).plot(&canvas, position)?;
         }
     }
-    Ok(())
+    locations(scene, x, &canvas)
 }

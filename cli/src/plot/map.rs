@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::panel::{Area, Canvas, Mark, frame};
-use super::scene::{MARKED, Scene};
+use super::scene::{MARKED, Scene, location_legend};
 use super::style::{GREY, SCORE, SIDES};
 use anyhow::Result;
 use plotters::prelude::*;
@@ -60,20 +60,24 @@ impl<'a> Grid<'a> {
                 Mark::Patch(tint(SCORE, 1.0)),
                 format!("darker is stronger evidence, up to a score of {top:.0}"),
             ),
-            (Mark::Location(1), "where the test looked, best first".into()),
+            location_legend(),
             (Mark::Dot(GREY), "rows of the data".into()),
         ];
         legend.extend(self.slice_note());
         let canvas = frame(area, "Where the evidence is strongest", self.axes, &legend)?;
         self.shade(&canvas, &scores, [SCORE; 2])?;
         self.points(&canvas, |_, _| Mark::Dot(GREY))?;
+        self.locations(&canvas)
+    }
+
+    fn locations(&self, canvas: &Canvas) -> Result<()> {
         for (index, location) in
             self.scene.study.outcome.locations.iter().enumerate().take(MARKED).rev()
         {
             if let [Some(x), Some(y)] =
                 self.axes.map(|axis| axis.position(location.point[axis.column]))
             {
-                Mark::Location(index + 1).plot(&canvas, (x, y))?;
+                Mark::Location(index + 1).plot(canvas, (x, y))?;
             }
         }
         Ok(())
@@ -90,10 +94,12 @@ impl<'a> Grid<'a> {
             f64::INFINITY
         };
         legend.extend(
-            cut.is_finite().then(|| (picked, "the tenth that carry the most evidence".into())),
+            cut.is_finite().then(|| (picked, "the rows that carry the most evidence".into())),
         );
+        legend.extend(scene.study.outcome.locations.first().map(|_| location_legend()));
         let canvas = frame(area, scene.witness_title(), self.axes, &legend)?;
-        self.points(&canvas, |side, row| if share(row) > cut { picked } else { self.mark(side) })
+        self.points(&canvas, |side, row| if share(row) > cut { picked } else { self.mark(side) })?;
+        self.locations(&canvas)
     }
 
     fn mark(&self, side: usize) -> Mark {

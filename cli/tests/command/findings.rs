@@ -60,6 +60,14 @@ fn features_are_screened_against_one_target() {
 }
 
 #[test]
+fn a_dependence_on_labels_comes_with_their_means() {
+    // The means of the penguins' masses by species are 3700.66, 3733.09 and 5076.02 grams.
+    let job = "indep penguins.csv --x-columns body_mass_g --y-columns species --block-length 1";
+    let columns = section(&Folder::new().text(job), "Columns");
+    assert!(columns.contains("differs by category (mean: Adelie 3701, Gentoo 5076)"), "{columns}");
+}
+
+#[test]
 fn the_plot_shows_the_pair_that_is_named() {
     let rows = normal_rows(3, 200, 6, |_, row| row[5] += 2.0 * row[1]);
     let folder = Folder::with(&[("table.csv", &csv("x1,x2,x3,y1,y2,y3", rows))]);

@@ -1,7 +1,7 @@
 # The defaults for fit and independence: choosing them, their models and their findings.
 
 test_that("without a method, the options choose the first that takes them", {
-  x <- normal(40)
+  x <- unname(normal(40))
   expect_identical(gof_test(x, -x)$method_name, "auto")
   expect_identical(gof_test(x, -x, locations = x[1:2, ])$method_name, "fssd")
   expect_identical(independence_test(x, x)$method_name, "auto")
