@@ -132,8 +132,8 @@ pub(super) fn scan(
             }
         }
         let scores = raw.standard(|feature, powers| {
-            let steepness = powers[feature - feature % LANES + LOCATION].square;
-            usual.expected(feature % LANES, steepness, tested.worth)
+            let scores = powers[feature - feature % LANES + LOCATION];
+            usual.expected(feature % LANES, [scores, powers[feature]], tested.worth)
         });
         for (start, coordinate) in (0..).step_by(LANES).zip(group) {
             let head_start = coordinates.head_start(coordinate);
@@ -149,9 +149,9 @@ pub(super) fn scan(
             push(&mut scan.members, Member { columns: [coordinate; 2], evidence, change })?;
         }
     }
-    for ((weight, _, lanes), values) in tallies.iter().zip(values) {
-        scan.statistics
-            .extend((lanes.start >= first_lane).then(|| weights::among(*weight, count).on(values)));
+    for ((weight, join, lanes), values) in tallies.iter().zip(values) {
+        let is_wanted = lanes.start >= first_lane && (count > 1 || *join == Join::Largest);
+        scan.statistics.extend(is_wanted.then(|| weights::among(*weight, count).on(values)));
     }
     Ok(scan)
 }

@@ -5,7 +5,7 @@
 //! shift, a spread, a skew and a tail each show in their own. The bell keeps a few far rows from
 //! ruling the last two.
 
-use super::standard::Expected;
+use super::standard::{Expected, Powers};
 use crate::numeric::lanes::{LANES, exp, load, splat};
 use crate::runtime::isa::{Isa, vectorized};
 use core::ops::Range;
@@ -134,18 +134,25 @@ impl Usual {
         Self { lanes }
     }
 
-    /// For a coordinate whose scores have the mean square `steepness`. A feature's variance is
-    /// E f′² plus about E f² times that, which is above 1 between modes and across a ridge.
-    pub fn expected(&self, lane: usize, steepness: f64, worth: f64) -> Expected {
-        /// The steepness of a sample that lacks its far rows is too low, by about so many rows' share.
-        const LACKING_ROWS: f64 = 20.0;
+    /// For a coordinate with these `scores`. A feature's variance is E f′² plus about E f² times their
+    /// mean square, which is above 1 between modes and across a ridge.
+    pub fn expected(&self, lane: usize, [scores, own]: [Powers; 2], worth: f64) -> Expected {
+        /// That of a sample that lacks its far rows is too low, by about so many rows' share.
+        const LACKING_ROWS: f64 = 40.0;
         /// A local feature rests on few rows, so one and a half far ones are always taken as missed.
         const MISSED_ROWS: f64 = 1.5;
+        /// Their squares add up to at least this many times the mean square.
+        const MISSED_SQUARES: f64 = 30.0;
         let [of_value, square, cube, largest] = self.lanes[lane];
-        let excess = (steepness - 1.0).max(0.0) * (1.0 + LACKING_ROWS / worth);
+        let excess = (scores.square - 1.0).max(0.0) * (1.0 + LACKING_ROWS / worth);
+        // Skewed scores tell of a wall, where a far row's score is far above the rest.
+        let wall = 1.0 + scores.skewness() * scores.skewness();
         let (variance, largest_square) = match lane {
             LOCATION => (square, largest),
-            _ if LOCAL.contains(&lane) => (f64::INFINITY, MISSED_ROWS * largest * (1.0 + excess)),
+            _ if LOCAL.contains(&lane) => {
+                let missed = MISSED_ROWS * largest * (1.0 + excess) * wall;
+                (f64::INFINITY, missed.max(MISSED_SQUARES * own.square))
+            }
             _ => (square + of_value * excess, largest * (1.0 + excess)),
         };
         let is_symmetric = lane == LOCATION || lane == SKEW;

@@ -14,8 +14,6 @@ use alloc::vec::Vec;
 const ROWS_PER_PILOT_ROW: usize = 3;
 /// With fewer rows for each landmark, too few are left near it.
 const ROWS_PER_LANDMARK: usize = 10;
-/// Centring the columns biases each pair a little. With fewer rows for each column, their sum shows it.
-const ROWS_PER_COLUMN: usize = 2;
 /// Rough multiply-adds in a job.
 const COST_PER_CELL: usize = 2000;
 
@@ -33,7 +31,6 @@ impl Plan {
         let count = units.count();
         let pairs = Wanted {
             correlations: (2..=PAIR_COLUMNS).contains(&columns) && !is_fitted,
-            sum: count >= ROWS_PER_COLUMN * columns,
             bends: (2..=BEND_COLUMNS).contains(&columns),
         };
         let has_pilot = count >= ROWS_PER_PILOT_ROW * axes::fewest_pilot_rows(columns);

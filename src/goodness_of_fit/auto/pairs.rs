@@ -17,6 +17,8 @@ use alloc::vec::Vec;
 /// Columns up to which pairs are taken, and bends. These give about 8,000 and 1,100 features.
 pub(super) const PAIR_COLUMNS: usize = 128;
 pub(super) const BEND_COLUMNS: usize = 24;
+/// Columns up to which a pair is taken in both orders, which differ if the model correlates them.
+const BOTH_ORDERS: usize = 64;
 /// Features whose scores are computed at once, at most.
 pub(super) const GROUP: usize = 288;
 /// The mean and standard deviation of the size of a normal score.
@@ -30,7 +32,7 @@ const LEAST_MEAN_SQUARE: f64 = 1e-20;
 /// What is taken of a column and each of some others.
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
-    /// Each one's score times the other: their correlation.
+    /// Its score times the other: their correlation.
     Straight,
     /// Its score times the other's size: its level bends with the other.
     Curve,
@@ -43,8 +45,8 @@ impl Form {
         /// The square of a far row's product, over its variance.
         const FAR: f64 = 30.0;
         let variance = match self {
-            Self::Straight | Self::Funnel => 2.0,
-            Self::Curve => 1.0,
+            Self::Straight | Self::Curve => 1.0,
+            Self::Funnel => 2.0,
         };
         Expected { variance, largest_square: FAR * variance, skewness: None }
     }
@@ -62,7 +64,6 @@ struct Strip {
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
     pub correlations: bool,
-    pub sum: bool,
     pub bends: bool,
 }
 
@@ -72,9 +73,8 @@ struct Factors<'a> {
     ranks: Ranks,
     /// What gives each column's scores a mean square of 1.
     scales: Vec<f32>,
-    /// For a chunk of rows, their normal scores. For one row, its scaled scores.
+    /// The normal scores of a chunk of rows.
     normal: Matrix,
-    scaled: Vec<f32>,
 }
 
 pub(super) fn scan(run: &Run, tested: &Tested, wanted: Wanted) -> Result<Scan> {
@@ -88,16 +88,19 @@ pub(super) fn scan(run: &Run, tested: &Tested, wanted: Wanted) -> Result<Scan> {
         ranks: Ranks::new(run, data.rows)?,
         scales: score_scales(tested)?,
         normal: Matrix::zeros(CHUNK_ROWS, columns)?,
-        scaled: filled(columns, 0.0)?,
     };
     let mut tally = |strips: Vec<Strip>| tally(run, tested, &mut factors, &strips, &mut scan);
     let mut statistics = Vec::new();
     if wanted.correlations {
-        let strips =
-            (1..columns).map(|column| Strip { form: Form::Straight, column, others: column });
+        let others = |column| if columns <= BOTH_ORDERS { columns } else { column };
+        let strips = (0..columns).map(|column| Strip {
+            form: Form::Straight,
+            column,
+            others: others(column),
+        });
         let [largest, sum] = tally(collected(strips)?)?;
         statistics.push(weights::PAIR_LARGEST.on(largest));
-        statistics.extend(wanted.sum.then(|| weights::PAIR_SUM.on(sum)));
+        statistics.push(weights::PAIR_SUM.on(sum));
     }
     if wanted.bends {
         let strips = [Form::Curve, Form::Funnel].into_iter().flat_map(|form| {
@@ -166,19 +169,17 @@ impl Factors<'_> {
         let size = |normal: f32| (normal.abs() - SIZE_MEAN) * (1.0 / SIZE_SD);
         vectorized!(isa, _ => for (at, &row) in rows.iter().enumerate() {
             let (point, score) = (self.data.rows.row(row as usize), self.data.scores.row(row as usize));
-            let (normal, scaled) = (self.normal.row(at), &mut self.scaled[..]);
-            scaled.iter_mut().zip(score.iter().zip(&self.scales)).for_each(|(to, (score, scale))| *to = score * scale);
             let mut rest = out.row_mut(at);
             for &Strip { form, column, others } in strips {
                 let features;
                 (features, rest) = rest.split_at_mut(others);
-                let (value, slope) = (normal[column], scaled[column]);
+                let slope = score[column] * self.scales[column];
                 let spread = point[column] * score[column] + 1.0;
-                let cells = features.iter_mut().zip(normal.iter().zip(&*scaled));
+                let cells = features.iter_mut().zip(self.normal.row(at));
                 match form {
-                    Form::Straight => cells.for_each(|(to, (other, its))| *to = slope * other + its * value),
-                    Form::Curve => cells.for_each(|(to, (&other, _))| *to = slope * size(other)),
-                    Form::Funnel => cells.for_each(|(to, (other, _))| *to = spread * other),
+                    Form::Straight => cells.for_each(|(to, other)| *to = slope * other),
+                    Form::Curve => cells.for_each(|(to, &other)| *to = slope * size(other)),
+                    Form::Funnel => cells.for_each(|(to, other)| *to = spread * other),
                 }
             }
         });

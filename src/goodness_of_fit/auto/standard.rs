@@ -25,8 +25,8 @@ const LEAST_FEATURE: f32 = 1e-10;
 /// A variance under this share of the mean square is rounding.
 const LEAST_VARIANCE_SHARE: f64 = 1e-6;
 /// A feature that a normal model leaves symmetric is skewed only under another, which has a larger
-/// variance too: by this factor, at a skewness of 1 or more.
-const SKEWED_EXCESS: f64 = 1.5;
+/// variance too: by about this share of its squared skewness, as for the logarithm of a gamma variable.
+const SKEWED_EXCESS: f64 = 0.3;
 /// With so many rows, the skewness of a long tail is half believed.
 const HALF_TRUSTED_ROWS: f64 = 30.0;
 
@@ -50,27 +50,38 @@ pub(super) struct Powers {
 }
 
 impl Powers {
+    fn third_moment(self) -> f64 {
+        self.cube - 3.0 * self.mean * self.square + 2.0 * self.mean * self.mean * self.mean
+    }
+
+    pub fn skewness(self) -> f64 {
+        let variance =
+            (self.square - self.mean * self.mean).max(LEAST_VARIANCE_SHARE * self.square);
+        if variance > 0.0 { self.third_moment() / (variance * libm::sqrt(variance)) } else { 0.0 }
+    }
+
     /// The feature's variance if its mean were 0, over its mean square.
     fn variance_ratio(self, expected: Expected, worth: f64) -> f64 {
-        let Self { mean, square, cube } = self;
+        let Self { mean, square, .. } = self;
         if square <= 0.0 {
             return 1.0;
         }
-        let variance = (square - mean * mean).max(LEAST_VARIANCE_SHARE * square);
-        let third_moment = cube - 3.0 * mean * square + 2.0 * mean * mean * mean;
-        let skewness = third_moment / (variance * libm::sqrt(variance));
-
-        let (least_variance, belief) = match expected.skewness {
-            Some(_) => (expected.variance, 1.0),
+        // A tail that was missed lies on the far side of 0 from the mean.
+        let lean = (-mean.signum() * self.skewness()).max(0.0);
+        let shortfall =
+            |variance: f64, largest: f64| (variance - square).clamp(0.0, largest / worth);
+        let Expected { variance, largest_square, .. } = expected;
+        let missed = match expected.skewness {
+            Some(_) => shortfall(variance, largest_square),
             None => {
-                (SKEWED_EXCESS * expected.variance, (-mean.signum() * skewness).clamp(0.0, 1.0))
+                let wall = 1.0 + lean * lean;
+                let skewed_variance = variance * (1.0 + SKEWED_EXCESS * lean * lean);
+                lean.min(1.0) * shortfall(skewed_variance, largest_square * wall * wall)
             }
-        };
-        let shortfall = (least_variance - square).clamp(0.0, expected.largest_square / worth);
-        let missed = belief * shortfall / square;
+        } / square;
 
         // Tilting the rows until their mean is 0 takes this share from their variance.
-        let tilt = (mean * third_moment / (square * square)).clamp(-1.0, 1.0);
+        let tilt = (mean * self.third_moment() / (square * square)).clamp(-1.0, 1.0);
         if tilt <= 0.0 {
             return 1.0 + missed.max(-tilt);
         }

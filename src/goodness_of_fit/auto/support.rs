@@ -16,11 +16,13 @@ use alloc::vec::Vec;
 /// A value this near a bound, for the bound's size, is on it: one rounding of f32.
 const ON_THE_BOUND: f64 = 1.2e-7;
 /// Values run up against an edge if their gap from it, over their mean depth behind the nearest one,
-/// is under this over the cube root of the rows. That takes in densities that fall to 0 as a square.
-/// Those that fall faster have tame scores, and need no edge.
-const NEAR: f64 = 2.0;
+/// is under this over the root of the rows. That all but never misses a density that falls to 0 as a
+/// straight line. Those that fall much faster have tame scores, and need no edge.
+const NEAR: f64 = 10.0;
 /// The same, over the rows themselves. It takes in only densities that stop abruptly.
 const ABRUPTLY_NEAR: f64 = 10.0;
+/// The same for a bound that is given, whatever the rows. One farther off would change only the rounding.
+const WITHIN_SIGHT: f64 = 100.0;
 const ROWS_PER_REPORT: usize = 4096;
 
 /// The least, the greatest and the mean of a column.
@@ -112,11 +114,13 @@ impl Support {
     pub fn find(run: &Run, sample: Sample, given: &[Bounds]) -> Result<Self> {
         let given = by_column(given, sample.columns())?;
         let rows = sample.rows() as f64;
-        let near = NEAR / libm::cbrt(rows);
+        let near = NEAR / libm::sqrt(rows);
         let mut support = Self::default();
         for (column, (extent, given)) in extents(run, sample)?.iter().zip(given).enumerate() {
             let edges = [0, 1].map(|side| match given {
-                Some(ends) => Some(ends[side]).filter(|&end| extent.runs_up_to(side, end, near)),
+                Some(ends) => {
+                    Some(ends[side]).filter(|&end| extent.runs_up_to(side, end, WITHIN_SIGHT))
+                }
                 None => extent.likely_edge(side, [near, ABRUPTLY_NEAR / rows]),
             });
             if let Some(fact) = given.and_then(|ends| outside(sample, column, ends, extent)) {

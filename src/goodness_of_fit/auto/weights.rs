@@ -59,7 +59,7 @@ mod table {
     pub const STRAY_ROWS: Weight = weigh(Strays, 3.0);           // A warm-up that was kept, or a rare fault.
 
     pub const PAIR_LARGEST: Weight = weigh(Pairs, 7.0);          // One correlation is wrong.
-    pub const PAIR_SUM: Weight = weigh(Pairs, 4.0);              // Many are.
+    pub const PAIR_SUM: Weight = weigh(Pairs, 5.0);              // Many are.
     pub const BEND_LARGEST: Weight = weigh(Pairs, 3.0);          // A curve or a funnel is.
 
     // Among correlated columns, a misfit can be tiny in each and plain in some direction.
@@ -75,9 +75,12 @@ mod table {
     pub const FINE_MASS: Weight = weigh(Landmarks, 2.0);         // Modes are too wide or too narrow.
 }
 
-/// A weight, for so many columns. The more there are, the less likely that just one is off, and the
-/// more a sum gains on the largest.
+/// A weight, for so many columns. A lone column has no sums, drifts or axes, and takes their weight.
+/// The more there are, the less likely that just one is off, and the more a sum gains on the largest.
 pub(super) fn among(weight: Weight, columns: usize) -> Weight {
-    let emphasis = libm::sqrtf(columns as f32 / 5.0).clamp(1.0, 4.5);
-    if weight == LOCATION_SUM { weight.times(emphasis) } else { weight }
+    weight.times(match weight {
+        LOCATION_LARGEST | SPREAD_LARGEST if columns == 1 => 2.0,
+        LOCATION_SUM => libm::sqrtf(columns as f32 / 2.5).clamp(1.0, 8.0),
+        _ => 1.0,
+    })
 }

@@ -76,7 +76,7 @@ impl RowSums {
         });
         scan.statistics.push(weights::STRAY_ROWS.on(collected(largest.iter().copied())?));
         scan.largest = largest;
-        if !drifts {
+        if !drifts || point.len() == 1 {
             return Ok(scan);
         }
 
@@ -86,14 +86,14 @@ impl RowSums {
                 out.row_mut(at).copy_from_slice(&[self.slope[row], columns - self.pull[row]]);
             }
         };
-        /// The square of a far row's feature, over its variance.
-        const FAR: f64 = 15.0;
-        // Those of a sum of normal draws, and of a chi-square.
-        let count = f64::from(columns);
-        let usual = [(count, None), (2.0 * count, Some(-libm::sqrt(8.0 / count)))];
-        let scores = tested.raw(run, [2, 1], fill)?.standard(|feature, _| {
-            let (variance, skewness) = usual[feature];
-            Expected { variance, largest_square: FAR * variance, skewness }
+        /// The square of a far row's feature, over its variance. A normal model says little of the
+        /// variance of a sum over columns, so one such row is always taken as missed.
+        const FAR: f64 = 8.0;
+        // That of a sum of normal draws, and of a chi-square.
+        let skewness = [None, Some(-libm::sqrt(8.0 / f64::from(columns)))];
+        let scores = tested.raw(run, [2, 1], fill)?.standard(|feature, powers| {
+            let largest_square = FAR * powers[feature].square;
+            Expected { variance: f64::INFINITY, largest_square, skewness: skewness[feature] }
         });
         for (feature, weight) in
             [weights::LOCATION_DRIFT, weights::SPREAD_DRIFT].into_iter().enumerate()
