@@ -109,4 +109,5 @@ pub use {
 #[doc = include_str!("../docs/rust.md")]
 #[doc = include_str!("../docs/monitor.md")]
 #[doc = include_str!("../docs/many-machines.md")]
+#[doc = include_str!("../docs/sampler.md")]
 struct Manual;
