@@ -107,6 +107,7 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/rust.md")]
+#[doc = include_str!("../docs/distributions.md")]
 #[doc = include_str!("../docs/monitor.md")]
 #[doc = include_str!("../docs/many-machines.md")]
 #[doc = include_str!("../docs/sampler.md")]

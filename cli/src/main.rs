@@ -5,6 +5,7 @@ mod commands;
 mod exit;
 mod files;
 mod flags;
+mod model;
 mod plot;
 mod progress;
 mod report;

@@ -166,7 +166,8 @@ impl Change {
 #[non_exhaustive]
 pub struct Location {
     /// Its coordinates, in the caller's units and columns (those of X, then those of Y, in an
-    /// independence test). A category is a level's index, and an identifier is NaN.
+    /// independence test). A category is a level's index, and an identifier is NaN. Against a distribution
+    /// function, a location lies in one column, and is NaN in the others.
     pub point: Vec<f64>,
     /// The witness there, on the tested rows.
     pub witness: f64,

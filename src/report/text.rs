@@ -119,14 +119,16 @@ impl Report<'_> {
         // A test of summaries knows its columns only as the locations' coordinates.
         let every = Vec::from_iter(0..locations.first().map_or(0, |best| best.point.len()));
         let telling = if self.outcome.columns.is_empty() { &every } else { telling };
-        let mut shown = Vec::from_iter(telling.iter().copied().take(COORDINATES));
-        // A pair of values needs a column of each variable.
-        let other = telling.iter().find(|&&column| (column < split) != (shown[0] < split));
-        if let Some(&other) = other.filter(|other| !shown.contains(other)) {
-            shown[COORDINATES - 1] = other;
-        }
-        shown.sort_unstable();
         let describe = |(location, rank): (&Location, usize)| {
+            let has_coordinate = |&column: &usize| !location.point[column].is_nan();
+            let telling = Vec::from_iter(telling.iter().copied().filter(has_coordinate));
+            let mut shown = Vec::from_iter(telling.iter().copied().take(COORDINATES));
+            // A pair of values needs a column of each variable.
+            let other = telling.iter().find(|&&column| (column < split) != (shown[0] < split));
+            if let Some(&other) = other.filter(|other| !shown.contains(other)) {
+                shown[COORDINATES - 1] = other;
+            }
+            shown.sort_unstable();
             let coordinate = |&column: &usize| {
                 let cell = location.point[column];
                 let value =

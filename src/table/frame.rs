@@ -202,8 +202,11 @@ impl<'a> Frame<'a> {
         Ok(work(&collected((0..names.len()).map(column))?))
     }
 
-    /// Drops each row of one table that has a missing cell, and the same rows of a table `beside` it.
-    pub fn keep_complete_rows(&mut self, beside: Option<&mut Table>) -> Result<()> {
+    /// Drops each row of one table that has a missing cell, and the same rows of the tables `beside` it.
+    pub fn keep_complete_rows<'t, 'cells: 't>(
+        &mut self,
+        beside: impl IntoIterator<Item = &'t mut Table<'cells>>,
+    ) -> Result<()> {
         let table = &mut self.tables[0];
         let (sample, rows) = (table.sample(), table.rows());
         let complete = collected(
@@ -213,7 +216,7 @@ impl<'a> Frame<'a> {
         if !complete.contains(&false) {
             return Ok(());
         }
-        if let Some(beside) = beside {
+        for beside in beside {
             if beside.rows() != rows {
                 let cause = format!("there are {} rows, but the sample has {rows}", beside.rows());
                 return Err(beside.refusal(ErrorKind::Shape, None, None, cause));

@@ -6,6 +6,7 @@ mod auto;
 mod common;
 mod descriptions;
 mod determinism;
+mod distribution;
 mod inputs;
 mod level;
 mod power;

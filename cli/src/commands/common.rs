@@ -35,14 +35,15 @@ pub struct Job<'a> {
     pub method: Option<Method>,
     /// The model of a goodness-of-fit test, and the same in words.
     pub model: Option<(Model<'a>, String)>,
-    pub scores: Option<&'a Table<'a>>,
+    /// The tables of the model's values, each after what the library's errors call it.
+    pub beside: Vec<(&'static str, &'a Table<'a>)>,
     /// What to print before the report.
     pub preface: &'a str,
 }
 
 impl<'a> Job<'a> {
     pub fn new(frame: Frame<'a>, method: Option<Method>) -> Self {
-        Self { frame, method, model: None, scores: None, preface: "" }
+        Self { frame, method, model: None, beside: Vec::new(), preface: "" }
     }
 }
 
@@ -120,12 +121,13 @@ impl Common {
         });
         let outcome = &outcome.map_err(|refusal| {
             let given = given.as_ref().filter(|_| refusal.kind != ErrorKind::Limit);
-            let beside = [Some("scores").zip(job.scores), Some("locations").zip(given)];
-            refused(refusal, &Vec::from_iter(beside.into_iter().flatten()))
+            let beside = job.beside.iter().copied().chain(Some("locations").zip(given));
+            refused(refusal, &Vec::from_iter(beside))
         })?;
 
         let report = Report::new(outcome, Some(data)).with_model(words.clone());
-        let study = Study { data, outcome, report, model: words, seconds };
+        let distribution = model.filter(Model::is_distribution);
+        let study = Study { data, outcome, report, model: words, distribution, seconds };
         let printed = files::print(|out| match self.output.json {
             true => writeln!(out, "{}", json(&study, self.output.full)),
             false => write!(out, "{}{}", job.preface, study.report),

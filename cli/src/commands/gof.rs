@@ -2,15 +2,15 @@
 
 use super::common::{Common, Job};
 use crate::choosing::{Choosing, Support};
+use crate::model::{described::Described, named::Named};
 use crate::{exit::Exit, files, flags};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::Result;
 use clap::{ArgGroup, Args};
-use samedist::goodness_of_fit::{Gaussian, Mixture, Model, Rbm};
+use samedist::goodness_of_fit::Model;
 use samedist::table::{Frame, Table};
 use samedist::{ErrorKind, Method, Question};
 use samedist_cli::table::Command;
-use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("source").required(true)))]
@@ -29,6 +29,17 @@ pub struct Arguments {
     /// covariances} or {weights, visible_bias, hidden_bias}
     #[arg(long, value_name = "FILE", group = "source")]
     model: Option<PathBuf>,
+    /// A named distribution with its parameters as in R, such as 'gamma(5, rate = 2)'. Give one for
+    /// all columns, one for each in turn, or NAME=DISTRIBUTION
+    #[arg(long, group = "source")]
+    distribution: Vec<String>,
+    /// The model's distribution function, P(X <= x), at each cell
+    #[arg(long, value_name = "FILE", group = "source")]
+    cdf: Option<PathBuf>,
+    /// For a discrete model, P(X < x) at each cell
+    #[arg(long, value_name = "FILE", requires = "cdf")]
+    #[arg(conflicts_with_all = ["scores", "mixture", "model", "distribution"])]
+    cdf_below: Option<PathBuf>,
     /// Leave out rows with a missing cell, which are otherwise an error
     #[arg(long)]
     complete_rows: bool,
@@ -43,35 +54,54 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let common = &self.common;
-        common.check_paths([&self.sample].into_iter().chain(&self.scores).chain(&self.model))?;
+        let paths = [("scores", &self.scores), ("cdf", &self.cdf), ("cdf_below", &self.cdf_below)];
+        let inputs = paths.iter().flat_map(|path| path.1).chain(&self.model);
+        common.check_paths([&self.sample].into_iter().chain(inputs))?;
         let described = self.model.as_deref().map(Described::read).transpose()?;
-        let choice = common.choice();
-        let mut frame =
-            Frame::stacked(vec![common.read(0, &self.sample)?.table], choice, &Command)?;
+        let named = Named::parse(&self.distribution)?;
+        let table = common.read(0, &self.sample)?.table;
+        let names = table.names().clone();
+        let mut frame = Frame::stacked(vec![table], common.choice(), &Command)?;
         frame.check_numeric()?;
-        let mut scores = self
-            .scores
-            .as_ref()
-            .map(|path| common.read_beside(path, &frame.fields, true))
-            .transpose()?;
+        let mut beside = Vec::new();
+        for (argument, path) in paths {
+            if let Some(path) = path {
+                beside.push((argument, common.read_beside(path, &frame.fields, true)?));
+            }
+        }
         if self.complete_rows {
-            frame.keep_complete_rows(scores.as_mut())?;
+            frame.keep_complete_rows(beside.iter_mut().map(|table| &mut table.1))?;
         }
         check_complete(&frame.tables[0])?;
 
-        let fitted = Model::FittedMixture(self.mixture.unwrap_or(1));
-        let model = match (&scores, &described, &self.model) {
-            (Some(scores), ..) => {
+        let assigned = named.map(|named| named.assign(&names, &frame)).transpose()?;
+        let function = assigned.as_ref().map(|assigned| assigned.function());
+        let model = if let Some((assigned, function)) = assigned.as_ref().zip(function.as_ref()) {
+            (Model::CdfFunction(function), assigned.words.clone())
+        } else if let Some((described, path)) = described.as_ref().zip(self.model.as_ref()) {
+            (described.model(), format!("the model in {}", files::name(path)))
+        } else {
+            self.model_of(&beside)
+        };
+        let beside = beside.iter().map(|(argument, table)| (*argument, table)).collect();
+        common.run(Job { beside, model: Some(model), ..Job::new(frame, self.method) })
+    }
+
+    /// The model whose values are in the tables `beside` the sample or, with none, the fitted one.
+    fn model_of<'a>(&self, beside: &'a [(&str, Table)]) -> (Model<'a>, String) {
+        match beside {
+            [] => {
+                let fitted = Model::FittedMixture(self.mixture.unwrap_or(1));
+                (fitted, fitted.words())
+            }
+            [("scores", scores)] => {
                 (Model::Scores(scores.sample()), format!("the scores in {}", scores.source))
             }
-            (_, Some(described), Some(path)) => {
-                (described.model(), format!("the model in {}", files::name(path)))
-            }
-            _ => (fitted, fitted.words()),
-        };
-        let job =
-            Job { scores: scores.as_ref(), model: Some(model), ..Job::new(frame, self.method) };
-        common.run(job)
+            [(_, at), rest @ ..] => (
+                Model::Cdf { at: at.sample(), below: rest.first().map(|below| below.1.sample()) },
+                format!("the distribution function in {}", at.source),
+            ),
+        }
     }
 }
 
@@ -83,60 +113,6 @@ fn check_complete(table: &Table) -> Result<()> {
     let Some((row, column)) = cells.find(|&(row, column)| sample.get(row, column).is_nan()) else {
         return Ok(());
     };
-    let cause = "the value is missing, and a model has no score there; pass --complete-rows to leave such rows out";
+    let cause = "the value is missing, and a model has nothing to say of it; pass --complete-rows to leave such rows out";
     Err(table.refusal(ErrorKind::Value, Some(row), Some(column), cause).into())
-}
-
-/// A built-in model, from its parameters.
-enum Described {
-    Gaussian(Gaussian),
-    Mixture(Mixture),
-    Rbm(Rbm),
-}
-
-impl Described {
-    fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read_saved(path)?;
-        Self::parse(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-            .with_context(|| files::name(path))
-    }
-
-    fn parse(bytes: &[u8]) -> Result<Self> {
-        let json: Value = serde_json::from_slice(bytes).context("this is not JSON")?;
-        let get = |key: &str| {
-            let mut numbers = Vec::new();
-            flatten(&json[key], &mut numbers)
-                .with_context(|| {
-                    format!("\"{key}\" must be there, and hold numbers or lists of them")
-                })
-                .map(|()| numbers)
-        };
-        let model = if json.get("mean").is_some() {
-            Gaussian::new(&get("mean")?, &get("covariance")?).map(Self::Gaussian)
-        } else if json.get("means").is_some() {
-            Mixture::new(&get("weights")?, &get("means")?, &get("covariances")?).map(Self::Mixture)
-        } else if json.get("visible_bias").is_some() {
-            Rbm::new(&get("weights")?, &get("visible_bias")?, &get("hidden_bias")?).map(Self::Rbm)
-        } else {
-            bail!(
-                "a model has \"mean\" and \"covariance\"; or \"weights\", \"means\" and \"covariances\"; or \"weights\", \"visible_bias\" and \"hidden_bias\""
-            );
-        };
-        model.map_err(|error| anyhow!("{}", error.counted_from(1)))
-    }
-
-    fn model(&self) -> Model<'_> {
-        match self {
-            Self::Gaussian(model) => Model::Gaussian(model),
-            Self::Mixture(model) => Model::Mixture(model),
-            Self::Rbm(model) => Model::Rbm(model),
-        }
-    }
-}
-
-fn flatten(value: &Value, numbers: &mut Vec<f64>) -> Option<()> {
-    match value {
-        Value::Array(items) => items.iter().try_for_each(|item| flatten(item, numbers)),
-        _ => value.as_f64().map(|number| numbers.push(number)),
-    }
 }

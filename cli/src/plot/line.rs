@@ -4,11 +4,24 @@ use super::axis::{Axis, percentages};
 use super::panel::{Area, Canvas, Mark, bars, frame};
 use super::scene::{MARKED, Scene, location_legend};
 use super::style::{GREY, SIDES, capitalised};
+use crate::report::study::Study;
 use anyhow::Result;
 use plotters::prelude::*;
 use samedist::text::number;
 
 const STEPS: usize = 180;
+
+/// What the test says of a column, as a panel's title.
+pub fn finding(study: &Study, column: usize) -> String {
+    let report = &study.outcome.columns[column];
+    match (report.change, report.p_value) {
+        (Some(change), Some(p_value)) => {
+            capitalised(&format!("{} (p = {})", change.text(), number(p_value)))
+        }
+        (None, Some(_)) => capitalised(&format!("{} in this column", study.report.nothing_found())),
+        _ => "How the rows are spread".into(),
+    }
+}
 
 pub fn histogram(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
     let Scene { study, .. } = scene;
@@ -29,15 +42,7 @@ pub fn histogram(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
         shares.push(percentages(&edges, cells.filter_map(|cell| x.position(cell)), table.rows()));
     }
     let y = Axis::upward("% of rows", shares.iter().flatten().copied().fold(0.0, f64::max));
-    let report = &study.outcome.columns[x.column];
-    let title = match (report.change, report.p_value) {
-        (Some(change), Some(p_value)) => {
-            capitalised(&format!("{} (p = {})", change.text(), number(p_value)))
-        }
-        (None, Some(_)) => capitalised(&format!("{} in this column", study.report.nothing_found())),
-        _ => "How the rows are spread".into(),
-    };
-    let canvas = frame(area, &title, [x, &y], &legend)?;
+    let canvas = frame(area, &finding(study, x.column), [x, &y], &legend)?;
     for (side, shares) in shares.iter().enumerate() {
         let colour = scene.sample_colour(side);
         if x.whole {

@@ -1,6 +1,7 @@
 //! A result as an SVG picture: the data, what the test found in it, and the null distribution.
 
 mod axis;
+mod distribution;
 mod line;
 mod map;
 mod null;
@@ -30,6 +31,12 @@ pub fn svg(study: &Study) -> Result<String> {
     let scene = &Scene::new(study, telling.len() > axes.len());
     let mut panels: Vec<Drawing> = Vec::new();
     match &axes[..] {
+        _ if study.distribution.is_some() => {
+            let curves = std::rc::Rc::new(distribution::Curves::new(study, telling[0])?);
+            let shared = curves.clone();
+            panels.push(Box::new(move |area| shared.functions(area)));
+            panels.push(Box::new(move |area| curves.normal_scores(area)));
+        }
         [x, y] => {
             let grid = std::rc::Rc::new(map::Grid::new(scene, x, y)?);
             let shared = grid.clone();

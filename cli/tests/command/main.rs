@@ -2,6 +2,7 @@
 
 mod columns;
 mod common;
+mod distribution;
 mod findings;
 mod formats;
 mod layouts;

@@ -4,9 +4,9 @@ use crate::Result;
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::Line;
 use crate::numeric::tails::normal_quantile;
-use crate::runtime::buffer::{collected, filled};
+use crate::runtime::buffer::{collected, filled, push};
 use alloc::vec::Vec;
-use core::f64::consts::PI;
+use core::f64::consts::{PI, SQRT_2};
 use core::ops::Range;
 use libm::{cos, exp, sqrt};
 
@@ -30,6 +30,9 @@ pub(super) const SIZE: usize = 4;
 /// cos(πku) for k = 1, 2, …: Neyman's smooth test, in the cosine basis.
 pub(super) const WAVES: Range<usize> = 5..LANES;
 
+/// The waves after those, which are functions of a slice.
+pub(super) const FAST_WAVES: usize = 2 * LANES;
+
 pub(super) struct Bins {
     pub rows: usize,
     /// The bins in the first slice, and in the last.
@@ -42,6 +45,8 @@ pub(super) struct Bins {
     pub scores: Vec<f64>,
     /// Each bin's functions, which have mean 0 and variance 1 under the model.
     pub functions: Vec<Line>,
+    /// The same of each slice.
+    pub fast_waves: Vec<[f32; FAST_WAVES]>,
 }
 
 impl Bins {
@@ -58,7 +63,7 @@ impl Bins {
         let scores = collected(edges.windows(2).map(|bin| mean_score(bin[0], bin[1])))?;
         let crumb_bits = (rows.ilog2() / 2).clamp(SLICE_BITS, MOST_CRUMB_BITS) - SLICE_BITS;
         let functions = functions(&edges, &scores)?;
-        Ok(Self { rows, in_tail, crumb_bits, edges, scores, functions })
+        Ok(Self { rows, in_tail, crumb_bits, edges, scores, functions, fast_waves: fast_waves()? })
     }
 
     pub fn count(&self) -> usize {
@@ -66,6 +71,7 @@ impl Bins {
     }
 
     /// The edge at which a slice starts, or for [`SLICES`] the last one.
+    #[inline(always)]
     pub fn start_of(&self, slice: usize) -> usize {
         match slice {
             0 => 0,
@@ -118,6 +124,16 @@ pub(super) fn orthonormalise(values: &mut [f64], masses: &[f64], earlier: &[&[f6
     values.iter_mut().for_each(|value| *value /= sd);
 }
 
+fn fast_waves() -> Result<Vec<[f32; FAST_WAVES]>> {
+    // Every angle is a whole number of these steps.
+    const TURN: usize = 4 * SLICES;
+    let cosines: [f32; TURN] =
+        core::array::from_fn(|step| (SQRT_2 * cos(2.0 * PI * step as f64 / TURN as f64)) as f32);
+    collected((0..SLICES).map(|slice| {
+        core::array::from_fn(|wave| cosines[(WAVES.len() + 1 + wave) * (2 * slice + 1) % TURN])
+    }))
+}
+
 fn functions(edges: &[f64], scores: &[f64]) -> Result<Vec<Line>> {
     let masses = collected(edges.windows(2).map(|bin| bin[1] - bin[0]))?;
     let (mut lines, mut lanes) = (filled(scores.len(), Line::ZERO)?, Vec::<Vec<f64>>::new());
@@ -140,7 +156,7 @@ fn functions(edges: &[f64], scores: &[f64]) -> Result<Vec<Line>> {
         };
         orthonormalise(&mut values, &masses, earlier);
         lines.iter_mut().zip(&values).for_each(|(line, &value)| line.0[lane] = value as f32);
-        crate::runtime::buffer::push(&mut lanes, values)?;
+        push(&mut lanes, values)?;
     }
     Ok(lines)
 }

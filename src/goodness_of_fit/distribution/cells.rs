@@ -9,9 +9,10 @@ use crate::{Error, ErrorKind, Result, Sample};
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-/// How far a sum or a series in f64 may leave a probability out of its range or its order,
+/// How far a sum or a series in f64 may leave a probability out of its range,
 const DOUBLE_SLACK: f64 = 1e-9;
-/// and the same for one that was computed in f32, or written with fewer digits.
+/// and the same for one that was computed in f32, or written with fewer digits. Any may be this
+/// far out of order, since even in f64 a series can lose many digits.
 const SINGLE_SLACK: f64 = 1.5e-6;
 /// The finest step that probabilities near 1 are trusted to: 15 digits, as R and spreadsheets write.
 const FINEST_STEP: f64 = 1e-15;
@@ -146,7 +147,7 @@ impl Cells {
 
     /// Equal values may differ in their probabilities, since they may have been rounded afterwards.
     fn check_order(&self, model: Model) -> Result<()> {
-        let (slack, [of_below, of_at]) = (self.slack(), arguments(model));
+        let (slack, [of_below, of_at]) = (SINGLE_SLACK, arguments(model));
         let mut reached = 0.0;
         for group in self.groups() {
             if let Some(cell) = group.iter().find(|cell| cell.below < reached - slack) {

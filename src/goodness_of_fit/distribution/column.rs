@@ -3,24 +3,22 @@
 use super::bins::Bins;
 use super::cells::Cells;
 use super::counts::Counts;
-use super::{lumps, rounding, support};
+use super::lumps::Lumps;
+use super::{rounding, support};
 use crate::goodness_of_fit::model::Model;
 use crate::report::observation::Fact;
 use crate::runtime::buffer::collected;
 use crate::runtime::{random::Purpose, workers::Run};
+use crate::table::lattice::pairs;
 use crate::{Result, Sample};
 use alloc::vec::Vec;
-
-/// A column has many ties if this share of its rows equal another that has no probability.
-const MANY_TIES: f64 = 0.05;
 
 pub(super) struct Column {
     pub counts: Counts,
     pub bin_of_row: Vec<u8>,
     /// The rows whose values the model cannot give.
     pub impossible: Vec<u32>,
-    /// See [`lumps::evidence`].
-    pub lumps: Option<[f32; 3]>,
+    pub lumps: Option<Lumps>,
     /// The chance that two rows tie under the model, if it is discrete. Otherwise 0.
     pub tie_chance: f64,
     /// The step that its values were taken to be rounded to.
@@ -49,13 +47,13 @@ impl Column {
 
         let rows = sample.rows() as f64;
         let massless = cells.groups().filter(|group| group[0].mass() == 0.0);
-        let copies = |group: &[_]| group.len() - 1;
-        let ties: usize = massless.clone().map(copies).sum();
-        let has_ties = ties.saturating_sub(impossible.len()) as f64 > MANY_TIES * rows;
+        let tied_pairs: f64 = massless.clone().map(|group| pairs(group.len())).sum();
+        // If these were a discrete model's values, each would be too high by half its probability.
+        let has_ties = rounding::shift_matters(tied_pairs / (rows * rows), rows);
         let mean_mass = cells.list.iter().map(|cell| cell.mass()).sum::<f64>() / rows;
         let tie_chance = if massless.count() == 0 { mean_mass } else { 0.0 };
         let may_be_discrete = rounding.may_be_discrete || has_ties && !cells.has_atoms;
-        let lumps = lumps::evidence(&cells)?;
+        let lumps = Lumps::of(&cells)?;
 
         rounding::widen_probabilities(&mut cells);
         let mut stream = run.stream(Purpose::Rounding, index);

@@ -9,6 +9,8 @@ use alloc::vec::Vec;
 
 /// A tail is at least this, so that its logarithm is finite.
 const LEAST_TAIL: f64 = 1e-300;
+/// Up to this many rows, it is faster to deal each to a slice.
+const MOST_DEALT: u32 = 200;
 /// Up to this many rows are halved by a coin each. For more, a rounded normal draw differs from the
 /// binomial by under one part in 10,000, and costs the same however many they are.
 const MOST_COINS: u32 = 1024;
@@ -30,7 +32,7 @@ impl Counts {
     /// the model. Returns each row's bin too.
     pub fn of(bins: &Bins, cells: &[Cell], stream: &mut Stream) -> Result<(Self, Vec<u8>)> {
         let (mut counts, mut bin_of_row) = (Self::empty(bins)?, filled(cells.len(), 0)?);
-        let mut crumbs = filled(SLICES << bins.crumb_bits, 0u64)?;
+        let mut crumbs = filled(SLICES << bins.crumb_bits, 0)?;
         let last = crumbs.len() - 1;
         for cell in cells {
             let share = stream.uniform();
@@ -45,26 +47,29 @@ impl Counts {
             bin_of_row[cell.row as usize] = bin as u8;
         }
         let inner = &crumbs[1 << bins.crumb_bits..(SLICES - 1) << bins.crumb_bits];
-        counts.crumb_squares = inner.iter().map(|count| count * count).sum();
+        counts.crumb_squares = sum_of_squares(inner);
         counts.tails = counts.tails.map(|tail| tail.max(LEAST_TAIL));
         Ok((counts, bin_of_row))
     }
 
     /// Becomes those of a uniform sample, by halving its rows again and again.
+    #[inline(always)]
     pub fn draw(&mut self, bins: &Bins, stream: &mut Stream) {
-        let mut slices = [0; SLICES];
-        slices[0] = bins.rows as u32;
-        halve(&mut slices, SLICE_BITS, stream);
+        let slices = slices(bins.rows as u32, stream);
+        let inner = &slices[1..SLICES - 1];
         self.in_bins.fill(0);
-        self.in_bins[bins.in_tail..][..SLICES - 2].copy_from_slice(&slices[1..SLICES - 1]);
+        self.in_bins[bins.in_tail..][..SLICES - 2].copy_from_slice(inner);
 
-        self.crumb_squares = 0;
-        let mut crumbs = [0; SLICES];
-        for &rows in &slices[1..SLICES - 1] {
-            let crumbs = &mut crumbs[..1 << bins.crumb_bits];
-            crumbs[0] = rows;
-            halve(crumbs, bins.crumb_bits, stream);
-            self.crumb_squares += crumbs.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>();
+        if bins.crumb_bits == 0 {
+            self.crumb_squares = sum_of_squares(inner);
+        } else {
+            self.crumb_squares = 0;
+            let crumbs = &mut [0; SLICES][..1 << bins.crumb_bits];
+            for &rows in inner {
+                crumbs[0] = rows;
+                halve(crumbs, bins.crumb_bits, stream);
+                self.crumb_squares += sum_of_squares(crumbs);
+            }
         }
 
         for (side, mut rows) in [slices[0], slices[SLICES - 1]].into_iter().enumerate() {
@@ -85,6 +90,7 @@ impl Counts {
     }
 
     /// Writes the rows below each edge of the bins.
+    #[inline(always)]
     pub fn accumulate(&self, below: &mut [u32]) {
         let mut sum = 0;
         below[0] = 0;
@@ -93,6 +99,30 @@ impl Counts {
             *below = sum;
         }
     }
+}
+
+/// It cannot overflow, since the counts add up to a `u32`.
+#[inline(always)]
+pub(super) fn sum_of_squares(counts: &[u32]) -> u64 {
+    counts.iter().fold(0, |sum, &count| sum.wrapping_add(u64::from(count) * u64::from(count)))
+}
+
+#[inline(always)]
+fn slices(rows: u32, stream: &mut Stream) -> [u32; SLICES] {
+    const IN_A_WORD: u32 = u64::BITS / SLICE_BITS;
+    let mut slices = [0; SLICES];
+    if rows > MOST_DEALT {
+        slices[0] = rows;
+        halve(&mut slices, SLICE_BITS, stream);
+        return slices;
+    }
+    for first in (0..rows).step_by(IN_A_WORD as usize) {
+        let word = stream.bits();
+        for row in 0..IN_A_WORD.min(rows - first) {
+            slices[(word >> (row * SLICE_BITS)) as usize % SLICES] += 1;
+        }
+    }
+    slices
 }
 
 /// Deals the rows in the first of 2 to the power `bits` of parts evenly among them all.

@@ -17,7 +17,7 @@ const LEAST_DEVIANCE: f64 = 12.0;
 /// What an explanation's deviance is docked, so that a plain one is preferred.
 const SPREAD_HANDICAP: f64 = 1.0;
 const TAILS_HANDICAP: f64 = 3.0;
-const EDGE_HANDICAP: f64 = 5.0;
+const EDGE_HANDICAP: f64 = 8.0;
 const SHAPE_HANDICAP: f64 = 5.0;
 /// Any misfit shows in some window, so as an explanation, "shape" gets only this share of its own.
 const SHAPE_CREDIT: f64 = 0.8;
@@ -56,6 +56,8 @@ fn regions(bins: &Bins, index: usize, column: &Column) -> Result<Vec<Region>> {
 pub(super) fn change(bins: &Bins, column: &Column, worth: f64) -> Result<Change> {
     if !column.impossible.is_empty() {
         return Ok(Change::OutOfRange);
+    } else if let Some(change) = column.lumps.and_then(|lumps| lumps.change()) {
+        return Ok(change);
     }
     let rows = bins.rows as f64;
     let moment = |centre: f64, power: f64| {
@@ -84,7 +86,7 @@ pub(super) fn change(bins: &Bins, column: &Column, worth: f64) -> Result<Change>
             either(variance > 1.0, [Change::TooWide, Change::TooNarrow]),
         ),
         (kurtosis * kurtosis / 24.0, TAILS_HANDICAP, tails(kurtosis > 0.0)),
-        (in_tail.deviance / rows, EDGE_HANDICAP + TAILS_HANDICAP, tails(in_tail.surplus > 0.0)),
+        (in_tail.deviance / rows, EDGE_HANDICAP, tails(in_tail.surplus > 0.0)),
         (short(1.0, column.counts.tails), EDGE_HANDICAP, Change::CutOff),
         (squared_skew / 6.0, SHAPE_HANDICAP, Change::WrongShape),
         (SHAPE_CREDIT * in_window, SHAPE_HANDICAP, Change::WrongShape),

@@ -7,16 +7,16 @@ use super::bins::{mean_score, orthonormalise};
 use super::cells::Cells;
 use super::statistics::deviance;
 use super::weights::{self, Kind};
-use crate::Result;
+use crate::{Change, Result};
 use crate::numeric::tails::{chi_square_tail, normal_tail};
 use crate::resample::fusion::Weight;
 use crate::runtime::buffer::{collected, push};
 use alloc::vec::Vec;
 use libm::{cbrt, log, sqrt};
 
-/// In the order of [`evidence`].
-pub(super) const WEIGHTS: [Weight<Kind>; 3] =
-    [weights::LUMP_MEAN, weights::LUMP_VARIANCE, weights::LUMP_CHI_SQUARE];
+/// In the order of [`Lumps::evidence`].
+pub(super) const WEIGHTS: [Weight<Kind>; 4] =
+    [weights::LUMP_MEAN, weights::LUMP_VARIANCE, weights::LUMP_CHI_SQUARE, weights::ONE_LUMP];
 
 /// With a mean probability under this, a value's noise is too little to matter.
 const LIKELY: f64 = 0.08;
@@ -26,35 +26,74 @@ const FEWEST_EXPECTED: f64 = 5.0;
 const LEAST_MASS: f64 = 1.0 / 200.0;
 /// A score with less skew than this needs no correction for it.
 const LEAST_SKEW: f64 = 1e-6;
+/// Evidence under this, a p-value of 5%, is not what a misfit was found by.
+const LEAST_TELLING: f32 = 6.0;
+/// The counts show any change, so as an explanation, "shape" gets only this share of its evidence.
+const SHAPE_CREDIT: f32 = 0.7;
 
-/// −2 ln of the p-values of the mean, the variance and the counts, if the column has lumps.
-pub(super) fn evidence(cells: &Cells) -> Result<Option<[f32; 3]>> {
-    let rows = cells.list.len() as f64;
-    if cells.list.iter().map(|cell| cell.mass()).sum::<f64>() < LIKELY * rows {
-        return Ok(None);
-    }
-    let (edges, counts) = lumps(cells)?;
-    if counts.len() < 2 {
-        return Ok(None);
-    }
-    let masses = collected(edges.windows(2).map(|lump| lump[1] - lump[0]))?;
-    let mut scores = collected(edges.windows(2).map(|lump| mean_score(lump[0], lump[1])))?;
-    orthonormalise(&mut scores, &masses, &[]);
-    let mean_p = score_p_value(&scores, &masses, &counts);
-    let mut variance_p = 1.0;
-    if counts.len() > 2 {
-        let mut squares = collected(scores.iter().map(|score| score * score))?;
-        orthonormalise(&mut squares, &masses, &[&scores]);
-        variance_p = score_p_value(&squares, &masses, &counts);
+#[derive(Clone, Copy)]
+pub(super) struct Lumps {
+    /// −2 ln of the p-values of the mean, the variance, all the counts and the oddest count.
+    pub evidence: [f32; 4],
+    /// The normal scores of the mean and the variance.
+    scores: [f64; 2],
+}
+
+impl Lumps {
+    /// Nothing if the values are too unlikely, or the rows too few.
+    pub fn of(cells: &Cells) -> Result<Option<Self>> {
+        let rows = cells.list.len() as f64;
+        if cells.list.iter().map(|cell| cell.mass()).sum::<f64>() < LIKELY * rows {
+            return Ok(None);
+        }
+        let (edges, counts) = lumps(cells)?;
+        if counts.len() < 2 {
+            return Ok(None);
+        }
+        let masses = collected(edges.windows(2).map(|lump| lump[1] - lump[0]))?;
+        let mut levels = collected(edges.windows(2).map(|lump| mean_score(lump[0], lump[1])))?;
+        orthonormalise(&mut levels, &masses, &[]);
+        let mut scores = [score_of_sum(&levels, &masses, &counts), 0.0];
+        if counts.len() > 2 {
+            let mut squares = collected(levels.iter().map(|level| level * level))?;
+            orthonormalise(&mut squares, &masses, &[&levels]);
+            scores[1] = score_of_sum(&squares, &masses, &counts);
+        }
+
+        let (mut pearson, mut deviances, mut oddest) = (0.0, 0.0, 0.0f64);
+        for (&count, mass) in counts.iter().zip(&masses) {
+            let expected = rows * mass;
+            let (square, own) = ((count - expected) * (count - expected), deviance(count, expected));
+            let against_the_rest = own + deviance(rows - count, rows - expected);
+            pearson += square / expected;
+            deviances += own;
+            oddest = oddest.max(against_the_rest.min(square / (expected * (1.0 - mass))));
+        }
+        let [mean_p, variance_p] = scores.map(|z| 2.0 * normal_tail(z.abs()));
+        // Pearson's overstates a surplus and the deviance a gap, so the smaller is safe for both.
+        let counts_p = chi_square_tail(pearson.min(deviances), counts.len() - 1);
+        let oddest_p = counts.len() as f64 * chi_square_tail(oddest, 1);
+        let evidence = [mean_p, variance_p, counts_p, oddest_p]
+            .map(|p| -2.0 * log(p.clamp(f64::MIN_POSITIVE, 1.0)) as f32);
+        Ok(Some(Self { evidence, scores }))
     }
 
-    // Pearson's overstates a surplus and the deviance a gap, so the smaller is safe for both.
-    let lumps = || counts.iter().zip(&masses).map(|(&count, mass)| (count, rows * mass));
-    let pearson: f64 =
-        lumps().map(|(n, expected)| (n - expected) * (n - expected) / expected).sum();
-    let deviances: f64 = lumps().map(|(count, expected)| deviance(count, expected)).sum();
-    let counts_p = chi_square_tail(pearson.min(deviances), counts.len() - 1);
-    Ok(Some([mean_p, variance_p, counts_p].map(|p| -2.0 * log(p.max(f64::MIN_POSITIVE)) as f32)))
+    /// What the lumps show, if they show anything.
+    pub fn change(&self) -> Option<Change> {
+        let [mean, variance, counts, oddest] = self.evidence;
+        let shape = counts.max(oddest);
+        let (is_location, location_or_spread) = (self.scores[0].abs() >= self.scores[1].abs(), mean.max(variance));
+        if location_or_spread.max(shape) < LEAST_TELLING {
+            return None;
+        }
+        Some(match self.scores {
+            _ if SHAPE_CREDIT * shape > location_or_spread => Change::WrongShape,
+            [z, _] if is_location && z > 0.0 => Change::TooHigh,
+            _ if is_location => Change::TooLow,
+            [_, z] if z > 0.0 => Change::TooWide,
+            _ => Change::TooNarrow,
+        })
+    }
 }
 
 /// The lumps' edges, from 0 to 1, and their rows. They are cut only at the ends of likely values.
@@ -79,13 +118,13 @@ fn lumps(cells: &Cells) -> Result<(Vec<f64>, Vec<f64>)> {
     Ok((edges, counts))
 }
 
-/// The two-sided p-value of the sum of a function with mean 0 and variance 1.
-fn score_p_value(function: &[f64], masses: &[f64], counts: &[f64]) -> f64 {
+/// The normal score of the sum of a function with mean 0 and variance 1.
+fn score_of_sum(function: &[f64], masses: &[f64], counts: &[f64]) -> f64 {
     let root_of_rows = sqrt(counts.iter().sum());
     let z = function.iter().zip(counts).map(|(f, count)| f * count).sum::<f64>() / root_of_rows;
     let third_moment: f64 = function.iter().zip(masses).map(|(f, mass)| f * f * f * mass).sum();
     // Wilson and Hilferty's correction, on the side where the tail is longer than a normal one.
     let skew = (third_moment / root_of_rows * z.signum()).max(LEAST_SKEW);
     let corrected = 6.0 / skew * (cbrt(1.0 + 0.5 * skew * z.abs()) - 1.0) + skew / 6.0;
-    2.0 * normal_tail(corrected.min(z.abs()))
+    corrected.min(z.abs()).copysign(z)
 }

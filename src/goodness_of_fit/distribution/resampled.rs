@@ -21,23 +21,16 @@ use core::ops::Range;
 pub(super) const WIDEST: usize = 128;
 /// The bins' functions that are scored: the first [`JOINT`] of them, or for dependent rows all.
 const FUNCTIONS: [usize; 12] = [
-    SCORE,
-    SIZE,
-    WAVES.start + 3,
-    WAVES.start + 2,
-    WAVES.start,
-    WAVES.start + 1,
-    WAVES.start + 4,
-    WAVES.start + 5,
-    WAVES.start + 6,
-    WAVES.start + 7,
-    WAVES.start + 8,
-    WAVES.start + 9,
+    SCORE, SIZE, wave(4), wave(3), wave(1), wave(2), wave(5), wave(6), wave(7), wave(8), wave(9), wave(10),
 ];
 const JOINT: usize = 4;
 /// Far values come in spells that a mean does not show, so only this share of the rows that a sample
 /// is worth are expected to reach out into the tails.
 const EXPLORING_SHARE: f64 = 0.25;
+
+const fn wave(number: usize) -> usize {
+    WAVES.start + number - 1
+}
 
 /// How a statistic joins standard scores z.
 #[derive(Clone, Copy, PartialEq)]

@@ -18,12 +18,16 @@ use libm::{exp, log, sqrt};
 const NEGLIGIBLE_SQUARE: f64 = 0.01;
 /// for a range with this probability, or for the tail beyond the value if that has less.
 const SMALL_RANGE: f64 = 1.0 / 64.0;
-/// The mean probability between a value and the top of its step, at most. A normal distribution has
-/// this at steps of half a standard deviation. Coarser values are no measurements of the model.
-const COARSEST: f64 = 0.075;
+/// A step of more than this share of the standard deviation is no rounding of a measurement,
+const COARSEST: f64 = 0.5;
+/// unless it adds no more mean probability above the values than that does for a normal model. A
+/// discrete model's steps add none.
+const MOST_GAINED: f64 = 0.075;
 /// Standard errors by which half a step may move the mean probability, before it matters whether
 /// the model is discrete or the values rounded. This many raise a level of 5% to 7%.
 const HARMLESS_SHIFT: f64 = 0.4;
+/// A value's step is used if it holds this many of its probability's, which otherwise say it better.
+const CLEARLY_WIDER: f64 = 1.5;
 /// Values between two reports of progress.
 const VALUES_PER_REPORT: usize = 4096;
 
@@ -61,15 +65,14 @@ pub(super) fn widen_values(
     let widened = steps(run, model, cells, storage)?;
     let gain = |one: &Widened| one.count as f64 * (one.ends[1] - cells.list[one.first].at);
     let mean_gain = widened.iter().map(gain).sum::<f64>() / rows;
-    // A uniform value has a variance of 1/12.
-    let matters = mean_gain * sqrt(12.0 * rows) > HARMLESS_SHIFT;
+    let matters = shift_matters(mean_gain, rows);
     let is_table = matches!(model, Model::Cdf { below: None, .. });
     let has_ties = widened.iter().any(|one| one.count > 1);
     if matters && is_table && are_counts && has_ties {
         let cause = "the values are whole numbers with ties, so the distribution function just below each is needed too: P(X < x) for a discrete model, or for rounded measurements its values at x - 1/2 and x + 1/2";
         return Err(Error::new(ErrorKind::Value, cause).about("sample").in_column(cells.column));
     }
-    let is_measured = mean_gain <= COARSEST;
+    let is_measured = mean_gain <= MOST_GAINED || step <= COARSEST * deviation(&cells.list);
     for Widened { first, count, ends } in widened.into_iter().filter(|_| is_measured) {
         for cell in &mut cells.list[first..][..count] {
             [cell.below, cell.at] = ends;
@@ -77,6 +80,18 @@ pub(super) fn widen_values(
     }
     let is_told = matters && is_measured;
     Ok(Rounding { step: is_told.then_some(step), may_be_discrete: is_told && is_table && has_ties })
+}
+
+/// Whether it would show if the probabilities of so many rows were all moved by `shift`.
+pub(super) fn shift_matters(shift: f64, rows: f64) -> bool {
+    // A uniform value has a variance of 1/12.
+    shift * sqrt(12.0 * rows) > HARMLESS_SHIFT
+}
+
+fn deviation(cells: &[Cell]) -> f64 {
+    let rows = cells.len() as f64;
+    let mean: f64 = cells.iter().map(|cell| cell.value / rows).sum();
+    sqrt(cells.iter().map(|cell| (cell.value - mean) * (cell.value - mean) / rows).sum())
 }
 
 /// The values whose steps are worth allowing for.
@@ -113,9 +128,8 @@ fn steps(run: &Run, model: Model, cells: &Cells, storage: Storage) -> Result<Vec
         };
         // `min` and `max` pass over a NaN, which a function may give beyond its range.
         let ends = [low.min(cell.at).max(0.0), high.max(cell.at).min(1.0)];
-        let own = if matches!(model, Model::Cdf { .. }) { cells.resolution } else { 0.0 };
-        // Where the probabilities are rounded as coarsely, their own steps say it better.
-        if ends[1] - ends[0] > 1.5 * own {
+        let is_exact = matches!(model, Model::CdfFunction(_));
+        if ends[1] - ends[0] > if is_exact { 0.0 } else { CLEARLY_WIDER * cells.resolution } {
             push(&mut widened, Widened { first: first - count, count, ends })?;
         }
     }

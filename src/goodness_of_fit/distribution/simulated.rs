@@ -5,6 +5,7 @@ use super::column::Column;
 use super::counts::Counts;
 use super::measure::Measure;
 use super::statistics::{Statistics, WEIGHTS};
+use super::weights::emphasis;
 use crate::Result;
 use crate::numeric::matrix::Line;
 use crate::runtime::buffer::{collected, reserved, try_collected};
@@ -70,6 +71,7 @@ pub(super) fn measures(
     let observed = collected(columns.iter().map(|column| statistics.of(&column.counts)))?;
     try_collected(WEIGHTS.into_iter().enumerate().map(|(lane, weight)| {
         let values = |lines: &[Line]| collected(lines.iter().map(|line| line.0[lane]));
+        let weight = weight.times(emphasis(weight.0, bins.rows));
         Ok(Measure { weight, observed: values(&observed)?, null: values(&null)? })
     }))
 }

@@ -1,7 +1,7 @@
 //! The statistics of one column's counts. Each is roughly chi-square under the model.
 
-use super::bins::{Bins, CUBE, FOURTH, SCORE, SLICES, SQUARE, WAVES};
-use super::counts::Counts;
+use super::bins::{Bins, CUBE, FAST_WAVES, FOURTH, SCORE, SLICES, SQUARE, WAVES};
+use super::counts::{Counts, sum_of_squares};
 use super::weights::{self, Kind};
 use crate::Result;
 use crate::numeric::lanes::LANES;
@@ -15,7 +15,7 @@ use libm::{log, log1p};
 /// In the order of [`Statistics::of`].
 pub(super) const WEIGHTS: [Weight<Kind>; LANES] = [
     weights::MEAN,
-    weights::ROBUST_LOCATION,
+    weights::GAP,
     weights::VARIANCE,
     weights::ROBUST_SPREAD,
     weights::SKEW,
@@ -44,6 +44,7 @@ pub(super) const LEAST_VARIANCE: f64 = 1e-4;
 const LEAST_SPAN: f64 = 1e-12;
 
 /// Twice the log likelihood ratio of a Poisson count.
+#[inline(always)]
 pub(super) fn deviance(count: f64, expected: f64) -> f64 {
     let gained = if count > 0.0 { count * log(count / expected) } else { 0.0 };
     2.0 * (gained - (count - expected))
@@ -101,9 +102,11 @@ impl<'a> Statistics<'a> {
         let variance = 1.0 + f64::from(scores[SQUARE]) * SQRT_2 / libm::sqrt(rows);
         let below_slices: [u32; SLICES + 1] =
             core::array::from_fn(|slice| self.below[self.bins.start_of(slice)]);
+        let in_slices: [u32; SLICES] =
+            core::array::from_fn(|slice| below_slices[slice + 1].wrapping_sub(below_slices[slice]));
         Line([
             squares[SCORE],
-            waves[0],
+            largest_gap(rows as f32, &below_slices),
             variance_deviance(rows, variance) as f32,
             waves[1],
             squares[CUBE],
@@ -111,8 +114,8 @@ impl<'a> Statistics<'a> {
             distance,
             waves[..SLOW_WAVES].iter().sum(),
             waves.iter().sum(),
-            waves[2..].iter().copied().fold(0.0, f32::max),
-            chi_square(rows, &below_slices) as f32,
+            self.ripple(waves, &in_slices),
+            chi_square(rows, &in_slices) as f32,
             self.fine_chi_square(counts, &below_slices) as f32,
             window(rows, &below_slices) as f32,
             self.tail_count() as f32,
@@ -135,6 +138,21 @@ impl<'a> Statistics<'a> {
         (sums.map(|sum| sum * factor), distance)
     }
 
+    /// The most power in three neighbouring waves, which hold a ripple whatever its phase.
+    #[inline(always)]
+    fn ripple(&self, slow_squares: &[f32], in_slices: &[u32; SLICES]) -> f32 {
+        let (mut sums, rows) = ([0.0; FAST_WAVES], self.bins.rows as f32);
+        for (&count, waves) in in_slices.iter().zip(&self.bins.fast_waves) {
+            let surplus = count as f32 - rows / SLICES as f32;
+            sums.iter_mut().zip(waves).for_each(|(sum, wave)| *sum += surplus * wave);
+        }
+        let mut squares = [0.0; WAVES.end - WAVES.start + FAST_WAVES];
+        squares[..WAVES.len()].copy_from_slice(slow_squares);
+        squares[WAVES.len()..].copy_from_slice(&sums.map(|sum| sum * sum / rows));
+        let powers = squares[2..].windows(3).map(|near| near[0] + near[1] + near[2]);
+        powers.fold(0.0, |most, power| if power > most { power } else { most })
+    }
+
     fn fine_chi_square(&self, counts: &Counts, below_slices: &[u32]) -> f64 {
         let crumbs = ((SLICES - 2) << self.bins.crumb_bits) as f64;
         let expected = self.bins.rows as f64 / (SLICES << self.bins.crumb_bits) as f64;
@@ -149,7 +167,7 @@ impl<'a> Statistics<'a> {
             for edge in (1..=bins.in_tail).rev() {
                 let above = || bins.rows as u32 - self.below[bins.count() - edge];
                 let beyond = if side == 0 { self.below[edge] } else { above() };
-                largest = largest.max(deviance(beyond.into(), bins.expected(0..edge)));
+                largest = raised(largest, beyond, bins.expected(0..edge));
                 if beyond == 0 {
                     break;
                 }
@@ -159,13 +177,33 @@ impl<'a> Statistics<'a> {
     }
 }
 
+/// Kolmogorov and Smirnov's distance, squared and scaled to have the tail of a chi-square.
+#[inline(always)]
+fn largest_gap(rows: f32, below_slices: &[u32; SLICES + 1]) -> f32 {
+    let gaps: [f32; SLICES] = core::array::from_fn(|slice| {
+        (below_slices[slice] as f32 - slice as f32 * (rows / SLICES as f32)).abs()
+    });
+    // The bits of numbers that are not negative have the numbers' order.
+    let largest = f32::from_bits(gaps.iter().fold(0, |most, gap| most.max(gap.to_bits())));
+    4.0 * largest * largest / rows
+}
+
 /// Pearson's, on even cells.
 #[inline(always)]
-fn chi_square(rows: f64, below_slices: &[u32; SLICES + 1]) -> f64 {
-    let expected = rows * COARSE_CELL as f64 / SLICES as f64;
-    let count = |start: usize| u64::from(below_slices[start + COARSE_CELL] - below_slices[start]);
-    let squares: u64 = (0..SLICES).step_by(COARSE_CELL).map(|start| count(start).pow(2)).sum();
-    squares as f64 / expected - rows
+fn chi_square(rows: f64, in_slices: &[u32; SLICES]) -> f64 {
+    const CELLS: usize = SLICES / COARSE_CELL;
+    let counts: [u32; CELLS] =
+        core::array::from_fn(|cell| in_slices[cell * COARSE_CELL..][..COARSE_CELL].iter().sum());
+    sum_of_squares(&counts) as f64 * CELLS as f64 / rows - rows
+}
+
+/// The larger of `largest` and a count's deviance. Most need no logarithm, since a deviance is at
+/// most Pearson's term for a surplus, and twice that for a gap.
+#[inline(always)]
+fn raised(largest: f64, count: u32, expected: f64) -> f64 {
+    let surplus = f64::from(count) - expected;
+    let bound = surplus * surplus * if surplus > 0.0 { 1.0 } else { 2.0 };
+    if bound > largest * expected { largest.max(deviance(count.into(), expected)) } else { largest }
 }
 
 /// The largest deviance of the rows in any window.
@@ -179,8 +217,7 @@ fn window(rows: f64, below_slices: &[u32; SLICES + 1]) -> f64 {
             .map(|(end, start)| end.wrapping_sub(*start));
         let (fewest, most) = counts.fold((u32::MAX, 0), |(low, high), n| (low.min(n), high.max(n)));
         let expected = rows * width as f64 / SLICES as f64;
-        largest =
-            largest.max(deviance(fewest.into(), expected)).max(deviance(most.into(), expected));
+        largest = raised(raised(largest, most, expected), fewest, expected);
     }
     largest
 }
