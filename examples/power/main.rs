@@ -3,6 +3,8 @@
 //!
 //! `cargo run --release --example power -- --question fit --methods auto,ksd --draws 200`
 
+mod classical;
+mod distribution;
 mod fit;
 mod independence;
 mod problem;
@@ -27,6 +29,8 @@ use tally::{Tally, Test};
 enum Asked {
     TwoSample,
     Fit,
+    /// Fit, to a distribution function
+    Distribution,
     Independence,
 }
 
@@ -34,7 +38,8 @@ enum Asked {
 struct Arguments {
     #[arg(long, value_enum, default_value = "two-sample")]
     question: Asked,
-    /// Methods for that question. Independence also has `spearman`
+    /// Methods for that question. Independence also has `spearman`, and a distribution function has
+    /// `anderson-darling`, `ks` and `chi-square`
     #[arg(long, value_delimiter = ',', default_value = "auto")]
     methods: Vec<String>,
     /// Problems, or the sets `suite`, `tuning` and `held-out`. Fit and independence also have
@@ -79,6 +84,7 @@ fn run(arguments: &Arguments) -> Result<(), String> {
     let (question, sets) = match arguments.question {
         Asked::TwoSample => (Question::TwoSample, two_sample::sets(&digits)),
         Asked::Fit => (Question::GoodnessOfFit, fit::sets(&arguments.grid)),
+        Asked::Distribution => (Question::GoodnessOfFit, distribution::sets(&arguments.grid)),
         Asked::Independence => (Question::Independence, independence::sets(&arguments.grid)),
     };
     let tests = arguments.methods.iter().map(|name| Test::named(question, name));

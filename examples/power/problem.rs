@@ -82,6 +82,8 @@ pub struct Case {
     pub x: Table,
     /// The second sample or variable, or the model's score at each row of `x`.
     pub y: Table,
+    /// With this, `y` is the model's distribution function at each cell, and this the same just below.
+    pub below: Option<Table>,
     pub bounds: Vec<Bounds>,
     /// The columns of X and then of Y, if any has labels.
     pub columns: Vec<Column<'static>>,
@@ -89,7 +91,7 @@ pub struct Case {
 
 impl Case {
     pub fn new(x: Table, y: Table) -> Self {
-        Self { x, y, bounds: Vec::new(), columns: Vec::new() }
+        Self { x, y, below: None, bounds: Vec::new(), columns: Vec::new() }
     }
 
     /// Tells the test that the model has these bounds in every column.

@@ -1,5 +1,6 @@
 //! Runs one test on draws of one problem, and counts what it says.
 
+use crate::classical::{self, Classical};
 use crate::problem::Case;
 use crate::spearman;
 use samedist::goodness_of_fit::{self, Model};
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 pub enum Test {
     Library(Method),
     Spearman,
+    Classical(Classical),
 }
 
 impl Test {
@@ -17,7 +19,10 @@ impl Test {
         match question.method(name) {
             Some(method) => Ok(Self::Library(method)),
             None if (question, name) == (Question::Independence, "spearman") => Ok(Self::Spearman),
-            None => Err(format!("no method for this question is called {name}")),
+            None => classical::named(name)
+                .filter(|_| question == Question::GoodnessOfFit)
+                .map(Self::Classical)
+                .ok_or_else(|| format!("no method for this question is called {name}")),
         }
     }
 }
@@ -37,6 +42,10 @@ impl Tally {
         match test {
             Test::Spearman => {
                 self.rejections += usize::from(spearman::p_value(case) <= options.alpha)
+            }
+            Test::Classical(test) => {
+                let p_value = classical::p_value(test, case, options.seed);
+                self.rejections += usize::from(p_value <= options.alpha)
             }
             Test::Library(method) => match run(method, case, options) {
                 Ok(outcome) => self.add_outcome(&outcome),
@@ -70,9 +79,11 @@ fn run(method: Method, case: &Case, options: &Options) -> samedist::Result<Outco
     // The papers' methods know nothing of bounds.
     let bounds = if method == Method::FitAuto { &case.bounds[..] } else { &[] };
     let options = &Options { bounds, columns: &case.columns, ..*options };
+    let below = case.below.as_ref().map(|below| below.sample());
+    let model = below.map_or(Model::Scores(y), |_| Model::Cdf { at: y, below });
     match method.question() {
         Question::TwoSample => two_sample::test(method, x, y, options),
-        Question::GoodnessOfFit => goodness_of_fit::test(method, x, Model::Scores(y), options),
+        Question::GoodnessOfFit => goodness_of_fit::test(method, x, model, options),
         Question::Independence => independence::test(method, x, y, options),
         other => panic!("{other:?} has no case here"),
     }

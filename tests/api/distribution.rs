@@ -81,7 +81,8 @@ fn the_level_holds_on_counts_chains_clusters_and_copies() {
 #[test]
 fn rounding_is_no_misfit() {
     for (rows, decimals) in [(500, 1), (2000, 3)] {
-        let squares = |draws: &mut Draws| draws.normals(rows, 1).map(|z, _| rounded(z * z, decimals));
+        let squares =
+            |draws: &mut Draws| draws.normals(rows, 1).map(|z, _| rounded(z * z, decimals));
         assert_level(("function", decimals), 100, |draws, options| {
             by_function(&squares(draws), |value| [chi_square(value); 2], &options).rejected()
         });
@@ -220,7 +221,8 @@ fn bad_probabilities_are_placed() {
     assert!(test(&[0.2, 0.2, 0.5, 0.5, 0.9, 1.0 + 1e-12], &below).is_ok());
     assert_eq!(test(&at, &below[..4]).unwrap_err().kind(), ErrorKind::Shape);
 
-    let failing = |column, value| if (column, value) == (1, 2.5) { Err("no") } else { Ok([0.5; 2]) };
+    let failing =
+        |column, value| if (column, value) == (1, 2.5) { Err("no") } else { Ok([0.5; 2]) };
     let error = auto(sample, Model::CdfFunction(&failing), &Options::default()).unwrap_err();
     assert_eq!(error.to_string(), "model, row 1, column 1: no");
 }

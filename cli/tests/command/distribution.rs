@@ -7,17 +7,24 @@ use serde_json::json;
 /// Columns `wait`, exponential with rate 2, and `count`, the failures before a success of chance 1/4.
 fn draws() -> Vec<[f64; 2]> {
     let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-    let (waits, counts) = (rand_distr::Exp::new(2.0).unwrap(), rand_distr::Geometric::new(0.25).unwrap());
+    let (waits, counts) =
+        (rand_distr::Exp::new(2.0).unwrap(), rand_distr::Geometric::new(0.25).unwrap());
     (0..400).map(|_| [random.sample(waits), random.sample(counts) as f64]).collect()
 }
 
 /// With the distribution functions as at.csv and below.csv, whose columns are the other way round.
 fn folder(rows: &[[f64; 2]]) -> Folder {
     let cdf = |offset: f64| {
-        let row = |&[wait, count]: &[f64; 2]| [1.0 - 0.75f64.powf(count + offset), -(-2.0 * wait).exp_m1()];
+        let row = |&[wait, count]: &[f64; 2]| {
+            [1.0 - 0.75f64.powf(count + offset), -(-2.0 * wait).exp_m1()]
+        };
         csv("count,wait", rows.iter().map(row))
     };
-    Folder::with(&[("x.csv", &csv("wait,count", rows)), ("at.csv", &cdf(1.0)), ("below.csv", &cdf(0.0))])
+    Folder::with(&[
+        ("x.csv", &csv("wait,count", rows)),
+        ("at.csv", &cdf(1.0)),
+        ("below.csv", &cdf(0.0)),
+    ])
 }
 
 #[test]
@@ -31,7 +38,11 @@ fn every_way_to_give_one_model_agrees() {
         "--distribution 2=nbinom(1,mu=3),wait=gamma(1,scale=0.5)",
         "--distribution weibull(scale=0.5,1),geometric(.25)",
     ] {
-        assert_eq!(folder.json(&format!("gof x.csv {flags}"))["p_value"], expected["p_value"], "{flags}");
+        assert_eq!(
+            folder.json(&format!("gof x.csv {flags}"))["p_value"],
+            expected["p_value"],
+            "{flags}"
+        );
     }
     let report = folder.text("gof x.csv --columns wait --distribution gamma(1,scale=0.5)");
     assert!(report.contains("gamma(shape = 1, rate = 2)"), "{report}");
@@ -59,7 +70,10 @@ fn a_value_that_the_model_cannot_give_has_its_line_named() {
     let result = folder(&rows).json("gof x.csv --distribution exp(2),geom(0.25)");
     for (index, (name, line)) in [("wait", 7), ("count", 10)].into_iter().enumerate() {
         let seen = &result["observations"][index];
-        assert_eq!(json!([seen["kind"], seen["column"], seen["line"]]), json!(["out_of_range", name, line]));
+        assert_eq!(
+            json!([seen["kind"], seen["column"], seen["line"]]),
+            json!(["out_of_range", name, line])
+        );
     }
 }
 
@@ -82,7 +96,10 @@ fn mistakes_name_their_place() {
     for (arguments, words) in [
         ("three.csv --cdf high.csv", &["high.csv: line 3", "outside [0, 1]"][..]),
         ("three.csv --cdf falls.csv", &["falls.csv: line 4", "out of order"]),
-        ("three.csv --cdf fine.csv --cdf-below falls.csv", &["falls.csv: line 3", "higher just below"]),
+        (
+            "three.csv --cdf fine.csv --cdf-below falls.csv",
+            &["falls.csv: line 3", "higher just below"],
+        ),
         ("x.csv --columns wait --cdf fine.csv", &["fine.csv", "3 rows", "400"]),
         ("x.csv --cdf at.csv", &["x.csv", "count", "just below each"]),
         ("x.csv --cdf-below below.csv", &["--cdf"]),

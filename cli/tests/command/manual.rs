@@ -5,8 +5,11 @@ use crate::common::{Folder, PROGRAM};
 use std::path::Path;
 use std::process::Command;
 
-const PAGES: [&str; 2] =
-    [include_str!("../../../docs/command.md"), include_str!("../../../docs/files.md")];
+const PAGES: [&str; 3] = [
+    include_str!("../../../docs/command.md"),
+    include_str!("../../../docs/files.md"),
+    include_str!("../../../docs/distributions.md"),
+];
 const README: &str = include_str!("../../../README.md");
 
 fn run_script(script: &str) {

@@ -18,7 +18,7 @@ pub fn sets(grid: &Grid) -> Vec<Set<'static>> {
     ]
 }
 
-fn set(name: &'static str, problems: &[(&str, Misfit)]) -> Set<'static> {
+pub fn set(name: &'static str, problems: &[(&str, Misfit)]) -> Set<'static> {
     let problems = problems.iter().map(|&(name, misfit)| {
         Problem::new(name, move |seed, null| misfit(&mut Draws::new(seed), f64::from(!null)))
     });

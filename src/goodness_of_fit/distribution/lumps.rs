@@ -7,10 +7,10 @@ use super::bins::{mean_score, orthonormalise};
 use super::cells::Cells;
 use super::statistics::deviance;
 use super::weights::{self, Kind};
-use crate::{Change, Result};
 use crate::numeric::tails::{chi_square_tail, normal_tail};
 use crate::resample::fusion::Weight;
 use crate::runtime::buffer::{collected, push};
+use crate::{Change, Result};
 use alloc::vec::Vec;
 use libm::{cbrt, log, sqrt};
 
@@ -63,7 +63,8 @@ impl Lumps {
         let (mut pearson, mut deviances, mut oddest) = (0.0, 0.0, 0.0f64);
         for (&count, mass) in counts.iter().zip(&masses) {
             let expected = rows * mass;
-            let (square, own) = ((count - expected) * (count - expected), deviance(count, expected));
+            let (square, own) =
+                ((count - expected) * (count - expected), deviance(count, expected));
             let against_the_rest = own + deviance(rows - count, rows - expected);
             pearson += square / expected;
             deviances += own;
@@ -82,7 +83,8 @@ impl Lumps {
     pub fn change(&self) -> Option<Change> {
         let [mean, variance, counts, oddest] = self.evidence;
         let shape = counts.max(oddest);
-        let (is_location, location_or_spread) = (self.scores[0].abs() >= self.scores[1].abs(), mean.max(variance));
+        let (is_location, location_or_spread) =
+            (self.scores[0].abs() >= self.scores[1].abs(), mean.max(variance));
         if location_or_spread.max(shape) < LEAST_TELLING {
             return None;
         }

@@ -155,7 +155,8 @@ fn drawn_measures(
     let lumpy = columns.iter().filter(|column| column.lumps.is_some()).count();
     if lumpy > 0 && units.are_plain() {
         for (index, weight) in lumps::WEIGHTS.into_iter().enumerate() {
-            let evidence = |column: &Column| column.lumps.map_or(0.0, |lumps| lumps.evidence[index]);
+            let evidence =
+                |column: &Column| column.lumps.map_or(0.0, |lumps| lumps.evidence[index]);
             let observed = collected(columns.iter().map(evidence))?;
             let weight = weight.times(lumpy as f32 / columns.len() as f32);
             push(

@@ -21,7 +21,18 @@ use core::ops::Range;
 pub(super) const WIDEST: usize = 128;
 /// The bins' functions that are scored: the first [`JOINT`] of them, or for dependent rows all.
 const FUNCTIONS: [usize; 12] = [
-    SCORE, SIZE, wave(4), wave(3), wave(1), wave(2), wave(5), wave(6), wave(7), wave(8), wave(9), wave(10),
+    SCORE,
+    SIZE,
+    wave(4),
+    wave(3),
+    wave(1),
+    wave(2),
+    wave(5),
+    wave(6),
+    wave(7),
+    wave(8),
+    wave(9),
+    wave(10),
 ];
 const JOINT: usize = 4;
 /// Far values come in spells that a mean does not show, so only this share of the rows that a sample
