@@ -114,13 +114,15 @@ fn run(case: &Case, tables: &Tables, instruction_set: InstructionSet) -> Result<
     }?;
     let point = Sample::row_major(&first_row, first_row.len())?;
     let witness = outcome.witness.as_ref().or(outcome.surface.as_ref());
+    // Each front end has its own form for a point with a label.
+    let best = outcome.locations.first().filter(|_| case.get("levels").is_none());
     let mut fields = vec![
         ("statistic", vec![outcome.statistic]),
         ("p_value", vec![outcome.p_value]),
         ("threshold", vec![outcome.threshold]),
         ("tested_rows", vec![outcome.row_tested.iter().filter(|&&row| row).count() as f64]),
         ("witness", witness.map_or(Ok(vec![]), |witness| witness.evaluate(point))?),
-        ("location", outcome.locations.first().map_or(vec![], |best| best.point.clone())),
+        ("location", best.map_or(vec![], |best| best.point.clone())),
         ("column_p_values", outcome.columns.iter().filter_map(|column| column.p_value).collect()),
     ];
     fields.retain(|(_, values)| !values.is_empty());

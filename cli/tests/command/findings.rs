@@ -29,8 +29,9 @@ fn without_a_method_the_flags_choose_the_first_that_takes_them() {
         (gof, "--null asymptotic", "fssd"),
         (gof, "--kernel imq", "ksd"),
         (indep, "", "auto"),
-        (indep, "--bandwidth 1,2", "nfsic"),
-        (indep, "--training-share 0.4", "nfsic"),
+        (indep, "--bandwidth 1,2 --training-share 0.4", "auto"),
+        (indep, "--ridge 0.1", "nfsic"),
+        (indep, "--null asymptotic", "nfsic"),
         ("test sample.csv scores.csv", "--refit --epochs 1 --resamples 19", "logit"),
     ] {
         assert_eq!(folder.json(&format!("{job} {flags}"))["method"], method, "{job} {flags}");
@@ -64,6 +65,7 @@ fn a_dependence_on_labels_comes_with_their_means() {
     // The means of the penguins' masses by species are 3700.66, 3733.09 and 5076.02 grams.
     let job = "indep penguins.csv --x-columns body_mass_g --y-columns species --block-length 1";
     let columns = section(&Folder::new().text(job), "Columns");
+    let columns = Vec::from_iter(columns.split_whitespace()).join(" ");
     assert!(columns.contains("differs by category (mean: Adelie 3701, Gentoo 5076)"), "{columns}");
 }
 
