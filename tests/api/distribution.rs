@@ -7,6 +7,9 @@ use samedist::{Bounds, Change, Dependence, ErrorKind, Meaning, Method, Note};
 use samedist::{Options, Outcome, Result, Sample};
 use statrs::distribution::{ContinuousCDF, DiscreteCDF, Normal, Poisson};
 
+/// The fewest that tell a level from twice itself.
+const DRAWS: usize = 350;
+
 fn normal(value: f64) -> f64 {
     Normal::standard().cdf(value)
 }
@@ -25,8 +28,9 @@ fn counts(draws: &mut Draws, rows: usize, mean: f64) -> Table {
     draws.table(rows, 1, |draws, _| draws.0.sample(rand_distr::Poisson::new(mean).unwrap()))
 }
 
-fn rounded(value: f64, decimals: usize) -> f64 {
-    format!("{value:.decimals$}").parse().unwrap()
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let factor = 10f64.powi(decimals);
+    (value * factor).round() / factor
 }
 
 fn by_function(sample: &Table, cdf: impl Fn(f64) -> [f64; 2], options: &Options) -> Outcome {
@@ -45,7 +49,7 @@ fn by_values(sample: &Table, cdf: impl Fn(f64) -> f64, options: &Options) -> Res
 #[test]
 fn the_level_holds_from_two_rows_and_on_related_columns() {
     for (rows, columns, shared) in [(2, 1, 0.0), (5, 1, 0.0), (300, 1, 0.0), (20, 12, 0.8f64)] {
-        assert_level((rows, columns), 300, |draws, options| {
+        assert_level((rows, columns), DRAWS, |draws, options| {
             let mut sample = draws.normals(rows, columns);
             for row in sample.cells.chunks_mut(columns) {
                 let common = shared.sqrt() * draws.normal();
@@ -58,20 +62,20 @@ fn the_level_holds_from_two_rows_and_on_related_columns() {
 
 #[test]
 fn the_level_holds_on_counts_chains_clusters_and_copies() {
-    assert_level("counts", 300, |draws, options| {
+    assert_level("counts", DRAWS, |draws, options| {
         let outcome = by_function(&counts(draws, 100, 3.0), poisson, &options);
         assert!(outcome.observations.iter().all(|seen| seen.kind() != "repeats"));
         outcome.rejected()
     });
-    assert_level("chain", 300, |draws, options| {
+    assert_level("chain", DRAWS, |draws, options| {
         against_normal(&draws.chain(600, 2, 0.8), &options).rejected()
     });
-    assert_level("clusters", 300, |draws, options| {
+    assert_level("clusters", DRAWS, |draws, options| {
         let (sample, ids) = draws.clustered();
         let dependence = Dependence::Clusters(&ids);
         against_normal(&sample, &Options { dependence, ..options }).rejected()
     });
-    assert_level("copies", 300, |draws, options| {
+    assert_level("copies", DRAWS, |draws, options| {
         let source = draws.normals(100, 1).cells;
         let sample = draws.table(300, 1, |draws, _| source[draws.0.random_range(0..100)]);
         against_normal(&sample, &options).rejected()
@@ -80,19 +84,19 @@ fn the_level_holds_on_counts_chains_clusters_and_copies() {
 
 #[test]
 fn rounding_is_no_misfit() {
-    for (rows, decimals) in [(500, 1), (2000, 3)] {
+    for (rows, decimals) in [(500, 1), (1000, 3)] {
         let squares =
             |draws: &mut Draws| draws.normals(rows, 1).map(|z, _| rounded(z * z, decimals));
-        assert_level(("function", decimals), 100, |draws, options| {
+        assert_level(("function", decimals), DRAWS, |draws, options| {
             by_function(&squares(draws), |value| [chi_square(value); 2], &options).rejected()
         });
-        assert_level(("values", decimals), 100, |draws, options| {
+        assert_level(("values", decimals), DRAWS, |draws, options| {
             by_values(&squares(draws), chi_square, &options).unwrap().rejected()
         });
     }
-    assert_level("probabilities", 100, |draws, options| {
-        let cdf = |value| rounded(normal(value), 3);
-        by_values(&draws.normals(2000, 1), cdf, &options).unwrap().rejected()
+    assert_level("probabilities", DRAWS, |draws, options| {
+        let cdf = |value| rounded(normal(value), 2);
+        by_values(&draws.normals(1000, 1), cdf, &options).unwrap().rejected()
     });
     let tenths = Draws::new(0).normals(500, 1).map(|value, _| rounded(value, 1));
     let seen = against_normal(&tenths, &Options::default()).observations;
@@ -158,7 +162,9 @@ fn each_column_is_named_with_its_change() {
     let bump = outcome.locations.iter().find(|found| !found.point[6].is_nan()).unwrap();
     assert!(bump.meaning == Meaning::TooLittleMass && (bump.point[6] - 0.3).abs() < 0.05);
     assert!(outcome.notes.contains(&Note::ModelTakenAsFixed));
-    assert_eq!(against_normal(&sample, &Options { threads: 3, ..Options::default() }), outcome);
+    // As text, since a location is NaN in the other columns.
+    let threaded = against_normal(&sample, &Options { threads: 3, ..Options::default() });
+    assert_eq!(format!("{threaded:?}"), format!("{outcome:?}"));
 }
 
 #[test]
@@ -190,7 +196,7 @@ fn a_discrete_model_given_as_continuous_is_not_silently_rejected() {
     let outcome = by_values(&thirds, |value| poisson((3.0 * value).round())[1], options).unwrap();
     assert!(outcome.observations.iter().any(|seen| seen.kind() == "ties"));
     // A function can be asked between the values, so it needs no more.
-    assert_level("function", 100, |draws, options| {
+    assert_level("function", DRAWS, |draws, options| {
         by_function(&counts(draws, 100, 3.0), |value| [poisson(value)[1]; 2], &options).rejected()
     });
 }

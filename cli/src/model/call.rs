@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn every_family_matches_scipy() {
-        let mut checked = std::collections::BTreeSet::new();
+        let (mut checked, mut misses) = (std::collections::BTreeSet::new(), Vec::new());
         for line in include_str!("../../tests/files/distributions.tsv").lines() {
             let fields = Vec::from_iter(line.split('\t'));
             let distribution = Distribution::parse(fields[0]).unwrap();
@@ -138,9 +138,11 @@ mod tests {
             // Relative to the nearer tail, as far as f64 can hold that near 1.
             let allowed = tolerance * expected.min(1.0 - expected) + 4.0 * f64::EPSILON * expected;
             let found = distribution.cdf(value);
-            assert!((found - expected).abs() <= allowed, "{line}: {found:e}");
+            let is_close = (found - expected).abs() <= allowed;
+            misses.extend((!is_close).then(|| format!("{line}: {found:e}")));
             checked.insert(distribution.family.names[0]);
         }
+        assert!(misses.is_empty(), "{}", misses.join("\n"));
         assert_eq!(checked.len(), super::FAMILIES.len());
     }
 

@@ -6,6 +6,8 @@ use std::f64::consts::PI;
 
 /// Past this, a shape or a size leaves the special functions too few digits.
 const LARGEST: f64 = 1e9;
+/// A count past this has no more probability, and would overflow them.
+const FARTHEST_COUNT: f64 = 1e15;
 /// The hypergeometric's function is a sum of this many terms at most.
 const MOST_DRAWN: f64 = 1e5;
 
@@ -155,7 +157,7 @@ pub const FAMILIES: &[Family] = &[
         (-((location - x) / scale).exp()).exp()
     }),
     discrete(&["pois", "poisson"], &[needed("lambda", Domain::Mean)], |[lambda, ..], k| {
-        if k < 0.0 { 0.0 } else { gamma_above(k + 1.0, lambda) }
+        if k < 0.0 { 0.0 } else { gamma_above(k.min(FARTHEST_COUNT) + 1.0, lambda) }
     }),
     discrete(
         &["binom", "binomial"],
@@ -175,7 +177,11 @@ pub const FAMILIES: &[Family] = &[
             &["nbinom", "negbinom", "negativebinomial"],
             &[shape("size"), needed("prob", Domain::Success)],
             |[size, prob, _], k| {
-                if k < 0.0 { 0.0 } else { beta_below([size, k + 1.0], [prob, 1.0 - prob]) }
+                if k < 0.0 {
+                    0.0
+                } else {
+                    beta_below([size, k.min(FARTHEST_COUNT) + 1.0], [prob, 1.0 - prob])
+                }
             },
         )
     },
@@ -214,5 +220,9 @@ fn binomial(size: f64, prob: f64, k: f64) -> f64 {
 
 fn hypergeometric([white, black, drawn]: Values, k: f64) -> f64 {
     let urn = Hypergeometric::new((white + black) as u64, white as u64, drawn as u64);
-    if k < 0.0 { 0.0 } else { urn.map_or(f64::NAN, |urn| urn.cdf(k as u64)) }
+    // Each tail is summed from its own end, which keeps its digits.
+    let is_low = k * (white + black) < drawn * white;
+    let up_to =
+        |urn: Hypergeometric| if is_low { urn.cdf(k as u64) } else { 1.0 - urn.sf(k as u64) };
+    if k < 0.0 { 0.0 } else { urn.map_or(f64::NAN, up_to) }
 }
