@@ -104,7 +104,7 @@ impl Report<'_> {
     fn words(&self, change: Change, columns: [usize; 2]) -> &'static str {
         let readings = columns.map(|column| self.outcome.columns[column].reading);
         let has_labels = readings.iter().any(|read| matches!(read, Reading::Categorical { .. }));
-        if change == Change::Related && has_labels { "differs by category" } else { change.text() }
+        if change == Change::Related && has_labels { "by category" } else { change.text() }
     }
 
     /// What comes before the names that have no line.

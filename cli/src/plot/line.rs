@@ -1,8 +1,8 @@
 //! Panels along one column: the samples' histograms, and the witness.
 
 use super::axis::{Axis, percentages};
-use super::panel::{Area, Canvas, Mark, bars, frame};
-use super::scene::{MARKED, Scene, location_legend};
+use super::panel::{Area, Canvas, Mark, bars, frame, location_legend};
+use super::scene::{MARKED, Scene};
 use super::style::{GREY, SIDES, capitalised};
 use crate::report::study::Study;
 use anyhow::Result;

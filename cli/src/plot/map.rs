@@ -1,8 +1,8 @@
 //! Panels over two columns: the rows as points, on the witness or the score as shading.
 
 use super::axis::Axis;
-use super::panel::{Area, Canvas, Mark, frame};
-use super::scene::{MARKED, Scene, location_legend};
+use super::panel::{Area, Canvas, Mark, frame, location_legend};
+use super::scene::{MARKED, Scene};
 use super::style::{GREY, SCORE, SIDES};
 use anyhow::Result;
 use plotters::prelude::*;

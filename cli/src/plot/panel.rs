@@ -70,6 +70,10 @@ impl Mark {
     }
 }
 
+pub fn location_legend() -> (Mark, String) {
+    (Mark::Location(1), "where the test looked, best first".into())
+}
+
 /// Draws all but the contents. A full-height panel leaves the same room for any legend, so that
 /// panels side by side line up.
 pub fn frame<'a>(

@@ -1,6 +1,5 @@
 //! What the panels of one picture share.
 
-use super::panel::Mark;
 use super::style::{GREY, SIDES};
 use crate::report::study::Study;
 use anyhow::Result;
@@ -12,10 +11,6 @@ use samedist::{Height, Question, Sample, Witness};
 const POINTS: usize = 500;
 /// Test locations that are marked.
 pub const MARKED: usize = 5;
-
-pub fn location_legend() -> (Mark, String) {
-    (Mark::Location(1), "where the test looked, best first".into())
-}
 
 /// What the panels share.
 pub struct Scene<'a> {

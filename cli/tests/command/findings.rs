@@ -65,8 +65,7 @@ fn a_dependence_on_labels_comes_with_their_means() {
     // The means of the penguins' masses by species are 3700.66, 3733.09 and 5076.02 grams.
     let job = "indep penguins.csv --x-columns body_mass_g --y-columns species --block-length 1";
     let columns = section(&Folder::new().text(job), "Columns");
-    let columns = Vec::from_iter(columns.split_whitespace()).join(" ");
-    assert!(columns.contains("differs by category (mean: Adelie 3701, Gentoo 5076)"), "{columns}");
+    assert!(columns.contains("by category (mean: Adelie 3701, Gentoo 5076)"), "{columns}");
 }
 
 #[test]
