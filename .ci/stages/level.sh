@@ -1,11 +1,17 @@
 # shellcheck shell=bash
-# The level on chains, cycles, groups, copies and rounded rows, with more draws than the tests can take.
-cargo build --quiet --locked --release --example real_rows
-real_rows=${CARGO_TARGET_DIR:-target}/release/examples/real_rows
+# The level on chains, cycles, groups, copies and rounded rows, and on few rows of awkward models and
+# tables, with more draws than the tests can take.
+cargo build --quiet --locked --release --example real_rows --example power
+examples=${CARGO_TARGET_DIR:-target}/release/examples
 
-"$real_rows" --methods auto --draws 1000 &
-default=$!
-"$real_rows" --methods ume,me,fssd,lks,fsic,hsic --draws 500 >target/other-levels.md || failed=1
-wait $default
+# The two-sample default keeps one core busy for as long as all the rest keep the other.
+"$examples/real_rows" --methods auto --draws 700 &
+two_sample=$!
+{
+  "$examples/real_rows" --methods fit-auto,independence-auto,ume,me,fssd,lks,fsic,hsic --draws 500 || failed=1
+  "$examples/power" --question fit --problems nulls --rows 20 --columns 10 --draws 500 || failed=1
+  "$examples/power" --question independence --problems nulls --rows 8,50 --columns 3 --draws 500 || failed=1
+} >target/other-levels.md
+wait $two_sample || failed=1
 cat target/other-levels.md
 [ -z "${failed:-}" ]
