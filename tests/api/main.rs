@@ -7,6 +7,7 @@ mod common;
 mod descriptions;
 mod determinism;
 mod distribution;
+mod independence;
 mod inputs;
 mod level;
 mod power;

@@ -1,14 +1,14 @@
 //! What the result says of each column and each pair.
 
-use super::findings::{Best, Finding, Findings};
+use super::findings::{Finding, Findings};
 use super::strength::{Relation, Subject};
 use super::tallies::Numbering;
 use super::terms::Term;
 use crate::resample::max_t::MaxT;
-use crate::runtime::buffer::{collected, push, reserved};
+use crate::runtime::buffer::{collected, push};
 use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::{Change, Outcome, Pair, Result};
+use crate::{Change, ColumnReport, Outcome, Pair, Result};
 use alloc::vec::Vec;
 
 /// Strengths are measured on all rows up to this many, and on fewer than the next if pairs are many.
@@ -25,11 +25,7 @@ struct Candidate {
 }
 
 /// The strength and the form of each candidate.
-fn describe(
-    run: &Run,
-    numbering: Numbering,
-    candidates: &[Candidate],
-) -> Result<Vec<(f64, Change)>> {
+fn describe(run: &Run, numbering: Numbering, candidates: &[Candidate]) -> Result<Vec<Pair>> {
     let variables @ [x, y] = numbering.variables;
     let cells = x.rows.rows as f64 * (x.features.len() + y.features.len()) as f64;
     let affordable = (MEASURED_SHARE * cells / candidates.len().max(1) as f64) as usize;
@@ -40,15 +36,95 @@ fn describe(
     stream.shuffle(&mut rows);
     let tasks = Tasks { stage: Stage::Preparing, count: candidates.len(), cost: 2000 * rows.len() };
     run.map(tasks, |_, at| {
-        let Finding { terms, correlation, .. } = candidates[at].finding;
+        let Candidate { columns, p_value, finding: Finding { terms, correlation, .. } } =
+            candidates[at];
         let [Term::Single(x, of_x), Term::Single(y, of_y)] = terms else {
             unreachable!("a pair is found by functions of its two columns")
         };
         let subjects =
             [0, 1].map(|side| Subject { variable: &variables[side], feature: [x, y][side] });
         let relation = Relation::new(subjects, &rows)?;
-        Ok((relation.strength(), relation.form([of_x, of_y], correlation)))
+        let change = relation.form([of_x, of_y], correlation);
+        Ok(Pair { columns, p_value, change, strength: Some(relation.strength()) })
     })
+}
+
+/// The p-values of columns and pairs.
+struct Verdicts<'a> {
+    numbering: Numbering<'a>,
+    max_t: &'a MaxT,
+    alpha: f64,
+    whole_p: f64,
+    /// Whether X, and Y, has just one column. All the evidence is then about that one.
+    is_lone: [bool; 2],
+    /// For each column, the p-value of its dependence on single columns of the other variable.
+    alone: Vec<f64>,
+}
+
+impl<'a> Verdicts<'a> {
+    fn new(
+        numbering: Numbering<'a>,
+        findings: &Findings,
+        levels: &[(usize, f32)],
+        max_t: &'a MaxT,
+        outcome: &Outcome,
+    ) -> Result<Self> {
+        let sides: [_; 2] = outcome.columns.split_at(numbering.x_columns).into();
+        let is_lone =
+            sides.map(|columns| columns.iter().filter(|column| column.is_used()).count() == 1);
+        let alone = findings.columns.iter().enumerate().map(|(column, best)| {
+            let of_levels =
+                levels.binary_search_by_key(&column, |entry| entry.0).map(|at| levels[at].1);
+            let evidence = best.single.map(|found| found.evidence).into_iter().chain(of_levels);
+            let p_value = evidence.map(|evidence| max_t.p_value(evidence)).fold(1.0, f64::min);
+            if is_lone == [true; 2] { outcome.p_value } else { p_value }
+        });
+        let (alpha, whole_p) = (outcome.alpha, outcome.p_value);
+        Ok(Self { numbering, max_t, alpha, whole_p, is_lone, alone: collected(alone)? })
+    }
+
+    fn candidate(&self, finding: Finding) -> Option<Candidate> {
+        let columns = self.numbering.pair(finding.terms)?;
+        let against_lone = (0..2).find(|&side| self.is_lone[1 - side]);
+        let p_value = against_lone
+            .map_or(self.max_t.p_value(finding.evidence), |side| self.alone[columns[side]]);
+        Some(Candidate { columns, finding, p_value })
+    }
+
+    /// The pairs that stand out, and each column's best.
+    fn candidates(&self, findings: &mut Findings) -> Result<Vec<Candidate>> {
+        let listed = findings.pairs().iter().filter_map(|pair| self.candidate(pair.1));
+        let mut candidates = collected(listed.filter(|pair| pair.p_value <= self.alpha))?;
+        for pair in findings.columns.iter().filter_map(|best| self.candidate(best.single?)) {
+            push(&mut candidates, pair)?;
+        }
+        let stronger =
+            |a: &Candidate, b: &Candidate| b.finding.evidence.total_cmp(&a.finding.evidence);
+        candidates.sort_unstable_by(|a, b| a.columns.cmp(&b.columns).then(stronger(a, b)));
+        candidates.dedup_by_key(|pair| pair.columns);
+        Ok(candidates)
+    }
+
+    /// Completes the report of a column, which holds the strength and the form of its best pair.
+    fn complete(&self, column: usize, joint: Option<Finding>, report: &mut ColumnReport) {
+        let (side, alone) = (usize::from(column >= self.numbering.x_columns), self.alone[column]);
+        // A column that depends alone passes that on to its products with its relatives.
+        let is_news = |found: &Finding| {
+            self.numbering
+                .columns(side, found.terms[side])
+                .all(|column| self.alone[column] > self.alpha)
+        };
+        let joint = joint.filter(is_news);
+        let jointly = joint.map_or(1.0, |found| self.max_t.p_value(found.evidence));
+        let p_value = if self.is_lone[side] { self.whole_p } else { alone.min(jointly) };
+        let of_product = joint
+            .filter(|_| jointly <= self.alpha)
+            .map_or(0.0, |found| found.correlation.abs().min(1.0));
+        let change = report.change.filter(|_| alone <= self.alpha).unwrap_or(Change::Related);
+        report.strength = Some(report.strength.unwrap_or(0.0).max(of_product.into()));
+        (report.p_value, report.change) =
+            (Some(p_value), (p_value <= self.alpha).then_some(change));
+    }
 }
 
 /// Fills in the columns and the pairs. `levels` is the evidence of all of a column's levels together.
@@ -60,87 +136,26 @@ pub(super) fn report(
     max_t: &MaxT,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let (alpha, side_of) =
-        (outcome.alpha, |column: usize| usize::from(column >= numbering.x_columns));
-    // All the evidence is about a variable's only column.
-    let is_lone = [0, 1].map(|side| {
-        let used = outcome.columns.iter().enumerate().filter(|(_, report)| report.is_used());
-        used.filter(|&(column, _)| side_of(column) == side).count() == 1
-    });
-    let evidence = |finding: Option<Finding>| finding.map_or(f32::MIN, |finding| finding.evidence);
-    // The p-value of a column's dependence on single columns of the other variable.
-    let alone = collected(findings.columns.iter().enumerate().map(|(column, best)| {
-        let of_levels = levels
-            .binary_search_by_key(&column, |entry| entry.0)
-            .map_or(f32::MIN, |at| levels[at].1);
-        if is_lone == [true; 2] {
-            outcome.p_value
-        } else {
-            max_t.p_value(evidence(best.single).max(of_levels))
-        }
-    }))?;
-
-    let candidate = |finding: Finding| {
-        let columns = numbering.pair(finding.terms)?;
-        let against_lone = (0..2).find(|&side| is_lone[1 - side]);
-        let p_value =
-            against_lone.map_or(max_t.p_value(finding.evidence), |side| alone[columns[side]]);
-        Some(Candidate { columns, finding, p_value })
-    };
-    let listed = findings.pairs().iter().filter_map(|pair| candidate(pair.1));
-    let mut candidates = collected(listed.filter(|pair| pair.p_value <= alpha))?;
-    for best in &findings.columns {
-        best.single.and_then(candidate).map_or(Ok(()), |pair| push(&mut candidates, pair))?;
-    }
-    candidates.sort_unstable_by(|a, b| {
-        a.columns.cmp(&b.columns).then(b.finding.evidence.total_cmp(&a.finding.evidence))
-    });
-    candidates.dedup_by_key(|pair| pair.columns);
-    let described = describe(run, numbering, &candidates)?;
-
-    let mut pairs = reserved(candidates.len())?;
-    pairs.extend(candidates.iter().zip(described).map(|(pair, (strength, change))| Pair {
-        columns: pair.columns,
-        p_value: pair.p_value,
-        change,
-        strength: Some(strength),
-    }));
-    // Those that stand out come first, so that each column takes its strongest such pair, if it has one.
-    pairs.sort_unstable_by(|a: &Pair, b: &Pair| {
+    let verdicts = Verdicts::new(numbering, findings, levels, max_t, outcome)?;
+    let mut candidates = verdicts.candidates(findings)?;
+    candidates.retain(|pair| pair.columns.iter().all(|&column| outcome.columns[column].is_used()));
+    let mut pairs = describe(run, numbering, &candidates)?;
+    let is_left_out = |pair: &Pair| pair.p_value > verdicts.alpha;
+    pairs.sort_unstable_by(|a, b| {
         let by_strength = b.strength.unwrap_or(0.0).total_cmp(&a.strength.unwrap_or(0.0));
-        (a.p_value > alpha)
-            .cmp(&(b.p_value > alpha))
-            .then(by_strength)
-            .then(a.columns.cmp(&b.columns))
+        is_left_out(a).cmp(&is_left_out(b)).then(by_strength).then(a.columns.cmp(&b.columns))
     });
+    // A column's first pair has the last word.
     for pair in pairs.iter().rev() {
         for column in pair.columns {
-            (outcome.columns[column].strength, outcome.columns[column].change) =
-                (pair.strength, Some(pair.change));
+            let report = &mut outcome.columns[column];
+            (report.strength, report.change) = (pair.strength, Some(pair.change));
         }
     }
-    for (column, report) in outcome.columns.iter_mut().enumerate() {
-        if !report.is_used() {
-            (report.strength, report.change) = (None, None);
-            continue;
-        }
-        let Best { joint, .. } = findings.columns[column];
-        let jointly = max_t.p_value(evidence(joint));
-        let p_value =
-            if is_lone[side_of(column)] { outcome.p_value } else { alone[column].min(jointly) };
-        let of_product = joint
-            .filter(|_| jointly <= alpha)
-            .map_or(0.0, |found| found.correlation.abs().min(1.0));
-        let change = report.change.filter(|_| alone[column] <= alpha).unwrap_or(Change::Related);
-        let strength = report.strength.unwrap_or(0.0);
-        report.strength =
-            Some(if alone[column] <= alpha { strength } else { strength.max(of_product.into()) });
-        (report.p_value, report.change) = (Some(p_value), (p_value <= alpha).then_some(change));
+    for (column, report) in outcome.columns.iter_mut().enumerate().filter(|at| at.1.is_used()) {
+        verdicts.complete(column, findings.columns[column].joint, report);
     }
-    pairs.retain(|pair| {
-        pair.p_value <= alpha
-            && pair.columns.iter().all(|&column| outcome.columns[column].is_used())
-    });
+    pairs.retain(|pair| !is_left_out(pair));
     outcome.pairs = pairs;
     Ok(())
 }

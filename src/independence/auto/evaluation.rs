@@ -153,6 +153,11 @@ impl<'a> Evaluator<'a> {
             self.terms.iter().zip(self.values.data_mut().chunks_exact_mut(rows.len()))
         {
             match term {
+                Term::Single(feature, Function::Step) => {
+                    out.iter_mut()
+                        .zip(rows)
+                        .for_each(|(out, &row)| *out = variable.step(feature, row));
+                }
                 Term::Single(feature, function) => {
                     reader.write(isa, variable, (feature, function), rows, out)
                 }

@@ -53,7 +53,7 @@ fn memory(size: &Size, _: &Options) -> f64 {
     let grades = (2.0 * rows + 512.0) * columns + 800_000.0;
     let pilot =
         8.0 * F32 * rows.min(variable::PILOT_ROWS as f64) * size.padded_columns() + 1_000_000.0;
-    let pairing = 24.0 * rows + 320.0 * labelings;
+    let pairing = 28.0 * rows + 320.0 * labelings;
     // The lists of terms and tiles grow with the allowance, and with all pairs of columns.
     let lists = 16_000.0 * columns + columns * columns / 2.0;
     let statistics = F32 * labelings * (64.0 + columns / 3.0);
@@ -74,8 +74,16 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 
 fn test(paired: &Paired) -> Result<Outcome> {
     let (run, grading) = (&paired.run, Grading::new(paired.rows[0].rows)?);
+    let previous = variable::previous_rows(&paired.units)?;
     let variable = |side: usize| {
-        Variable::new(run, side, paired.rows[side].view(), &paired.encodings[side], &grading)
+        Variable::new(
+            run,
+            side,
+            paired.rows[side].view(),
+            &paired.encodings[side],
+            &grading,
+            &previous,
+        )
     };
     let variables = [variable(0)?, variable(1)?];
     let numbering =

@@ -12,7 +12,7 @@ use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::{random::Purpose, workers::Stage};
 use crate::table::encoding::Encoding;
 use crate::witness::fitted::FittedSurface;
-use crate::{Locations, Outcome, Result, Witness};
+use crate::{Bandwidth, Locations, Outcome, Result, Witness};
 use alloc::vec::Vec;
 
 /// The locations are learned on a tenth of the rows, within these limits,
@@ -23,6 +23,8 @@ const ROWS_PER_TRAINING_ROW: usize = 10;
 const SCORED_ROWS: usize = 8192;
 /// Fewer rows cannot be split into two parts that each have a covariance.
 const FEWEST_ROWS: usize = 8;
+/// On fewer rows, a learned bandwidth shrinks until each location holds a single row.
+const ROWS_TO_LEARN_A_BANDWIDTH: usize = 100;
 /// The columns of each variable that the locations move in, if some stand out.
 const MOST_COLUMNS: usize = 4;
 /// Keeps a location's weight finite where its products do not vary.
@@ -173,6 +175,9 @@ pub(super) fn add(paired: &Paired, mut outcome: Outcome) -> Result<Outcome> {
     for (variable, narrowed) in variables.iter_mut().zip(&narrowed) {
         variable.rows = narrowed.rows.as_ref().map_or(variable.rows, Matrix::view);
         variable.encoding = &narrowed.encoding;
+        if variable.bandwidth == Bandwidth::Auto && rows.len() < ROWS_TO_LEARN_A_BANDWIDTH {
+            variable.bandwidth = Bandwidth::Median;
+        }
     }
     let (placed, scored) = place(paired, &variables)?;
     let [k, l] =

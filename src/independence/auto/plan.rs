@@ -107,6 +107,7 @@ fn count_singles(variable: &Variable, functions: Range<usize>) -> usize {
 #[derive(Clone)]
 enum Terms {
     Singles(Range<usize>),
+    Steps,
     Summaries,
     /// Or the scores, where there are no components.
     Components,
@@ -125,6 +126,11 @@ impl Terms {
         match *self {
             Self::Singles(ref functions) => {
                 singles(variable, functions.clone()).try_for_each(visit)
+            }
+            Self::Steps => {
+                let features =
+                    (0..variable.features.len() as u32).filter(|_| !variable.previous.is_empty());
+                features.map(|feature| Term::Single(feature, Function::Step)).try_for_each(visit)
             }
             Self::Summaries => {
                 let totals = [Function::Score, Function::Square].map(Term::Total);
@@ -169,7 +175,7 @@ impl Terms {
         let projection = 20.0 + 2.0 * variable.rows.cols as f64;
         let cost = match self {
             Self::Singles(_) => 1.2 * count as f64,
-            Self::Products => 3.0 * count as f64,
+            Self::Steps | Self::Products => 3.0 * count as f64,
             Self::Signs => 5.0 * count as f64,
             Self::Summaries => 3.0 * factors as f64 + projection,
             Self::Components => projection,
@@ -302,6 +308,13 @@ pub(super) fn blocks<'a>(
         }
     };
     let crossed = planner.square(functions)?;
+    planner.offer(
+        Family::Singles,
+        0,
+        [Terms::Steps, Terms::Steps],
+        variables[0].rows.rows,
+        f64::INFINITY,
+    )?;
     if joint {
         planner.joint()?;
     }

@@ -21,6 +21,8 @@ const ROWS_PER_PIECE: usize = 6;
 /// A trend is the form if it has this share of what a curve explains, and not if it has under the next.
 const MOSTLY: f64 = 0.75;
 const HARDLY: f64 = 0.4;
+/// Spread is the form only if a curve explains under this share as much of the level.
+const SCARCELY: f64 = 0.25;
 /// Less variance than this, for each row, is none.
 const LEAST_VARIANCE: f64 = 1e-12;
 
@@ -296,7 +298,7 @@ impl Relation {
         let by_size = functions[side].is_size() || self.sizes[side] > self.levels[1 - side];
         let is_spread = self.numeric[side]
             && by_size
-            && self.levels[side] <= HARDLY * self.sizes[side].max(most);
+            && self.levels[side] <= SCARCELY * self.sizes[side].max(most);
         if is_spread { Change::Spread } else { Change::Related }
     }
 }

@@ -116,18 +116,24 @@ impl Numbering<'_> {
         self.variables[side].feature(feature).is_one_of_many.then(|| self.column(side, feature))
     }
 
+    /// The columns that a term of one `side` is a product of.
+    pub fn columns(&self, side: usize, term: Term) -> impl Iterator<Item = usize> {
+        let (named, bits) = match term {
+            Term::Single(feature, _) => ([Some(feature), None], 0),
+            Term::Product(first, second) => ([Some(first), Some(second)], 0),
+            Term::Signs(bits) => ([None; 2], bits),
+            _ => ([None; 2], 0),
+        };
+        let features = named.into_iter().flatten().chain(self.variables[side].signed(bits));
+        features.map(move |feature| self.column(side, feature))
+    }
+
     fn record(&self, finding: Finding, findings: &mut Findings) -> Result<()> {
         if let Some(columns) = self.pair(finding.terms) {
             return findings.add_pair(columns, finding);
         }
         for (side, term) in finding.terms.into_iter().enumerate() {
-            let mut add = |feature| findings.add_joint(self.column(side, feature), finding);
-            match term {
-                Term::Single(feature, _) => add(feature),
-                Term::Product(first, second) => [first, second].into_iter().for_each(add),
-                Term::Signs(bits) => self.variables[side].signed(bits).for_each(add),
-                _ => {}
-            }
+            self.columns(side, term).for_each(|column| findings.add_joint(column, finding));
         }
         Ok(())
     }

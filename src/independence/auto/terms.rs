@@ -9,6 +9,8 @@ pub(super) enum Function {
     Square,
     /// Its own value, which sees more than ranks do where a few rows are far out.
     Value,
+    /// In a series, its value less that of the row before. Steps forget far sooner than levels do.
+    Step,
     /// How far it lies in the upper tail (0) or the lower (1).
     Tail(u8),
     /// cos(πku), where u is its rank's share. The first two are bounded kinds of score and square.
@@ -49,7 +51,7 @@ impl Function {
 
     /// Whether it rises or falls all the way.
     pub fn is_monotone(self) -> bool {
-        matches!(self, Self::Score | Self::Value | Self::Wave(1))
+        matches!(self, Self::Score | Self::Value | Self::Step | Self::Wave(1))
     }
 
     /// Whether it measures the distance from the centre.

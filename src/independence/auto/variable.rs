@@ -4,6 +4,7 @@
 use super::terms::{Function, Term, WAVES};
 use super::weights;
 use crate::Result;
+use crate::design::units::Units;
 use crate::kernel::landmarks::{self, Landmarks};
 use crate::kernel::principal::Components;
 use crate::numeric::{lanes::dot, matrix::Matrix, tails::normal_quantile, view::View};
@@ -41,7 +42,7 @@ fn row_of(function: Function) -> usize {
         Function::Square => 1,
         Function::Sign => 2,
         Function::Tail(side) => 3 + usize::from(side),
-        Function::Value => 5,
+        Function::Value | Function::Step => 5,
         Function::Wave(frequency) => 5 + usize::from(frequency),
         Function::Ripple(frequency) => 5 + WAVES + usize::from(frequency / 2),
     }
@@ -184,6 +185,17 @@ impl Graded {
     }
 }
 
+/// The row before each in a series, or nothing if its steps must not be used. Rows repeat in a Metropolis
+/// chain, whose coordinates can step together even where they are independent.
+pub(super) fn previous_rows(units: &Units) -> Result<Vec<u32>> {
+    if units.ordered().is_none() || units.grouped() {
+        return Ok(Vec::new());
+    }
+    let mut previous = filled(units.rows.len(), units.rows[0])?;
+    units.rows.windows(2).for_each(|pair| previous[pair[1] as usize] = pair[0]);
+    Ok(previous)
+}
+
 pub(super) struct Variable<'a> {
     pub rows: View<'a>,
     pub grading: &'a Grading,
@@ -191,6 +203,8 @@ pub(super) struct Variable<'a> {
     pub features: Vec<Graded>,
     /// The features that enter products and totals.
     pub factors: Vec<u32>,
+    /// The row before each, if the rows have steps. The first comes after itself.
+    pub previous: &'a [u32],
     pub components: Option<Components>,
     pub landmarks: Option<Landmarks>,
 }
@@ -202,6 +216,7 @@ impl<'a> Variable<'a> {
         rows: View<'a>,
         encoding: &Encoding,
         grading: &'a Grading,
+        previous: &'a [u32],
     ) -> Result<Self> {
         let mut places = Vec::new();
         for (place, feature) in encoding.features.iter().enumerate() {
@@ -233,7 +248,7 @@ impl<'a> Variable<'a> {
         let components = Components::exist(pilot.rows, features.len())
             .then(|| Components::new(run, pilot))
             .transpose()?;
-        Ok(Self { rows, grading, features, factors, components, landmarks })
+        Ok(Self { rows, grading, features, factors, previous, components, landmarks })
     }
 
     pub fn feature(&self, index: u32) -> &Graded {
@@ -248,6 +263,18 @@ impl<'a> Variable<'a> {
     /// The factors in a product of signs.
     pub fn signed(&self, bits: u16) -> impl Iterator<Item = u32> {
         (0..u16::BITS as usize).filter(move |bit| bits >> bit & 1 == 1).map(|bit| self.factors[bit])
+    }
+
+    /// A feature's step to a row, or 0 if either cell is missing.
+    pub fn step(&self, feature: u32, row: u32) -> f32 {
+        let feature = self.feature(feature);
+        let rows = [row as usize, self.previous[row as usize] as usize];
+        let [now, before] = rows.map(|row| self.rows.row(row)[feature.place]);
+        if rows.iter().any(|&row| feature.grades[row] == self.grading.missing()) {
+            0.0
+        } else {
+            now - before
+        }
     }
 
     /// A function of a feature at one row, less its mean.

@@ -4,7 +4,7 @@
 //! *sum* of z² one that is spread over many.
 
 use super::parts::Kind::{self, *};
-use super::terms::Function::{self, Ripple, Score, Square, Tail, Value, Wave};
+use super::terms::Function::{self, Ripple, Score, Square, Step, Tail, Value, Wave};
 use super::terms::Term;
 use crate::resample::fusion::{self, Weight as weigh};
 
@@ -52,12 +52,13 @@ const fn tally(
 }
 
 #[rustfmt::skip]
-pub(super) const TALLIES: [Tally; 24] = {
+pub(super) const TALLIES: [Tally; 25] = {
     use {Family::{Products, Signs, Singles, Summaries}, Join::*};
     [
         // A trend is by far the commonest dependence, and the one that any rival would find.
-        tally(Trends, 32.0, Naming(1.0), Singles, |terms| of(terms, trend)),
-        tally(Trends, 5.0, Sum, Singles, |terms| of(terms, |a, b| f32::from((a, b) == (Score, Score)))),
+        tally(Trends, 28.0, Naming(1.0), Singles, |terms| of(terms, trend)),
+        tally(Trends, 6.0, Sum, Singles, |terms| of(terms, |a, b| f32::from((a, b) == (Score, Score)))),
+        tally(Steps, 28.0, Naming(1.0), Singles, |terms| of(terms, |a, b| f32::from((a, b) == (Step, Step)))),
         tally(Spread, 14.0, Naming(0.3), Singles, |terms| of(terms, spread)),
         tally(Spread, 2.0, Sum, Singles, |terms| of(terms, |a, b| f32::from((a, b) == (Score, Square)))),
         tally(Tails, 5.0, Naming(0.1), Singles, |terms| of(terms, tail)),
@@ -73,24 +74,24 @@ pub(super) const TALLIES: [Tally; 24] = {
         tally(Patterns, 3.0, Sum, Singles, |terms| of(terms, |a, b| pattern(a, b, 5.0))),
         tally(Patterns, 2.0, Sum, Singles, |terms| of(terms, |a, b| pattern(a, b, 10.0))),
         // One column's effect depends on another's value, or on several.
-        tally(Interactions, 6.0, Naming(0.05), Products, |_| 1.0),
+        tally(Interactions, 9.0, Naming(0.05), Products, |_| 1.0),
         tally(Interactions, 1.5, Sum, Products, |_| 1.0),
         tally(Interactions, 4.0, Naming(0.03), Signs, |_| 1.0),
         // Many columns move together, or grow together.
-        tally(Components, 6.0, Largest, Summaries, |terms| f32::from(!has_single(terms))),
-        tally(Components, 4.0, Largest, Summaries, |terms| f32::from(has_single(terms))),
+        tally(Components, 9.0, Largest, Summaries, summaries),
+        tally(Components, 3.0, Largest, Summaries, |terms| f32::from(has_single(terms))),
         // The sum is Pillai's trace, or the R² of a regression.
-        tally(Components, 5.0, Sum, Family::Components, |_| 1.0),
+        tally(Components, 6.0, Sum, Family::Components, |_| 1.0),
         tally(Components, 1.0, Largest, Family::Components, |_| 1.0),
         // Close to HSIC at the median bandwidth, and at a fine one.
-        tally(Landmarks, 4.0, Sum, Family::Landmarks, |terms| in_band(terms, 0)),
-        tally(Landmarks, 3.0, Sum, Family::Landmarks, |terms| in_band(terms, 1)),
+        tally(Landmarks, 3.0, Sum, Family::Landmarks, |terms| in_band(terms, 0)),
+        tally(Landmarks, 2.0, Sum, Family::Landmarks, |terms| in_band(terms, 1)),
         tally(Landmarks, 1.0, Largest, Family::Landmarks, |terms| in_band(terms, 1)),
     ]
 };
 
 /// The largest of the sums over one column's levels.
-pub(super) const LEVELS: Weight = weigh(Trends, 12.0);
+pub(super) const LEVELS: Weight = weigh(Trends, 15.0);
 
 /// For the neighbours in each variable, by the other: how far the nearest are, how far all are, and
 /// how many are close. The first is Chatterjee's ξ. The last sees a curve with several branches.
@@ -170,6 +171,22 @@ fn pattern(a: Function, b: Function, reach: f32) -> f32 {
     match (a, b) {
         (Wave(k), Wave(l)) => passed(k, reach) * passed(l, reach),
         _ => 0.0,
+    }
+}
+
+/// Two summaries. A shared factor is likelier than any link through a component's size.
+fn summaries(terms: [Term; 2]) -> f32 {
+    match terms {
+        _ if has_single(terms) => 0.0,
+        [Term::Component(_), Term::Component(_)] => 1.0,
+        [Term::Total(a), Term::Total(b)] => {
+            if a == b {
+                1.0
+            } else {
+                0.4
+            }
+        }
+        _ => 0.1,
     }
 }
 
