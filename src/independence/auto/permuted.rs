@@ -312,3 +312,85 @@ impl Permuted {
 fn chunk_places(slots: usize) -> usize {
     CHUNK_PLACES / slots * slots
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::independence::auto::terms::{Function, Term};
+    use crate::independence::auto::variable::{Grading, Variable};
+    use crate::numeric::testing::{assert_close, every_isa, noise};
+    use crate::table::encoding::{Coding, Encoding, Pool};
+    use crate::{Sample, Scale};
+
+    #[test]
+    fn evidence_follows_the_correlation_of_the_permuted_rows() {
+        // One chunk and several, with rows left over, and with either side across the lanes.
+        let cases = [(47, [1, 18]), (2503, [18, 2])];
+        for (isa, (rows, widths)) in
+            every_isa().into_iter().flat_map(|isa| cases.map(|case| (isa, case)))
+        {
+            let (run, grading) = (Run::plain(isa), Grading::new(rows).unwrap());
+            let cells = [0, 1].map(|side| noise(1 + side as u64, rows * widths[side]));
+            let samples =
+                [0, 1].map(|side| [("x", Sample::row_major(&cells[side], widths[side]).unwrap())]);
+            let pools = samples.each_ref().map(|sample| Pool(sample));
+            let encodings = pools
+                .map(|pool| Encoding::fit(&run, pool, &[], Scale::Pooled, Coding::Table).unwrap());
+            let prepared = [0, 1].map(|side| encodings[side].encode(&run, pools[side]).unwrap());
+            let variables = [0, 1].map(|side| {
+                Variable::new(&run, side, prepared[side].view(), &encodings[side], &grading, &[])
+                    .unwrap()
+            });
+            let units = Units::independent(rows, rows).unwrap();
+            let pairing = Pairing::of_whole_layers(&run, &units, 5, 0.05, 16).unwrap();
+            let permuted = Permuted::new(pairing, &units).unwrap();
+            let Pairing { slots, rows: placed, permutations, .. } = &permuted.pairing;
+            assert!(placed.len() < rows);
+
+            let correlation = |terms: [Term; 2], permutation: &[u8]| {
+                let mut partners = units.rows.clone();
+                for (place, &row) in placed.iter().enumerate() {
+                    partners[row as usize] =
+                        placed[place - place % slots + usize::from(permutation[place % slots])];
+                }
+                let value = |side: usize, row| match terms[side] {
+                    Term::Single(feature, function) => {
+                        f64::from(variables[side].centred(feature, function, row))
+                    }
+                    _ => unreachable!(),
+                };
+                let sum = |powers: [i32; 2]| -> f64 {
+                    (0..)
+                        .zip(&partners)
+                        .map(|(x, &y)| value(0, x).powi(powers[0]) * value(1, y).powi(powers[1]))
+                        .sum()
+                };
+                sum([1, 1]) / (sum([2, 0]) * sum([0, 2])).sqrt()
+            };
+            let terms = widths.map(|width| {
+                Vec::from_iter((0..width as u32).map(|at| Term::Single(at, Function::Score)))
+            });
+            let tile = Tile { variables: &variables, terms: [&terms[0], &terms[1]], rows };
+            let mut seen = 0;
+            let visit = &mut |products: &[Product], evidence: &[[f32; LANES]]| {
+                for (lane, product) in products.iter().enumerate() {
+                    let plain = Vec::from_iter(
+                        permutations.chunks(*slots).map(|order| correlation(product.terms, order)),
+                    );
+                    assert_close(product.correlation.into(), plain[0], 1e-4);
+                    // A z² is near rows × r², and in the same ratio to it under every permutation.
+                    let factor = evidence.iter().map(|lanes| f64::from(lanes[lane])).sum::<f64>()
+                        / plain.iter().map(|r| r * r).sum::<f64>();
+                    assert!((0.5..2.0).contains(&(factor / rows as f64)));
+                    for (lanes, r) in evidence.iter().zip(plain) {
+                        assert_close(lanes[lane].into(), factor * r * r, 1e-3);
+                    }
+                }
+                seen += products.len();
+                Ok(())
+            };
+            permuted.cross(&run, tile, visit).unwrap();
+            assert_eq!(seen, widths[0] * widths[1]);
+        }
+    }
+}

@@ -4,9 +4,11 @@
 use super::evaluation::Evaluator;
 use super::moments::{Moments, Powers};
 use super::products::{Product, Tile, Visit};
+use super::terms::{Function, Term};
 use crate::Result;
+use crate::design::band::{Band, MOST_FREQUENCIES, MOST_USED};
 use crate::design::stretches::{CHUNK_ROWS, CHUNKS_PER_REPORT, Stretches};
-use crate::design::{band::MOST_USED, units::Units};
+use crate::design::units::Units;
 use crate::numeric::lanes::{LANES, padded};
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::resample::rotation::{copies::Copies, directions::Directions};
@@ -23,6 +25,8 @@ const LEAST_VARIANCE: f64 = 1e-20;
 pub(super) struct Rotated<'a> {
     rows: &'a [u32],
     stretches: Stretches<'a>,
+    /// The same for steps, which are taken to have no long memory unless they plainly show one.
+    of_steps: Stretches<'a>,
     batches: Vec<Directions>,
     labelings: usize,
 }
@@ -32,7 +36,9 @@ impl<'a> Rotated<'a> {
         let (stretches, mut batches) = (Stretches::new(units)?, Vec::new());
         Directions::batches(run, resamples, MOST_USED.min(stretches.count - 1), 1)
             .try_for_each(|batch| push(&mut batches, batch?))?;
-        Ok(Self { rows: &units.rows, stretches, batches, labelings: resamples + 1 })
+        let mut of_steps = Stretches::new(units)?;
+        of_steps.series.band = Band { width: MOST_FREQUENCIES, tilt: 1.0 };
+        Ok(Self { rows: &units.rows, stretches, of_steps, batches, labelings: resamples + 1 })
     }
 
     fn moments(&self, run: &Run, terms: &mut Evaluator, count: usize) -> Result<Vec<Moments>> {
@@ -73,7 +79,9 @@ impl<'a> Rotated<'a> {
             });
         };
         let count = narrow * wide;
-        let mut copies = Copies::under_null(run, &self.stretches, count, fill)?;
+        let are_steps = matches!(tile.terms[0][0], Term::Single(_, Function::Step));
+        let stretches = if are_steps { &self.of_steps } else { &self.stretches };
+        let mut copies = Copies::under_null(run, stretches, count, fill)?;
         // If they are independent, the product of two standardised terms has a variance of 1.
         let varies =
             |at: usize| moments[0][at / wide].precision * moments[1][at % wide].precision > 0.0;
