@@ -7,6 +7,7 @@ mod common;
 #[path = "support/heap.rs"]
 mod heap;
 
+use samedist::goodness_of_fit::{Model, auto};
 use samedist::{Dependence, Locations, Method, Options, Question, memory_bound};
 
 #[test]
@@ -28,6 +29,14 @@ fn the_bound_holds() {
     for (rows, columns, options) in cases {
         let mut draws = common::Draws::new(1);
         let (x, y) = (draws.normals(rows, columns), draws.normals(rows, columns));
+        if !matches!(options.locations, Locations::Optimised(Some(_))) {
+            // Rounded values take the most.
+            let (sample, cdf) =
+                (x.map(|z, _| (z * 1e4).round() / 1e4), |_, z: f64| Ok([0.5 + 0.5 * z.tanh(); 2]));
+            let test = || auto(sample.sample(), Model::CdfFunction(&cdf), &options).unwrap();
+            let bound = memory_bound(Method::FitAuto, rows, columns, &options);
+            assert!(heap::peak_during(test) as u64 <= bound, "a distribution, {rows} × {columns}");
+        }
         for method in Method::ALL {
             let slow = rows > 10_000
                 && (method.most_rows() < 1_000_000
