@@ -613,7 +613,7 @@ typedef struct samedist_note {
 
 // Something that was noticed in the data, and allowed for.
 typedef struct samedist_observation {
-  // "repeats", "precision", "out_of_range" or "bounds".
+  // "repeats", "precision", "ties", "out_of_range" or "bounds".
   const char *kind;
   // The column that it is about, from 0, or `SAMEDIST_NONE`.
   size_t column;

@@ -232,7 +232,7 @@ pub struct samedist_note {
 /// Something that was noticed in the data, and allowed for.
 #[repr(C)]
 pub struct samedist_observation {
-    /// "repeats", "precision", "out_of_range" or "bounds".
+    /// "repeats", "precision", "ties", "out_of_range" or "bounds".
     pub kind: *const c_char,
     /// The column that it is about, from 0, or `SAMEDIST_NONE`.
     pub column: usize,

@@ -20,20 +20,22 @@ use core::ops::Range;
 /// Features whose scores are computed at once.
 pub(super) const WIDEST: usize = 128;
 /// The bins' functions that are scored: the first [`JOINT`] of them, or for dependent rows all.
-const FUNCTIONS: [usize; 12] = [
+/// After the score, each wave has the place of its number.
+const FUNCTIONS: [usize; LAST_WAVE + 2] = [
     SCORE,
-    SIZE,
-    wave(4),
-    wave(3),
     wave(1),
     wave(2),
+    wave(3),
+    wave(4),
     wave(5),
     wave(6),
     wave(7),
     wave(8),
     wave(9),
     wave(10),
+    SIZE,
 ];
+const LAST_WAVE: usize = 10;
 const JOINT: usize = 4;
 /// Far values come in spells that a mean does not show, so only this share of the rows that a sample
 /// is worth are expected to reach out into the tails.
@@ -54,25 +56,25 @@ enum Join {
 
 type Tally = (Weight<Kind>, Join, Range<usize>);
 
-/// Over all columns. The ranges are places among [`FUNCTIONS`].
-const OF_ALL: [Tally; 6] = [
+/// Over all columns. The ranges are places among [`FUNCTIONS`]. Summed over related columns, |z| and
+/// the fourth wave are too skewed for random signs.
+const OF_ALL: [Tally; 5] = [
     (weights::MEANS, Join::Squares, 0..1),
     (weights::MEAN_DRIFT, Join::Drift, 0..1),
-    (weights::SPREADS, Join::Squares, 1..2),
-    (weights::SPREAD_DRIFT, Join::Drift, 1..2),
-    (weights::SHAPE_DRIFT, Join::Drift, 2..3),
+    (weights::SPREADS, Join::Squares, 2..3),
+    (weights::SPREAD_DRIFT, Join::Drift, 2..3),
     (weights::SHAPE_DRIFT, Join::Drift, 3..4),
 ];
 
 /// Within one column of dependent rows.
 const OF_EACH: [Tally; 7] = [
     (weights::MEAN, Join::Squares, 0..1),
-    (weights::VARIANCE, Join::Squares, 1..2),
-    (weights::ROBUST_LOCATION, Join::Squares, 4..5),
-    (weights::ROBUST_SPREAD, Join::Squares, 5..6),
-    (weights::SLOW_WAVES, Join::Squares, 2..2 + SLOW_WAVES),
-    (weights::ALL_WAVES, Join::Squares, 2..FUNCTIONS.len()),
-    (weights::RIPPLE, Join::Largest, 6..FUNCTIONS.len()),
+    (weights::ROBUST_LOCATION, Join::Squares, 1..2),
+    (weights::ROBUST_SPREAD, Join::Squares, 2..3),
+    (weights::VARIANCE, Join::Squares, LAST_WAVE + 1..FUNCTIONS.len()),
+    (weights::SLOW_WAVES, Join::Squares, 1..SLOW_WAVES + 1),
+    (weights::ALL_WAVES, Join::Squares, 1..LAST_WAVE + 1),
+    (weights::RIPPLE, Join::Largest, SLOW_WAVES + 1..LAST_WAVE + 1),
 ];
 
 fn tally(scores: &Scores, (_, join, places): &Tally, first: usize, out: &mut [f32]) {
