@@ -82,14 +82,14 @@ impl<'a> Rotated<'a> {
         let are_steps = matches!(tile.terms[0][0], Term::Single(_, Function::Step));
         let stretches = if are_steps { &self.of_steps } else { &self.stretches };
         let mut copies = Copies::under_null(run, stretches, count, fill)?;
-        // If they are independent, the product of two standardised terms has a variance of 1.
-        let varies =
-            |at: usize| moments[0][at / wide].precision * moments[1][at % wide].precision > 0.0;
-        copies.expect(
-            isa,
-            self.rows.len(),
-            &collected((0..count).map(|at| f64::from(varies(at))))?,
-        )?;
+        // If they are independent, the product of two standardised terms has a variance of 1. Steps can
+        // have more, as both are large where a group begins; a correlation adds about its square.
+        let expected = (0..count).map(|at| {
+            let varies = moments[0][at / wide].precision * moments[1][at % wide].precision > 0.0;
+            let shown = copies.variances[at] - copies.means[at] * copies.means[at];
+            f64::from(varies) * if are_steps { shown.max(1.0) } else { 1.0 }
+        });
+        copies.expect(isa, self.rows.len(), &collected(expected)?)?;
         let mut scores = Matrix::zeros(count, self.labelings)?;
         copies.write_scores(run, &self.batches, 1, &mut scores)?;
         for (at, &variance) in copies.variances[..count].iter().enumerate() {
