@@ -1,7 +1,7 @@
 //! What the default independence test finds, and what it says of columns and pairs.
 
 use crate::common::{Draws, Table, assert_level, bound_about, level_bound, rate};
-use samedist::{Change, Column, Note, Options, Outcome, independence};
+use samedist::{Change, Column, Dependence, Note, Options, Outcome, independence};
 
 fn auto(x: &Table, y: &Table, options: &Options) -> Outcome {
     independence::auto(x.sample(), y.sample(), options).unwrap()
@@ -177,4 +177,18 @@ fn walks_and_trends_are_dependent_only_if_they_step_together() {
         auto(&x, &y, &options).rejected()
     });
     assert!(power > 2.0 * bound_about(0.05, 20), "{power}");
+}
+
+#[test]
+fn any_few_rows_get_an_answer_however_they_are_read() {
+    for (rows, columns) in (2..14).flat_map(|rows| [(rows, 1), (rows, 5)]) {
+        let mut draws = Draws::new(rows as u64);
+        let (x, y) = (draws.chain(rows, columns, 0.9), draws.chain(rows, 2, 0.9));
+        for dependence in [Dependence::Auto, Dependence::Blocks(None)] {
+            let options = Options { dependence, resamples: 99, ..Options::default() };
+            assert_eq!(auto(&x, &y, &options).row_witness.len(), rows);
+            let flat = auto(&x.map(|_, _| 1.0), &y, &options);
+            assert_eq!((flat.p_value, flat.columns[0].p_value, flat.pairs.len()), (1.0, None, 0));
+        }
+    }
 }

@@ -8,7 +8,7 @@ use crate::resample::max_t::MaxT;
 use crate::runtime::buffer::{collected, push};
 use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage, Tasks};
-use crate::{Change, ColumnReport, Outcome, Pair, Result};
+use crate::{Change, ColumnReport, Note, Outcome, Pair, Result};
 use alloc::vec::Vec;
 
 /// Strengths are measured on all rows up to this many, and on fewer than the next if pairs are many.
@@ -16,6 +16,9 @@ const FEWEST_MEASURED_ROWS: usize = 1024;
 pub(super) const MOST_MEASURED_ROWS: usize = 1 << 16;
 /// The share of the table's cells that all the pairs together are measured on.
 const MEASURED_SHARE: f64 = 0.1;
+
+/// Independent rows would name a column with this z², even among hundreds.
+const PLAIN_EVIDENCE: f64 = 16.0;
 
 /// A pair of columns that is to be described.
 struct Candidate {
@@ -157,5 +160,18 @@ pub(super) fn report(
     }
     pairs.retain(|pair| !is_left_out(pair));
     outcome.pairs = pairs;
+    note_safe_reading(outcome);
     Ok(())
+}
+
+/// Says so if a column goes unnamed only because the rows were taken for a series.
+fn note_safe_reading(outcome: &mut Outcome) {
+    let is_hidden = |column: &ColumnReport| {
+        let strength = column.strength.unwrap_or(0.0);
+        column.change.is_none() && strength * strength * outcome.rows[0] as f64 > PLAIN_EVIDENCE
+    };
+    let is_unexplained = outcome.notes.contains(&Note::TakenAsSeries) && outcome.rejected();
+    if is_unexplained && outcome.columns.iter().any(is_hidden) {
+        outcome.notes.push(Note::SafeReading);
+    }
 }

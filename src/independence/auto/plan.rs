@@ -35,7 +35,7 @@ const FEWER_ROWS: usize = 1 << 15;
 
 /// A short series is too like a trend for any product but that of the scores: the waves of two trends
 /// go together, and no slow coefficient shows it. It must be worth this many rows for each function.
-const WORTH_PER_FUNCTION: f64 = 12.0;
+const WORTH_PER_FUNCTION: f64 = 20.0;
 /// The functions that it must be worth before any term of several features is taken.
 const FUNCTIONS_BEFORE_JOINT: usize = 4;
 
