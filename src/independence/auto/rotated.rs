@@ -95,7 +95,7 @@ impl<'a> Rotated<'a> {
         for (at, &variance) in copies.variances[..count].iter().enumerate() {
             let factor = if variance > LEAST_VARIANCE { (1.0 / variance) as f32 } else { 0.0 };
             let evidence = scores.row_mut(at);
-            vectorized!(isa, _ => evidence.iter_mut().for_each(|score| *score *= *score * factor));
+            vectorized!(isa, _ => evidence.iter_mut().for_each(|score| *score = factor * (*score * *score)));
         }
         for first in (0..count).step_by(LANES) {
             let mut evidence = Matrix::zeros(padded(self.labelings), LANES)?;
