@@ -91,7 +91,7 @@ impl fmt::Display for Observation {
                 "Many values are tied. If the model is discrete, this test is wrong without its distribution function just below each value.",
             ),
             Fact::Bounded { edge, .. } => {
-                write!(f, "The values run up against {edge}, so the model was taken to end there.")
+                write!(f, "No value passes {edge}, so the model was taken as bounded there.")
             }
         }
     }

@@ -21,6 +21,8 @@ const ON_THE_BOUND: f64 = 1.2e-7;
 const NEAR: f64 = 10.0;
 /// The same, over the rows themselves. It takes in only densities that stop abruptly.
 const ABRUPTLY_NEAR: f64 = 10.0;
+/// The same for the other end of shares that run up against one, whatever the rows.
+const OTHER_END: f64 = 3.0;
 /// The same for a bound that is given, whatever the rows. One farther off would change only the rounding.
 const WITHIN_SIGHT: f64 = 100.0;
 const ROWS_PER_REPORT: usize = 4096;
@@ -41,17 +43,21 @@ impl Extent {
         depth > 0.0 && depth.is_finite() && (-slack(edge)..=reach * depth).contains(&gap)
     }
 
-    /// Sizes end at 0, and shares at 0 and 1. Any other column is near 1 mostly by chance.
-    fn likely_edge(&self, side: usize, [near, abruptly_near]: [f64; 2]) -> Option<f64> {
-        let is_share = side == 1 && self.ends[0] >= 0.0;
-        let reach_of_one = if is_share { near } else { abruptly_near };
-        let mut candidates = [(1.0, reach_of_one), (0.0, near)];
-        if side == 1 {
-            candidates.reverse();
+    /// Shares end at 0 and 1, and sizes at 0. Any other column is near 1 mostly by chance.
+    fn likely_edges(&self, rows: f64) -> [Option<f64>; 2] {
+        let (near, abruptly_near) = (NEAR / libm::sqrt(rows), ABRUPTLY_NEAR / rows);
+        let reaches = |[low, high]: [f64; 2]| self.runs_up_to(0, 0.0, low) && self.runs_up_to(1, 1.0, high);
+        let far = near.max(OTHER_END);
+        if reaches([near, far]) || reaches([far, near]) {
+            return [Some(0.0), Some(1.0)];
         }
-        let found =
-            candidates.into_iter().find(|&(edge, reach)| self.runs_up_to(side, edge, reach));
-        found.map(|(edge, _)| edge)
+        [0, 1].map(|side| {
+            let mut candidates = [(0.0, near), (1.0, abruptly_near)];
+            // The nearer comes first.
+            candidates.rotate_left(1 - side);
+            let found = candidates.into_iter().find(|&(edge, reach)| self.runs_up_to(side, edge, reach));
+            found.map(|(edge, _)| edge)
+        })
     }
 }
 
@@ -113,16 +119,13 @@ pub(super) struct Support {
 impl Support {
     pub fn find(run: &Run, sample: Sample, given: &[Bounds]) -> Result<Self> {
         let given = by_column(given, sample.columns())?;
-        let rows = sample.rows() as f64;
-        let near = NEAR / libm::sqrt(rows);
         let mut support = Self::default();
         for (column, (extent, given)) in extents(run, sample)?.iter().zip(given).enumerate() {
-            let edges = [0, 1].map(|side| match given {
-                Some(ends) => {
-                    Some(ends[side]).filter(|&end| extent.runs_up_to(side, end, WITHIN_SIGHT))
-                }
-                None => extent.likely_edge(side, [near, ABRUPTLY_NEAR / rows]),
-            });
+            let in_sight = |side: usize, end: f64| extent.runs_up_to(side, end, WITHIN_SIGHT).then_some(end);
+            let edges = match given {
+                Some([low, high]) => [in_sight(0, low), in_sight(1, high)],
+                None => extent.likely_edges(sample.rows() as f64),
+            };
             if let Some(fact) = given.and_then(|ends| outside(sample, column, ends, extent)) {
                 push(&mut support.facts, fact)?;
             }
