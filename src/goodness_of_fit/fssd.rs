@@ -5,7 +5,7 @@
 //! whose mean is 0 under the model, and FSSD² is the mean of τ(xᵢ)·τ(xₗ) over i ≠ l.
 
 use super::model::Model;
-use super::modelled::{FEWEST_ROWS, Modelled, NullLaw};
+use super::modelled::{Modelled, NullLaw};
 use super::{fssd_features::Features, fssd_power::Power};
 use crate::design::units::Units;
 use crate::kernel::stein::Scored;
@@ -53,7 +53,7 @@ pub(super) const DEFINITION: Definition = Definition {
         trains_bandwidth: true,
         locations: Some(LOCATIONS),
         training_share: 0.2,
-        ..About::new(Question::GoodnessOfFit, FEWEST_ROWS)
+        ..About::new(Question::GoodnessOfFit, 20)
     },
     memory,
 };
@@ -78,8 +78,14 @@ struct Placement {
     progressed: bool,
 }
 
-/// Learns from a `share` of the rows, and from about `most_rows` at most.
-fn place(modelled: &Modelled, count: usize, share: f64, most_rows: usize) -> Result<Placement> {
+/// Learns from a `share` of the rows, and from about `most_rows` at most. `check` may refuse the rest
+/// before the training, not after it.
+fn place(
+    modelled: &Modelled,
+    count: usize,
+    (share, most_rows): (f64, usize),
+    check: impl Fn(&Units) -> Result<()>,
+) -> Result<Placement> {
     let (run, options) = (modelled.run, modelled.options);
     let (rows, encoding) = (modelled.rows.view(), &modelled.encoding);
     let variables = &[Variable { rows, encoding, bandwidth: options.bandwidth }];
@@ -87,6 +93,7 @@ fn place(modelled: &Modelled, count: usize, share: f64, most_rows: usize) -> Res
     let (mut placed, mut held_out, mut progressed) = (request.untrained(&run)?, None, true);
     if request.needs_training() {
         let [training, tested] = modelled.units.split(&run, 0, share, most_rows)?;
+        check(&tested)?;
         let data = modelled.data();
         let power = |count| Power::new(data, &training.rows, count);
         progressed = request.train(&run, &training, &mut placed, power)?;
@@ -97,7 +104,8 @@ fn place(modelled: &Modelled, count: usize, share: f64, most_rows: usize) -> Res
 
 /// The outcome of another test of all the rows, with FSSD's locations and surface.
 pub(super) fn picture(modelled: &Modelled, significance: Significance) -> Result<Outcome> {
-    let Placement { placed, held_out, .. } = place(modelled, LOCATIONS, 0.5, PICTURE_ROWS)?;
+    let Placement { placed, held_out, .. } =
+        place(modelled, LOCATIONS, (0.5, PICTURE_ROWS), |_| Ok(()))?;
     let scored = held_out.as_ref().unwrap_or(&modelled.units);
     let (_, sums, _) = flipped(&modelled.run, &placed, modelled.data(), scored, 0)?;
     let outcome = modelled.outcome(&modelled.units, significance, placed.bandwidth)?;
@@ -109,7 +117,9 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     let (options, method) = (modelled.options, modelled.method);
     let (count, share) = (options.location_count(method), options.training_share(method));
     let Placement { ref placed, held_out, progressed } =
-        place(modelled, count, share, TRAINING_ROWS)?;
+        place(modelled, count, (share, TRAINING_ROWS), |tested| {
+            modelled.rules(tested, true).map(drop)
+        })?;
     held_out.iter().try_for_each(|tested| modelled.refit(tested))?;
     let (run, data) = (modelled.run, modelled.data());
     let tested = held_out.as_ref().unwrap_or(&modelled.units);

@@ -5,7 +5,7 @@
 //! for the Stein kernel h. The wild bootstrap multiplies each term by random signs wᵢwⱼ.
 
 use super::model::Model;
-use super::modelled::{FEWEST_ROWS, Modelled, NullLaw};
+use super::modelled::{Modelled, NullLaw};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
 use crate::limits;
@@ -33,7 +33,7 @@ pub(super) const DEFINITION: Definition = Definition {
         statistic: "unbiased KSD^2",
         takes: &["bandwidth", "kernel"],
         most_rows: limits::QUADRATIC_ROWS,
-        ..About::new(Question::GoodnessOfFit, FEWEST_ROWS)
+        ..About::new(Question::GoodnessOfFit, 20)
     },
     memory,
 };

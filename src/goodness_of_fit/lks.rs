@@ -2,7 +2,7 @@
 //! disjoint random pairs of rows. The null distribution flips the pairs' signs.
 
 use super::model::Model;
-use super::modelled::{FEWEST_ROWS, Modelled, NullLaw};
+use super::modelled::{Modelled, NullLaw};
 use crate::design::units::Units;
 use crate::kernel::stein::{Scored, Stein};
 use crate::method::definition::Definition;
@@ -31,7 +31,7 @@ pub(super) const DEFINITION: Definition = Definition {
         title: "Linear-time kernel Stein test",
         statistic: "Stein mean",
         takes: &["bandwidth", "kernel", "null"],
-        ..About::new(Question::GoodnessOfFit, FEWEST_ROWS)
+        ..About::new(Question::GoodnessOfFit, 20)
     },
     memory,
 };

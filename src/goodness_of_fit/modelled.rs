@@ -33,9 +33,6 @@ pub(super) struct Modelled<'a> {
     facts: RowFacts,
 }
 
-/// With fewer rows, random signs no longer imitate a Stein feature.
-pub(super) const FEWEST_ROWS: usize = 20;
-
 /// The parametric bootstrap simulates at most this many rows, or [`ROWS_PER_PARAMETER`] for each
 /// parameter if that is more. Beyond, the null distribution only shrinks, at a known rate.
 const SIMULATED_ROWS: usize = 1000;

@@ -129,15 +129,6 @@ impl<'a> Options<'a> {
     }
 }
 
-#[inline(always)]
-pub(crate) fn check_rows(name: &'static str, sample: Sample, fewest: usize) -> Result<()> {
-    if sample.rows() >= fewest {
-        return Ok(());
-    }
-    let template = "this method needs at least {} rows, and there are {}";
-    Err(Error::new(ErrorKind::TooFewRows, template).with([fewest, sample.rows()]).about(name))
-}
-
 /// Returns the rows and columns of the whole problem.
 #[inline(always)] // So that firmware with one method holds nothing of the other questions.
 pub(crate) fn check_shapes(
@@ -150,8 +141,13 @@ pub(crate) fn check_shapes(
         } else if sample.columns() > limits::COLUMNS {
             Error::new(ErrorKind::Limit, "there are {} columns, and the limit is {}")
                 .with([sample.columns(), limits::COLUMNS])
+        } else if sample.rows() < method.fewest_rows() {
+            Error::new(
+                ErrorKind::TooFewRows,
+                "this method needs at least {} rows, and there are {}",
+            )
+            .with([method.fewest_rows(), sample.rows()])
         } else {
-            check_rows(name, sample, method.fewest_rows())?;
             continue;
         };
         return Err(error.about(name));

@@ -7,6 +7,7 @@ mod common;
 mod descriptions;
 mod determinism;
 mod distribution;
+mod fit;
 mod independence;
 mod inputs;
 mod level;

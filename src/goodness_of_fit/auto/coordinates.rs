@@ -17,6 +17,10 @@ use core::ops::Range;
 /// Coordinates whose scores are computed at once.
 pub(super) const GROUP: usize = LANES;
 
+/// Lanes that share a memory in a series. The later ones forget sooner, and would hide that of a
+/// coordinate's level.
+const FAMILY: usize = 2;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Join {
     /// The largest z².
@@ -123,7 +127,7 @@ pub(super) fn scan(
     for group in (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)) {
         let fill =
             |rows: &[u32], out: &mut Matrix| coordinates.fill(run.isa, group.clone(), rows, out);
-        let raw = tested.raw(run, [group.len() * LANES, LANES], fill)?;
+        let raw = tested.raw(run, [group.len() * LANES, FAMILY], fill)?;
         for ((_, join, lanes), values) in tallies.iter().zip(&mut values) {
             let features =
                 (0..group.len() * LANES).filter(|feature| lanes.contains(&(feature % LANES)));

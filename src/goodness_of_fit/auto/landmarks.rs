@@ -8,6 +8,7 @@ use crate::goodness_of_fit::fssd_features::Features;
 use crate::kernel::bandwidth::{quantile, sampled_squares};
 use crate::numeric::matrix::Matrix;
 use crate::optimize::Placed;
+use crate::resample::rotation::scores::NO_FASTER;
 use crate::runtime::{random::Purpose, workers::Run};
 use core::ops::Range;
 
@@ -51,7 +52,7 @@ pub(super) fn scan(run: &Run, tested: &Tested, pilot: &Pilot, width: Width) -> R
         features.fill(run.isa, rows, out);
         pilot.leave_out(rows, out);
     };
-    let scores = tested.raw(run, [room; 2], fill)?.scores;
+    let scores = tested.raw(run, [room, NO_FASTER], fill)?.scores;
     let sum_of = |features: Range<usize>| {
         let mut sums = tested.draws.zeros()?;
         features.for_each(|feature| scores.add_raw_square(feature, &mut sums));

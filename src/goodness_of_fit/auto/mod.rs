@@ -26,7 +26,7 @@ use super::{distribution, fssd, model::Model, modelled::Modelled};
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F32, F64, Size};
-use crate::method::{staged::staged, validate::check_rows};
+use crate::method::staged::staged;
 use crate::numeric::lanes::LANES;
 use crate::report::parts::judge;
 use crate::resample::fusion::{Fused, Kinds};
@@ -53,6 +53,7 @@ pub(super) const DEFINITION: Definition = Definition {
 fn memory(size: &Size, options: &Options) -> f64 {
     let Size { rows, columns, labelings, .. } = *size;
     let scores_and_opened_copies = (F32 + 2.0 * F64) * rows * columns;
+    let normal_scores = 2.0 * F32 * rows * columns.min(pairs::PAIR_COLUMNS as f64);
     let lists_by_row = 40.0 * rows;
     let pilot_rows = rows.min(1.5 * pilot::MOST_ROWS as f64);
     let axes_columns = size.padded_columns().min(axes::MOST_COLUMNS as f64);
@@ -69,6 +70,7 @@ fn memory(size: &Size, options: &Options) -> f64 {
     let picture = Size { locations: fssd::LOCATIONS as f64, ..*size };
     let picture = (fssd::DEFINITION.memory)(&picture, options);
     scores_and_opened_copies
+        + normal_scores
         + lists_by_row
         + axes
         + members
@@ -87,7 +89,6 @@ pub fn auto(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
     }
     staged(options, |options| {
         let run = options.start(&DEFINITION, &[("sample", sample)])?;
-        check_rows("sample", sample, super::modelled::FEWEST_ROWS)?;
         let support = match model {
             Model::FittedMixture(_) if options.bounds.is_empty() => Support::default(),
             Model::FittedMixture(_) => {

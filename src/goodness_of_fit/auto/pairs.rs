@@ -5,8 +5,7 @@ use super::scan::{Member, Scan};
 use super::standard::{Expected, Tested};
 use super::weights;
 use crate::kernel::stein::Scored;
-use crate::numeric::matrix::Matrix;
-use crate::resample::linear::CHUNK_ROWS;
+use crate::numeric::{matrix::Matrix, view::View};
 use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
@@ -70,10 +69,9 @@ pub(super) struct Wanted {
 /// What the products are made of.
 struct Factors<'a> {
     data: Scored<'a>,
-    ranks: Ranks,
     /// What gives each column's scores a mean square of 1.
     scales: Vec<f32>,
-    /// The normal scores of a chunk of rows.
+    /// The normal scores of the ranks.
     normal: Matrix,
 }
 
@@ -83,13 +81,9 @@ pub(super) fn scan(run: &Run, tested: &Tested, wanted: Wanted) -> Result<Scan> {
     }
     let (data, columns) = (tested.data, tested.data.rows.cols);
     let mut scan = Scan { largest: tested.draws.zeros()?, ..Scan::default() };
-    let mut factors = Factors {
-        data,
-        ranks: Ranks::new(run, data.rows)?,
-        scales: score_scales(tested)?,
-        normal: Matrix::zeros(CHUNK_ROWS, columns)?,
-    };
-    let mut tally = |strips: Vec<Strip>| tally(run, tested, &mut factors, &strips, &mut scan);
+    let factors =
+        Factors { data, scales: score_scales(tested)?, normal: normal_scores(run, data.rows)? };
+    let mut tally = |strips: Vec<Strip>| tally(run, tested, &factors, &strips, &mut scan);
     let mut statistics = Vec::new();
     if wanted.correlations {
         let others = |column| if columns <= BOTH_ORDERS { columns } else { column };
@@ -112,6 +106,12 @@ pub(super) fn scan(run: &Run, tested: &Tested, wanted: Wanted) -> Result<Scan> {
     Ok(Scan { statistics, ..scan })
 }
 
+fn normal_scores(run: &Run, rows: View) -> Result<Matrix> {
+    let mut normal = Matrix::packed(rows.rows, rows.cols)?;
+    Ranks::new(run, rows)?.scores(&collected(0..rows.rows as u32)?, &mut normal);
+    Ok(normal)
+}
+
 fn score_scales(tested: &Tested) -> Result<Vec<f32>> {
     let (scores, rows) = (tested.data.scores, &tested.units.rows);
     let mut sums = filled(scores.cols, 0.0)?;
@@ -128,12 +128,19 @@ fn score_scales(tested: &Tested) -> Result<Vec<f32>> {
 fn tally(
     run: &Run,
     tested: &Tested,
-    factors: &mut Factors,
+    factors: &Factors,
     strips: &[Strip],
     scan: &mut Scan,
 ) -> Result<[Vec<f32>; 2]> {
     let [mut largest, mut sum] = [tested.draws.zeros()?, tested.draws.zeros()?];
-    for group in strips.chunks(GROUP / factors.scales.len()) {
+    let mut rest = strips;
+    while !rest.is_empty() {
+        let ends = rest.iter().scan(0, |end, strip| {
+            *end += strip.others;
+            Some(*end)
+        });
+        let group;
+        (group, rest) = rest.split_at(ends.take_while(|&end| end <= GROUP).count());
         let places = |strip: &Strip| {
             let strip = *strip;
             (0..strip.others).map(move |other| (strip, other))
@@ -164,8 +171,7 @@ fn tally(
 }
 
 impl Factors<'_> {
-    fn write(&mut self, isa: Isa, strips: &[Strip], rows: &[u32], out: &mut Matrix) {
-        self.ranks.scores(rows, &mut self.normal);
+    fn write(&self, isa: Isa, strips: &[Strip], rows: &[u32], out: &mut Matrix) {
         let size = |normal: f32| (normal.abs() - SIZE_MEAN) * (1.0 / SIZE_SD);
         vectorized!(isa, _ => for (at, &row) in rows.iter().enumerate() {
             let (point, score) = (self.data.rows.row(row as usize), self.data.scores.row(row as usize));
@@ -175,7 +181,7 @@ impl Factors<'_> {
                 (features, rest) = rest.split_at_mut(others);
                 let slope = score[column] * self.scales[column];
                 let spread = point[column] * score[column] + 1.0;
-                let cells = features.iter_mut().zip(self.normal.row(at));
+                let cells = features.iter_mut().zip(self.normal.row(row as usize));
                 match form {
                     Form::Straight => cells.for_each(|(to, other)| *to = slope * other),
                     Form::Curve => cells.for_each(|(to, &other)| *to = slope * size(other)),

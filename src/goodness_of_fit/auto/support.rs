@@ -46,7 +46,8 @@ impl Extent {
     /// Shares end at 0 and 1, and sizes at 0. Any other column is near 1 mostly by chance.
     fn likely_edges(&self, rows: f64) -> [Option<f64>; 2] {
         let (near, abruptly_near) = (NEAR / libm::sqrt(rows), ABRUPTLY_NEAR / rows);
-        let reaches = |[low, high]: [f64; 2]| self.runs_up_to(0, 0.0, low) && self.runs_up_to(1, 1.0, high);
+        let reaches =
+            |[low, high]: [f64; 2]| self.runs_up_to(0, 0.0, low) && self.runs_up_to(1, 1.0, high);
         let far = near.max(OTHER_END);
         if reaches([near, far]) || reaches([far, near]) {
             return [Some(0.0), Some(1.0)];
@@ -55,7 +56,8 @@ impl Extent {
             let mut candidates = [(0.0, near), (1.0, abruptly_near)];
             // The nearer comes first.
             candidates.rotate_left(1 - side);
-            let found = candidates.into_iter().find(|&(edge, reach)| self.runs_up_to(side, edge, reach));
+            let found =
+                candidates.into_iter().find(|&(edge, reach)| self.runs_up_to(side, edge, reach));
             found.map(|(edge, _)| edge)
         })
     }
@@ -121,7 +123,8 @@ impl Support {
         let given = by_column(given, sample.columns())?;
         let mut support = Self::default();
         for (column, (extent, given)) in extents(run, sample)?.iter().zip(given).enumerate() {
-            let in_sight = |side: usize, end: f64| extent.runs_up_to(side, end, WITHIN_SIGHT).then_some(end);
+            let in_sight =
+                |side: usize, end: f64| extent.runs_up_to(side, end, WITHIN_SIGHT).then_some(end);
             let edges = match given {
                 Some([low, high]) => [in_sight(0, low), in_sight(1, high)],
                 None => extent.likely_edges(sample.rows() as f64),

@@ -4,6 +4,7 @@ use super::scan::{Member, Scan};
 use super::standard::{Expected, Tested};
 use super::{strays, weights};
 use crate::numeric::matrix::Matrix;
+use crate::resample::rotation::scores::NO_FASTER;
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::workers::Run;
 use crate::{Change, Result};
@@ -91,7 +92,7 @@ impl RowSums {
         const FAR: f64 = 8.0;
         // That of a sum of normal draws, and of a chi-square.
         let skewness = [None, Some(-libm::sqrt(8.0 / f64::from(columns)))];
-        let scores = tested.raw(run, [2, 1], fill)?.standard(|feature, powers| {
+        let scores = tested.raw(run, [2, NO_FASTER], fill)?.standard(|feature, powers| {
             let largest_square = FAR * powers[feature].square;
             Expected { variance: f64::INFINITY, largest_square, skewness: skewness[feature] }
         });

@@ -20,6 +20,8 @@ use fearless_simd::{f32x16, prelude::*};
 const LEAST_REMAINDER: f32 = 1e-6;
 /// A feature with no more variance than this is constant.
 const LEAST_VARIANCE: f64 = 1e-30;
+/// As the size of a family: all the features, which are never taken to be faster than the rows.
+pub(crate) const NO_FASTER: usize = usize::MAX;
 
 impl Copies {
     /// Each feature's mix, where each run of `family` features are functions of the same columns.
@@ -31,7 +33,7 @@ impl Copies {
         );
         let (mut mixes, mut sums) = (reserved(width)?, filled(count + ANGLES, 0.0)?);
         for first in (0..width).step_by(family) {
-            let features = first..width.min(first + family);
+            let features = first..width.min(first.saturating_add(family));
             sums.fill(0.0);
             let (joint_power, joint_overlaps) = sums.split_at_mut(count);
             vectorized!(isa, _ => for feature in features.clone().filter(|&at| self.variances[at] > LEAST_VARIANCE) {
@@ -39,7 +41,9 @@ impl Copies {
                 joint_power.iter_mut().zip(power.row(feature)).for_each(|(sum, own)| *sum += weight * own);
                 joint_overlaps.iter_mut().zip(overlaps.row(feature)).for_each(|(sum, own)| *sum += weight * own);
             });
-            let usual = Spectrum::new(joint_power, joint_overlaps).band(self.series.band);
+            let spectrum = Spectrum::new(joint_power, joint_overlaps);
+            let band = if family == NO_FASTER { Spectrum::band_within } else { Spectrum::band };
+            let usual = band(&spectrum, self.series.band);
             mixes.extend(features.map(|feature| {
                 let within = &power.row(feature)[..usual.width.min(count)];
                 self.mix(feature, Spectrum::new(within, overlaps.row(feature)).band_within(usual))
