@@ -229,6 +229,8 @@ enum samedist_note_kind
   SAMEDIST_NOTE_SAFE_READING = 8,
   // Dependent rows cannot be relabelled, so `refit` gave way to held-out rows.
   SAMEDIST_NOTE_NOT_REFITTED = 9,
+  // The scores look like those of the model with the wrong sign.
+  SAMEDIST_NOTE_SCORES_REVERSED = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -218,6 +218,8 @@ pub enum samedist_note_kind {
     SAMEDIST_NOTE_SAFE_READING = 8,
     /// Dependent rows cannot be relabelled, so `refit` gave way to held-out rows.
     SAMEDIST_NOTE_NOT_REFITTED = 9,
+    /// The scores look like those of the model with the wrong sign.
+    SAMEDIST_NOTE_SCORES_REVERSED = 10,
 }
 
 /// Something a reader of the result should know.
@@ -349,6 +351,7 @@ impl Wording {
             Note::TakenAsSorted => SAMEDIST_NOTE_TAKEN_AS_SORTED,
             Note::Approximate => SAMEDIST_NOTE_APPROXIMATE,
             Note::SafeReading => SAMEDIST_NOTE_SAFE_READING,
+            Note::ScoresReversed => SAMEDIST_NOTE_SCORES_REVERSED,
             Note::NotRefitted => SAMEDIST_NOTE_NOT_REFITTED,
         };
         Ok(samedist_note { text: self.text(note.text())?, kind })

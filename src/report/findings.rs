@@ -271,6 +271,8 @@ pub enum Note {
     SafeReading,
     /// Dependent rows cannot be relabelled, so `refit` gave way to held-out rows.
     NotRefitted,
+    /// The scores look like those of the model with the wrong sign.
+    ScoresReversed,
 }
 
 impl Note {
@@ -297,6 +299,9 @@ impl Note {
             }
             Self::SafeReading => {
                 "The verdict may turn on that safe reading of the order. If the rows are independent, and only arranged so, set the block length to 1."
+            }
+            Self::ScoresReversed => {
+                "The scores point outwards. If they are an energy's gradient, change their sign."
             }
             Self::NotRefitted => {
                 "Dependent rows cannot be relabelled, so the network was trained once and tested on held-out rows."

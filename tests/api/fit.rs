@@ -2,7 +2,7 @@
 
 use crate::common::{Draws, Table, assert_level, rate, standard_normal_score};
 use samedist::goodness_of_fit::{Model, auto};
-use samedist::{Bounds, Change, ErrorKind, Options, Outcome};
+use samedist::{Bounds, Change, ErrorKind, Note, Options, Outcome};
 
 const NORMAL: Model = Model::Function(&standard_normal_score);
 
@@ -138,4 +138,11 @@ fn a_doubled_spread_is_found_in_50_rows() {
         against_normal(&draws.normals(50, 1).map(|cell, _| 2.0 * cell), &options).rejected()
     });
     assert!(power > 0.9, "{power}");
+}
+
+#[test]
+fn scores_with_the_wrong_sign_get_a_note() {
+    let x = Draws::new(8).normals(200, 3);
+    let has_note = |score| against(&x, score, &strict()).notes.contains(&Note::ScoresReversed);
+    assert!(has_note(|cell| cell) && !has_note(|cell| -3.0 * cell));
 }

@@ -5,7 +5,7 @@
 //! first along the softest.
 
 use super::coordinates::{self, Coordinates, GROUP, Join, Tally, lane, write_features};
-use super::functions::{LOCATION, PEAK, SKEW, SPREAD};
+use super::functions::{LOCATION, SKEW, SPREAD, TAILS};
 use super::{pilot::Pilot, scan::Scan, standard::Tested, weights};
 use crate::kernel::stein::Scored;
 use crate::numeric::linalg::{Factor, Moments, eigen};
@@ -31,7 +31,7 @@ const TALLIES: [Tally; 5] = [
     (weights::AXIS_LOCATION_SUM, Join::Squares, lane(LOCATION)),
     (weights::AXIS_SPREAD_LARGEST, Join::Largest, lane(SPREAD)),
     (weights::AXIS_SPREAD_SUM, Join::Squares, lane(SPREAD)),
-    (weights::AXIS_SHAPE_LARGEST, Join::Largest, SKEW..PEAK + 1),
+    (weights::AXIS_SHAPE_LARGEST, Join::Largest, SKEW..TAILS + 1),
 ];
 
 /// The pilot rows that the regression needs: a row for each column, and some to steady it.
@@ -113,13 +113,16 @@ impl<'a> Turned<'a> {
                 (centres[axis], spreads[axis]) = (centre as f32, spread as f32);
             }
         }
-        let cells = [Matrix::zeros(CHUNK_ROWS, GROUP)?, Matrix::zeros(CHUNK_ROWS, GROUP)?];
+        let at_once = count.min(GROUP / Self::LANES);
+        let cells = [Matrix::zeros(CHUNK_ROWS, at_once)?, Matrix::zeros(CHUNK_ROWS, at_once)?];
         let chunk = Matrix::packed(CHUNK_ROWS, count)?;
         Ok(Self { data, pilot, axes, centres, spreads, chunk, cells })
     }
 }
 
 impl Coordinates for Turned<'_> {
+    const LANES: usize = TAILS + 1;
+
     fn count(&self) -> usize {
         self.axes.cols
     }
@@ -138,7 +141,7 @@ impl Coordinates for Turned<'_> {
             }
         }
         let cells = |row: usize| self.cells.each_ref().map(|cells| &cells.row(row)[..group.len()]);
-        write_features(isa, rows.len(), cells, out);
+        write_features::<Self>(isa, rows.len(), cells, out);
         self.pilot.leave_out(rows, out);
     }
 

@@ -5,7 +5,7 @@ use super::scan::{Member, Scan};
 use super::standard::Tested;
 use super::weights::{self, Weight};
 use crate::kernel::stein::Scored;
-use crate::numeric::lanes::{LANES, store};
+use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::Matrix;
 use crate::resample::scores::Scores;
 use crate::runtime::buffer::{push, try_collected};
@@ -13,9 +13,10 @@ use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::Run;
 use crate::{Change, Result};
 use core::ops::Range;
+use fearless_simd::prelude::*;
 
-/// Coordinates whose scores are computed at once.
-pub(super) const GROUP: usize = LANES;
+/// Features whose scores are computed at once.
+pub(super) const GROUP: usize = 256;
 
 /// Lanes that share a memory in a series. The later ones forget sooner, and would hide that of a
 /// coordinate's level.
@@ -67,6 +68,9 @@ const LOCAL_CREDIT: f32 = 0.5;
 
 /// Where some coordinates and their scores come from.
 pub(super) trait Coordinates {
+    /// The lanes that each has, from the first.
+    const LANES: usize;
+
     fn count(&self) -> usize;
 
     /// Writes the features of a `group` of them, for some rows.
@@ -79,6 +83,8 @@ pub(super) trait Coordinates {
 }
 
 impl Coordinates for Scored<'_> {
+    const LANES: usize = LANES;
+
     fn count(&self) -> usize {
         self.rows.cols
     }
@@ -87,12 +93,12 @@ impl Coordinates for Scored<'_> {
         let cells = |at: usize| {
             [self.rows, self.scores].map(|table| &table.row(rows[at] as usize)[group.clone()])
         };
-        write_features(isa, rows.len(), cells, out);
+        write_features::<Self>(isa, rows.len(), cells, out);
     }
 }
 
 /// `cells` gives a row's coordinates and their scores.
-pub(super) fn write_features<'a>(
+pub(super) fn write_features<'a, C: Coordinates>(
     isa: Isa,
     rows: usize,
     cells: impl Fn(usize) -> [&'a [f32]; 2],
@@ -102,8 +108,8 @@ pub(super) fn write_features<'a>(
         let functions = Functions::new(simd);
         for row in 0..rows {
             let ([coordinates, scores], out) = (cells(row), out.row_mut(row));
-            for ((&u, &t), out) in coordinates.iter().zip(scores).zip(out.chunks_exact_mut(LANES)) {
-                store(functions.features(u, t), out);
+            for ((&u, &t), out) in coordinates.iter().zip(scores).zip(out.chunks_exact_mut(C::LANES)) {
+                out.copy_from_slice(&functions.features(u, t).as_slice()[..C::LANES]);
             }
         }
     });
@@ -114,32 +120,33 @@ pub(super) fn columns(run: &Run, tested: &Tested, first_lane: usize) -> Result<S
     scan(run, tested, &mut { tested.data }, &OF_COLUMNS, first_lane)
 }
 
-pub(super) fn scan(
+pub(super) fn scan<C: Coordinates>(
     run: &Run,
     tested: &Tested,
-    coordinates: &mut dyn Coordinates,
+    coordinates: &mut C,
     tallies: &[Tally],
     first_lane: usize,
 ) -> Result<Scan> {
     let (count, usual) = (coordinates.count(), Usual::new(run.isa));
     let mut values = try_collected(tallies.iter().map(|_| tested.draws.zeros()))?;
     let mut scan = Scan { largest: tested.draws.zeros()?, ..Scan::default() };
-    for group in (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)) {
+    let at_once = GROUP / C::LANES;
+    for group in (0..count).step_by(at_once).map(|first| first..count.min(first + at_once)) {
         let fill =
             |rows: &[u32], out: &mut Matrix| coordinates.fill(run.isa, group.clone(), rows, out);
-        let raw = tested.raw(run, [group.len() * LANES, FAMILY], fill)?;
+        let raw = tested.raw(run, [group.len() * C::LANES, FAMILY], fill)?;
         for ((_, join, lanes), values) in tallies.iter().zip(&mut values) {
             let features =
-                (0..group.len() * LANES).filter(|feature| lanes.contains(&(feature % LANES)));
+                (0..group.len() * C::LANES).filter(|feature| lanes.contains(&(feature % C::LANES)));
             if *join == Join::RawSquares {
                 features.for_each(|feature| raw.scores.add_raw_square(feature, values));
             }
         }
         let scores = raw.standard(|feature, powers| {
-            let scores = powers[feature - feature % LANES + LOCATION];
-            usual.expected(feature % LANES, [scores, powers[feature]], tested.worth)
+            let scores = powers[feature - feature % C::LANES + LOCATION];
+            usual.expected(feature % C::LANES, [scores, powers[feature]], tested.worth)
         });
-        for (start, coordinate) in (0..).step_by(LANES).zip(group) {
+        for (start, coordinate) in (0..).step_by(C::LANES).zip(group) {
             let head_start = coordinates.head_start(coordinate);
             for ((_, join, lanes), values) in tallies.iter().zip(&mut values) {
                 lanes.clone().for_each(|lane| match join {
@@ -149,7 +156,7 @@ pub(super) fn scan(
                 });
             }
             let (evidence, change) =
-                weigh(&scores, start, first_lane, head_start, &mut scan.largest);
+                weigh(&scores, start, first_lane..C::LANES, head_start, &mut scan.largest);
             push(&mut scan.members, Member { columns: [coordinate; 2], evidence, change })?;
         }
     }
@@ -164,15 +171,15 @@ pub(super) fn scan(
 fn weigh(
     scores: &Scores,
     start: usize,
-    first_lane: usize,
+    used: Range<usize>,
     head_start: f32,
     largest: &mut [f32],
 ) -> (f32, Change) {
     let mut evidence = 0.0f32;
     let (mut best_merit, mut explanation) = (f32::NEG_INFINITY, Change::WrongShape);
-    for (lanes, handicap, changes) in SIGNS.into_iter().filter(|sign| sign.0.start >= first_lane) {
+    for (lanes, handicap, changes) in SIGNS {
         let credit = if lanes == LOCAL { LOCAL_CREDIT } else { 1.0 };
-        for lane in lanes {
+        for lane in lanes.filter(|lane| used.contains(lane)) {
             scores.keep_largest(start + lane, head_start - handicap, largest);
             let z = scores.observed(start + lane);
             evidence = evidence.max(z * z + head_start - handicap);

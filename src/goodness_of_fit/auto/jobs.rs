@@ -54,6 +54,7 @@ pub(super) struct Scans {
     pub axes: Option<Matrix>,
     /// How far each row strays.
     pub remoteness: Vec<f32>,
+    pub is_reversed: bool,
 }
 
 pub(super) fn compute(run: &Run, tested: &Tested, plan: Plan) -> Result<Scans> {
@@ -70,12 +71,17 @@ pub(super) fn compute(run: &Run, tested: &Tested, plan: Plan) -> Result<Scans> {
         (PAIRS, _) => pairs::scan(run, tested, plan.pairs),
         (COLUMNS, _) => coordinates::columns(run, tested, first_lane),
         (AXES, Some(axes)) => axes::scan(run, tested, &pilot, axes, first_lane),
-        (BROAD_LANDMARKS, _) if plan.landmarks => {
+        (BROAD_LANDMARKS, _) if plan.landmarks && data.rows.cols <= landmarks::BROAD_COLUMNS => {
             landmarks::scan(run, tested, &pilot, Width::Broad)
         }
         (FINE_LANDMARKS, _) if plan.landmarks => landmarks::scan(run, tested, &pilot, Width::Fine),
         (WHOLE_ROWS, _) => sums.scan(run, tested, !plan.is_fitted),
         _ => Ok(Scan::default()),
     })?;
-    Ok(Scans { all, axes, remoteness: sums.remoteness })
+    Ok(Scans {
+        all,
+        axes,
+        is_reversed: sums.is_reversed(data.rows.cols),
+        remoteness: sums.remoteness,
+    })
 }

@@ -12,10 +12,11 @@ use crate::resample::rotation::scores::NO_FASTER;
 use crate::runtime::{random::Purpose, workers::Run};
 use core::ops::Range;
 
-/// The landmarks have about this many features, and number from the fewest to the most.
+/// The landmarks have about this many features, unless that leaves fewer than the fewest.
 const FEATURES: usize = 384;
 pub(super) const FEWEST: usize = 4;
-const MOST: usize = 32;
+/// Past this, a broad kernel is nearly level, and only repeats the sum over the columns.
+pub(super) const BROAD_COLUMNS: usize = 64;
 /// Pairs of rows that give the distances' quantiles.
 const SAMPLED_PAIRS: usize = 512;
 
@@ -33,17 +34,22 @@ impl Width {
             Self::Fine => 0.1,
         }
     }
-}
 
-pub(super) fn count(columns: usize) -> usize {
-    (FEATURES / columns).clamp(FEWEST, MOST)
+    /// Broad kernels overlap, so a few cover the rows.
+    pub fn count(self, columns: usize) -> usize {
+        let most = match self {
+            Self::Broad => 8,
+            Self::Fine => 16,
+        };
+        (FEATURES / columns).clamp(FEWEST, most)
+    }
 }
 
 pub(super) fn scan(run: &Run, tested: &Tested, pilot: &Pilot, width: Width) -> Result<Scan> {
     let data = tested.data;
     let square = quantile(&mut sampled_squares(run, data.rows, SAMPLED_PAIRS)?, width.quantile());
     let mut stream = run.stream(Purpose::Landmarks, width as usize);
-    let chosen = stream.choose(&pilot.rows, count(data.rows.cols))?;
+    let chosen = stream.choose(&pilot.rows, width.count(data.rows.cols))?;
     let bandwidth = libm::sqrtf(0.5 * square).into();
     let placed = Placed { locations: Matrix::gathered(data.rows, &chosen)?, bandwidth };
     let mut features = Features::new(&placed, data)?;

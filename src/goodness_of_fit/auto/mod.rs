@@ -27,11 +27,10 @@ use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F32, F64, Size};
 use crate::method::staged::staged;
-use crate::numeric::lanes::LANES;
 use crate::report::parts::judge;
 use crate::resample::fusion::{Fused, Kinds};
 use crate::resample::{bonferroni::Bonferroni, labels::Scheme, scores::Draws};
-use crate::{Error, ErrorKind, Options, Outcome, Result, Sample};
+use crate::{Error, ErrorKind, Note, Options, Outcome, Result, Sample};
 use alloc::vec::Vec;
 use jobs::Plan;
 use standard::Tested;
@@ -61,8 +60,8 @@ fn memory(size: &Size, options: &Options) -> f64 {
     let members = 64.0 * axes_columns * axes_columns;
     let labels_and_statistics = labelings * (size.bins() / 6.0 + 400.0);
 
-    let of_landmarks = landmarks::count(columns as usize) as f64 * (columns + 1.0);
-    let width = of_landmarks.max(pairs::GROUP.max(coordinates::GROUP * LANES) as f64);
+    let of_landmarks = landmarks::Width::Fine.count(columns as usize) as f64 * (columns + 1.0);
+    let width = of_landmarks.max(pairs::GROUP.max(coordinates::GROUP) as f64);
     let features = size.linear_resampling(width) + (F32 * labelings + 64.0) * (width + 32.0);
     let chunks = 1200.0 * size.padded_columns();
     let jobs = size.threads.min(jobs::JOBS as f64) * (features + chunks + 40.0 * rows);
@@ -147,6 +146,7 @@ fn test(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
             .zip(remoteness)
             .for_each(|(share, &own)| *share = own.into());
     }
+    outcome.notes.extend((scans.is_reversed && outcome.rejected()).then_some(Note::ScoresReversed));
     naming::name(&modelled, scans, &mut outcome)?;
     Ok(outcome)
 }

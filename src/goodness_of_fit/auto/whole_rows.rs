@@ -59,6 +59,12 @@ impl RowSums {
         Ok(sums)
     }
 
+    /// Whether the scores would fit much better with the other sign.
+    pub fn is_reversed(&self, columns: usize) -> bool {
+        let total: f64 = self.pull.iter().map(|&pull| f64::from(pull)).sum();
+        total / (self.pull.len() as f64) < -0.5 * columns as f64
+    }
+
     /// The drifts, if they are wanted, and the strays. The member is the column in which the farthest row
     /// strays most.
     pub fn scan(&self, run: &Run, tested: &Tested, drifts: bool) -> Result<Scan> {
