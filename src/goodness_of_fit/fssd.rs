@@ -150,6 +150,12 @@ fn test(modelled: &mut Modelled) -> Result<Outcome> {
     described(modelled, placed, (&sums, tested), progressed, outcome)
 }
 
+pub(super) fn surface(modelled: &Modelled, bandwidth: f64) -> Result<Witness> {
+    let surface =
+        FittedSurface::stein(&modelled.run, modelled.data(), &modelled.units.rows, bandwidth)?;
+    Witness::new(surface.function(), &[(&modelled.encoding, modelled.options.columns)])
+}
+
 /// Adds the locations, the surface and each row's share, from the features' sums over some units.
 fn described(
     modelled: &Modelled,
@@ -160,10 +166,9 @@ fn described(
 ) -> Result<Outcome> {
     let (run, data, encoding) = (&modelled.run, modelled.data(), &modelled.encoding);
     let unit = modelled.statistic_unit(SteinKernel::Gaussian);
-    let surface = FittedSurface::stein(run, data, &modelled.units.rows, placed.bandwidth)?;
     let outcome = Outcome {
         row_witness: row_shares(run, placed, data, &sums.means, unit)?,
-        surface: Some(Witness::new(surface.function(), &[(encoding, modelled.options.columns)])?),
+        surface: Some(surface(modelled, placed.bandwidth)?),
         ..outcome
     };
     let point = |j| encoding.restore(placed.locations.row(j));

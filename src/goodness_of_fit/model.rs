@@ -61,10 +61,13 @@ impl Model<'_> {
 
     /// The score at each row of `sample`, row after row.
     pub fn scores(&self, sample: Sample) -> Result<Vec<f64>> {
-        let run = Options::default().run();
-        check_finite(&run, "sample", sample)?;
+        self.scores_in(&Options::default().run(), sample)
+    }
+
+    pub(super) fn scores_in(&self, run: &Run, sample: Sample) -> Result<Vec<f64>> {
+        check_finite(run, "sample", sample)?;
         let mut scores = filled(sample.rows().saturating_mul(sample.columns()), 0.0)?;
-        self.each_score(&run, sample, |row, score| {
+        self.each_score(run, sample, |row, score| {
             scores[row * score.len()..][..score.len()].copy_from_slice(score)
         })?;
         Ok(scores)

@@ -94,6 +94,7 @@ fn an_edge_is_the_models_only_at_0_or_1_or_where_it_is_given() {
     let kinds = Vec::from_iter(outcome.observations.iter().map(|seen| seen.kind()));
     assert!(!outcome.rejected() && kinds == ["bounds"], "{outcome}");
     assert!(outcome.locations.iter().all(|location| location.point[0] > 0.0));
+    assert!(outcome.surface.is_some());
     assert_eq!(named(&against(&waits, |_| -1.4, &strict())), [(0, Change::TooHigh)]);
 
     let late = waits.map(|cell, _| cell + 7.0);

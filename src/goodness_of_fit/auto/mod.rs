@@ -30,7 +30,8 @@ use crate::method::staged::staged;
 use crate::report::parts::judge;
 use crate::resample::fusion::{Fused, Kinds};
 use crate::resample::{bonferroni::Bonferroni, labels::Scheme, scores::Draws};
-use crate::{Error, ErrorKind, Note, Options, Outcome, Result, Sample};
+use crate::runtime::workers::Run;
+use crate::{Dependence, Error, ErrorKind, Note, Options, Outcome, Result, Sample, Scale};
 use alloc::vec::Vec;
 use jobs::Plan;
 use standard::Tested;
@@ -51,7 +52,7 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn memory(size: &Size, options: &Options) -> f64 {
     let Size { rows, columns, labelings, .. } = *size;
-    let scores_and_opened_copies = (F32 + 2.0 * F64) * rows * columns;
+    let scores_and_opened_copies = (F32 + 3.0 * F64) * rows * columns;
     let normal_scores = 2.0 * F32 * rows * columns.min(pairs::PAIR_COLUMNS as f64);
     let lists_by_row = 40.0 * rows;
     let pilot_rows = rows.min(1.5 * pilot::MOST_ROWS as f64);
@@ -99,13 +100,7 @@ pub fn auto(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
         let mut outcome = if support.is_passed() {
             outside::outcome(&run, DEFINITION.method(), sample, model, options)?
         } else if support.has_edges() {
-            let [rows, scores] = support.open(&run, sample, model)?;
-            let [rows, scores] =
-                [&rows, &scores].map(|cells| Sample::row_major(cells, sample.columns()));
-            let mut outcome = test(rows?, Model::Scores(scores?), options)?;
-            outcome.locations.iter_mut().for_each(|location| support.close(&mut location.point));
-            // A saved surface has no way to change variable.
-            Outcome { surface: None, ..outcome }
+            test_opened(&run, &support, sample, model, options)?
         } else {
             test(sample, model, options)?
         };
@@ -114,9 +109,31 @@ pub fn auto(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
     })
 }
 
+/// The test in variables that have no edges.
+fn test_opened(
+    run: &Run,
+    support: &Support,
+    sample: Sample,
+    model: Model,
+    options: &Options,
+) -> Result<Outcome> {
+    let as_sample = |cells| Sample::row_major(cells, sample.columns());
+    let scores = model.scores_in(run, sample)?;
+    let [opened_rows, opened_scores] = &support.open(run, sample, &scores)?;
+    let mut outcome =
+        test(as_sample(opened_rows)?, Model::Scores(as_sample(opened_scores)?), options)?;
+    outcome.locations.iter_mut().for_each(|location| support.close(&mut location.point));
+
+    // A saved surface cannot change variable, so it is that of the rows as they are.
+    let options =
+        &Options { scale: Scale::Pooled, dependence: Dependence::Independent, ..*options };
+    let closed = Modelled::new(&DEFINITION, sample, Model::Scores(as_sample(&scores)?), options)?;
+    Ok(Outcome { surface: Some(fssd::surface(&closed, outcome.bandwidths[0])?), ..outcome })
+}
+
 fn test(sample: Sample, model: Model, options: &Options) -> Result<Outcome> {
     // The features are built for columns with a spread of 1, whatever scale is asked for.
-    let options = &Options { scale: crate::Scale::Pooled, ..*options };
+    let options = &Options { scale: Scale::Pooled, ..*options };
     let modelled = Modelled::new(&DEFINITION, sample, model, options)?;
     let (run, units, data) = (&modelled.run, &modelled.units, modelled.data());
     let rules = modelled.rules(units, true)?;

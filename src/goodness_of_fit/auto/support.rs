@@ -5,11 +5,9 @@
 //! needs to know. The test stays valid if the edge is not the model's: it is then one of the model's
 //! part on that side.
 
-use crate::goodness_of_fit::model::Model;
 use crate::report::observation::Fact;
-use crate::runtime::buffer::{filled, push};
+use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::workers::{Run, Stage};
-use crate::table::encoding::check_finite;
 use crate::{Bounds, Error, ErrorKind, Result, Sample};
 use alloc::vec::Vec;
 
@@ -151,21 +149,22 @@ impl Support {
         self.facts.iter().any(|fact| matches!(fact, Fact::OutOfRange { .. }))
     }
 
-    /// The rows and their scores in the new variables, each row after row.
-    pub fn open(&self, run: &Run, sample: Sample, model: Model) -> Result<[Vec<f64>; 2]> {
-        check_finite(run, "sample", sample)?;
+    /// The rows and their `scores` in the new variables, each row after row.
+    pub fn open(&self, run: &Run, sample: Sample, scores: &[f64]) -> Result<[Vec<f64>; 2]> {
+        let (mut rows, mut scores) =
+            (filled(scores.len(), 0.0)?, collected(scores.iter().copied())?);
         let columns = sample.columns();
-        let cells = sample.rows().saturating_mul(columns);
-        let (mut rows, mut scores) = (filled(cells, 0.0)?, filled(cells, 0.0)?);
-        model.each_score(run, sample, |row, score| {
-            let [values, scores] =
-                [&mut rows, &mut scores].map(|table| &mut table[row * columns..][..columns]);
+        for (row, (values, scores)) in
+            rows.chunks_mut(columns).zip(scores.chunks_mut(columns)).enumerate()
+        {
+            if row.is_multiple_of(ROWS_PER_REPORT) {
+                run.report(Stage::Preparing, row, sample.rows())?;
+            }
             sample.read_row(row, values);
-            scores.copy_from_slice(score);
             for edges @ &Edges { column, .. } in &self.bounded {
                 (values[column], scores[column]) = edges.open(values[column], scores[column]);
             }
-        })?;
+        }
         Ok([rows, scores])
     }
 
