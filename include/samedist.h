@@ -787,6 +787,8 @@ typedef struct samedist_model {
   const struct samedist_matrix *cdf;
   // With `cdf`, P(X < value) at each cell, which a model with discrete values needs. Else NULL.
   const struct samedist_matrix *cdf_below;
+  // With `scores`: the model has no edge but the options' bounds, so none is guessed at 0 or 1.
+  bool unbounded;
   // Gives P(X <= value).
   samedist_cdf function;
   // With `function`, gives P(X < value), which a model with discrete values needs. Else NULL.

@@ -50,7 +50,11 @@ Expected<Result> test_model(Function function, const Options &options, Matrix sa
   Error error = call(function, sample, parameters..., scores.data());
   if (error.status) return error;
   Matrix table(scores.data(), sample.rows, sample.columns);
-  return test_fit(samedist_goodness_of_fit, options, sample, table);
+  samedist_model model{};
+  model.size = sizeof model;
+  model.scores = &table;
+  model.unbounded = true;
+  return test_fit(samedist_model_test, options, sample, &model);
 }
 
 } // namespace detail

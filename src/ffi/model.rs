@@ -29,6 +29,8 @@ pub struct samedist_model {
     pub cdf: *const samedist_matrix,
     /// With `cdf`, P(X < value) at each cell, which a model with discrete values needs. Else NULL.
     pub cdf_below: *const samedist_matrix,
+    /// With `scores`: the model has no edge but the options' bounds, so none is guessed at 0 or 1.
+    pub unbounded: bool,
     /// Gives P(X <= value).
     pub function: samedist_cdf,
     /// With `function`, gives P(X < value), which a model with discrete values needs. Else NULL.
@@ -59,8 +61,9 @@ pub(super) unsafe fn with_model<T>(
                 Ok([below.unwrap_or(at), at])
             }
         });
+        let as_scores = if given.unbounded { Model::UnboundedScores } else { Model::Scores };
         let forms = [
-            matrix("scores", given.scores)?.map(Model::Scores),
+            matrix("scores", given.scores)?.map(as_scores),
             (given.components > 0).then_some(Model::FittedMixture(given.components)),
             matrix("cdf", given.cdf)?.map(|at| Model::Cdf { at, below }),
             function.as_ref().map(|function| Model::CdfFunction(function)),

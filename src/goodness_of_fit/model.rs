@@ -25,6 +25,8 @@ pub type CdfFunction<'a> = &'a dyn Fn(usize, f64) -> core::result::Result<[f64; 
 pub enum Model<'a> {
     /// The model's score at each row of the sample, in the sample's shape.
     Scores(Sample<'a>),
+    /// The same, for a model that is known to have no edge but those that the options give.
+    UnboundedScores(Sample<'a>),
     /// A function that gives the score. It runs on the calling thread.
     Function(ScoreFunction<'a>),
     /// The same, for a function that can fail. Its first error ends the test, with the kind
@@ -91,7 +93,9 @@ impl Model<'_> {
             // A cell that a function forgets must not keep the last row's value.
             score.fill(f64::NAN);
             match self {
-                Self::Scores(scores) => scores.read_row(row, &mut score),
+                Self::Scores(scores) | Self::UnboundedScores(scores) => {
+                    scores.read_row(row, &mut score)
+                }
                 _ => sample.read_row(row, &mut point),
             }
             let failure = |cause| Error::new(ErrorKind::Model, cause).about("model").in_row(row);
@@ -117,7 +121,9 @@ impl Model<'_> {
     pub(super) fn check_shape(&self, sample: Sample) -> Result<()> {
         let columns = sample.columns();
         let dimension = match self {
-            Self::Scores(scores) => return check_beside(sample, "scores", *scores),
+            Self::Scores(scores) | Self::UnboundedScores(scores) => {
+                return check_beside(sample, "scores", *scores);
+            }
             Self::FittedMixture(_) => {
                 return Err(Error::new(
                     ErrorKind::Option,

@@ -97,6 +97,7 @@ const CODED_LEVELS: usize = 256;
 const IDENTIFIER_SHARE: f64 = 0.9;
 
 impl Encoding {
+    #[inline(always)] // So that firmware, which describes no columns, holds none of their checks.
     pub fn fit(
         run: &Run,
         pool: Pool,
@@ -104,7 +105,19 @@ impl Encoding {
         scale: Scale,
         coding: Coding,
     ) -> Result<Self> {
-        check_columns(pool, columns, coding)?;
+        if !columns.is_empty() {
+            check_columns(pool, columns, coding)?;
+        }
+        Self::fit_checked(run, pool, columns, scale, coding)
+    }
+
+    fn fit_checked(
+        run: &Run,
+        pool: Pool,
+        columns: &[Column],
+        scale: Scale,
+        coding: Coding,
+    ) -> Result<Self> {
         let (rows, linear) = (pool.rows(), coding == Coding::Linear);
         let surveys = survey(run, pool, columns, !linear)?;
         let chosen = run.stream(Purpose::Scaling, 0).subset(rows, SCALING_ROWS)?;
@@ -290,7 +303,7 @@ pub(crate) fn check_finite(run: &Run, argument: &'static str, sample: Sample) ->
 
 fn check_columns(pool: Pool, columns: &[Column], coding: Coding) -> Result<()> {
     let most_levels = columns.iter().filter_map(|column| Some(column.levels?.len())).max();
-    let error = if !columns.is_empty() && columns.len() != pool.columns() {
+    let error = if columns.len() != pool.columns() {
         Error::new(ErrorKind::Shape, "{} columns are described, but the data has {}")
             .with([columns.len(), pool.columns()])
     } else if most_levels.is_some() && coding == Coding::Linear {

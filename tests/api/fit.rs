@@ -1,7 +1,7 @@
 //! The default test of fit holds its level on awkward models, and says what is wrong.
 
 use crate::common::{Draws, Table, assert_level, rate, standard_normal_score};
-use samedist::goodness_of_fit::{Model, auto};
+use samedist::goodness_of_fit::{Gaussian, Model, auto};
 use samedist::{Bounds, Change, ErrorKind, Note, Options, Outcome};
 
 const NORMAL: Model = Model::Function(&standard_normal_score);
@@ -146,4 +146,20 @@ fn scores_with_the_wrong_sign_get_a_note() {
     let x = Draws::new(8).normals(200, 3);
     let has_note = |score| against(&x, score, &strict()).notes.contains(&Note::ScoresReversed);
     assert!(has_note(|cell| cell) && !has_note(|cell| -3.0 * cell));
+}
+
+#[test]
+fn values_that_were_rounded_onto_an_edge_fit_and_a_point_mass_there_does_not() {
+    let waits = Draws::new(9).table(20_000, 1, |draws, _| -draws.uniform().ln());
+    let rounded = waits.map(|cell, _| (10.0 * cell).round() / 10.0);
+    assert!(!against(&rounded, |_| -1.0, &strict()).rejected());
+    let clipped = waits.map(|cell, _| (cell - 0.02).max(0.0));
+    assert!(against(&clipped, |_| -1.0, &strict()).rejected());
+}
+
+#[test]
+fn a_normal_model_is_known_to_have_no_edge() {
+    let sizes = Draws::new(10).normals(300, 1).map(|cell, _| cell.abs());
+    let normal = Gaussian::new(&[0.0], &[1.0]).unwrap();
+    assert!(auto(sizes.sample(), Model::Gaussian(&normal), &strict()).unwrap().rejected());
 }

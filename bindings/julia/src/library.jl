@@ -74,6 +74,7 @@ Base.@kwdef struct CModel
     components::Csize_t = 0
     cdf::Ptr{CMatrix} = C_NULL
     cdf_below::Ptr{CMatrix} = C_NULL
+    unbounded::Bool = false
 end
 
 mutable struct CFrame

@@ -188,7 +188,8 @@ end
 "The C form of a model with these `tables`, whose sources name its fields."
 function c_model!(kept::Vector{Any}, model, tables::Vector{Conformed})
     model isa FittedMixture && return CModel(; components=whole(:components, model.components))
-    return CModel(; (Symbol(table.source) => keep!(kept, [table.cells]) for table in tables)...)
+    fields = (Symbol(table.source) => keep!(kept, [table.cells]) for table in tables)
+    return CModel(; unbounded=model isa BuiltInModel, fields...)
 end
 
 function whole(name::Symbol, value::Integer)::Csize_t

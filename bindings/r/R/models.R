@@ -47,7 +47,7 @@ given_model <- function(score, cdf, cdf_below, args, discrete) {
 }
 
 # What the core takes: the `components` of a mixture to fit, or tables in the shape of the frame's
-# sample, which are `scores`, or `cdf` and perhaps `cdf_below`.
+# sample, which are `scores`, or `cdf` and perhaps `cdf_below`. A built-in model is `unbounded`.
 model_for <- function(frame, table, model) {
   if (inherits(model, "samedist_fitted_mixture")) {
     return(unclass(model))
@@ -57,7 +57,8 @@ model_for <- function(frame, table, model) {
   } else {
     list(scores = scores_for(frame, table, model))
   }
-  Map(function(numbers, source) beside(frame, numbers, source), tables, names(tables))
+  tables <- Map(function(numbers, source) beside(frame, numbers, source), tables, names(tables))
+  c(tables, list(unbounded = inherits(model, "samedist_model")))
 }
 
 scores_for <- function(frame, table, score) {

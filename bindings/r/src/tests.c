@@ -54,7 +54,8 @@ static const samedist_model *as_model(SEXP list) {
                             .scores = cells_of(list, "scores"),
                             .components = Rf_isNull(count) ? 0 : (size_t)Rf_asReal(count),
                             .cdf = cells_of(list, "cdf"),
-                            .cdf_below = cells_of(list, "cdf_below")};
+                            .cdf_below = cells_of(list, "cdf_below"),
+                            .unbounded = Rf_asLogical(element(list, "unbounded")) == TRUE};
   return model;
 }
 

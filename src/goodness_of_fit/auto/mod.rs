@@ -90,12 +90,14 @@ pub fn auto(sample: Sample, model: Model, options: &Options) -> Result<Outcome> 
     staged(options, |options| {
         let run = options.start(&DEFINITION, &[("sample", sample)])?;
         let support = match model {
-            Model::FittedMixture(_) if options.bounds.is_empty() => Support::default(),
-            Model::FittedMixture(_) => {
+            Model::FittedMixture(_) if !options.bounds.is_empty() => {
                 let cause = "a mixture of normal distributions has none";
                 return Err(Error::new(ErrorKind::Option, cause).about("bounds"));
             }
-            _ => Support::find(&run, sample, options.bounds)?,
+            Model::Scores(_) | Model::Function(_) | Model::TryFunction(_) => {
+                Support::find(&run, sample, options.bounds, true)?
+            }
+            _ => Support::find(&run, sample, options.bounds, false)?,
         };
         let mut outcome = if support.is_passed() {
             outside::outcome(&run, DEFINITION.method(), sample, model, options)?

@@ -7,6 +7,7 @@
 
 use crate::report::observation::Fact;
 use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::random::{Purpose, Stream};
 use crate::runtime::workers::{Run, Stage};
 use crate::{Bounds, Error, ErrorKind, Result, Sample};
 use alloc::vec::Vec;
@@ -23,6 +24,8 @@ const ABRUPTLY_NEAR: f64 = 10.0;
 const OTHER_END: f64 = 3.0;
 /// The same for a bound that is given, whatever the rows. One farther off would change only the rounding.
 const WITHIN_SIGHT: f64 = 100.0;
+/// Past so many steps from an edge, a step is under a twentieth on the log scale.
+const BLURRED_STEPS: f64 = 20.5;
 const ROWS_PER_REPORT: usize = 4096;
 
 /// The least, the greatest and the mean of a column.
@@ -69,33 +72,41 @@ fn slack(bound: f64) -> f64 {
 struct Edges {
     column: usize,
     edges: [Option<f64>; 2],
-    /// What a value on an edge is taken to be from it: half as far as the nearest that is not.
-    least: [f64; 2],
+    /// For an edge that some value is on, the distance to the nearest that is not. Otherwise 0.
+    steps: [f64; 2],
 }
 
 impl Edges {
-    fn new(sample: Sample, column: usize, edges: [Option<f64>; 2]) -> Self {
-        let least = |side: usize| {
-            let Some(edge) = edges[side] else { return 0.0 };
+    fn new(sample: Sample, column: usize, edges: [Option<f64>; 2], extent: &Extent) -> Self {
+        let step = |side: usize| {
+            let is_touched = |edge: &f64| (extent.ends[side] - edge).abs() <= slack(*edge);
+            let Some(edge) = edges[side].filter(is_touched) else { return 0.0 };
             let distances = (0..sample.rows()).map(|row| (sample.get(row, column) - edge).abs());
-            0.5 * distances.filter(|&distance| distance > 0.0).fold(f64::MAX, f64::min)
+            distances.filter(|&distance| distance > slack(edge)).fold(f64::MAX, f64::min)
         };
-        Self { column, edges, least: [0, 1].map(least) }
+        Self { column, edges, steps: [0, 1].map(step) }
+    }
+
+    /// A value's distance from one edge. Values on an edge were rounded, and a logarithm would magnify the
+    /// steps near it, so there each goes to a random place in its step.
+    fn distance(&self, side: usize, value: f64, stream: &mut Stream) -> Option<f64> {
+        let (distance, step) = ((value - self.edges[side]?).abs(), self.steps[side]);
+        let is_near = distance < BLURRED_STEPS * step;
+        let blur = if is_near { step * (stream.uniform() - 0.5) } else { 0.0 };
+        Some((distance + blur).abs().max(f64::MIN_POSITIVE))
     }
 
     /// A value and its score in the new variable, ln(distance to the low edge / that to the high one).
-    fn open(&self, value: f64, score: f64) -> (f64, f64) {
-        let below = self.edges[0].map(|low| (value - low).max(self.least[0]));
-        let above = self.edges[1].map(|high| (high - value).max(self.least[1]));
+    fn open(&self, value: f64, score: f64, stream: &mut Stream) -> (f64, f64) {
         // The new score is the old one times dx/dy, plus the slope of dx/dy.
-        match (below, above) {
-            (Some(below), Some(above)) => {
+        match [0, 1].map(|side| self.distance(side, value, stream)) {
+            [Some(below), Some(above)] => {
                 let share = below / (below + above);
-                (libm::log(below / above), score * share * above + 1.0 - 2.0 * share)
+                (libm::log(below) - libm::log(above), score * share * above + 1.0 - 2.0 * share)
             }
-            (Some(below), None) => (libm::log(below), score * below + 1.0),
-            (None, Some(above)) => (-libm::log(above), score * above - 1.0),
-            (None, None) => (value, score),
+            [Some(below), None] => (libm::log(below), score * below + 1.0),
+            [None, Some(above)] => (-libm::log(above), score * above - 1.0),
+            [None, None] => (value, score),
         }
     }
 
@@ -117,7 +128,8 @@ pub(super) struct Support {
 }
 
 impl Support {
-    pub fn find(run: &Run, sample: Sample, given: &[Bounds]) -> Result<Self> {
+    /// With `guesses`, a column that has no bounds may still be taken to have edges.
+    pub fn find(run: &Run, sample: Sample, given: &[Bounds], guesses: bool) -> Result<Self> {
         let given = by_column(given, sample.columns())?;
         let mut support = Self::default();
         for (column, (extent, given)) in extents(run, sample)?.iter().zip(given).enumerate() {
@@ -125,7 +137,8 @@ impl Support {
                 |side: usize, end: f64| extent.runs_up_to(side, end, WITHIN_SIGHT).then_some(end);
             let edges = match given {
                 Some([low, high]) => [in_sight(0, low), in_sight(1, high)],
-                None => extent.likely_edges(sample.rows() as f64),
+                None if guesses => extent.likely_edges(sample.rows() as f64),
+                None => [None; 2],
             };
             if let Some(fact) = given.and_then(|ends| outside(sample, column, ends, extent)) {
                 push(&mut support.facts, fact)?;
@@ -134,7 +147,7 @@ impl Support {
                 push(&mut support.facts, Fact::Bounded { column, edge })?;
             }
             if edges != [None; 2] {
-                push(&mut support.bounded, Edges::new(sample, column, edges))?;
+                push(&mut support.bounded, Edges::new(sample, column, edges, extent))?;
             }
         }
         Ok(support)
@@ -153,7 +166,7 @@ impl Support {
     pub fn open(&self, run: &Run, sample: Sample, scores: &[f64]) -> Result<[Vec<f64>; 2]> {
         let (mut rows, mut scores) =
             (filled(scores.len(), 0.0)?, collected(scores.iter().copied())?);
-        let columns = sample.columns();
+        let (columns, mut stream) = (sample.columns(), run.stream(Purpose::Rounding, 1));
         for (row, (values, scores)) in
             rows.chunks_mut(columns).zip(scores.chunks_mut(columns)).enumerate()
         {
@@ -162,7 +175,8 @@ impl Support {
             }
             sample.read_row(row, values);
             for edges @ &Edges { column, .. } in &self.bounded {
-                (values[column], scores[column]) = edges.open(values[column], scores[column]);
+                (values[column], scores[column]) =
+                    edges.open(values[column], scores[column], &mut stream);
             }
         }
         Ok([rows, scores])
@@ -232,11 +246,12 @@ fn an_opened_score_is_the_slope_of_the_opened_density() {
     // Any smooth log density will do.
     let (log_density, score) = (|x: f64| x.sin() - x * x, |x: f64| x.cos() - 2.0 * x);
     for edges in [[Some(-1.0), Some(3.0)], [Some(0.0), None], [None, Some(1.0)]] {
-        let edges = Edges { column: 0, edges, least: [0.0; 2] };
+        let edges = Edges { column: 0, edges, steps: [0.0; 2] };
         let slope = |f: &dyn Fn(f64) -> f64, at: f64| (f(at + 1e-4) - f(at - 1e-4)) / 2e-4;
         let opened_density =
             |y: f64| log_density(edges.close(y)) + slope(&|y| edges.close(y), y).ln();
-        let (y, opened_score) = edges.open(0.3, score(0.3));
+        let (y, opened_score) =
+            edges.open(0.3, score(0.3), &mut Stream::new(0, Purpose::Rounding, 0));
         assert_close(edges.close(y), 0.3, 1e-12);
         assert_close(opened_score, slope(&opened_density, y), 1e-5);
     }
