@@ -1,8 +1,8 @@
 //! Does a sample fit a model?
 //!
 //! The model enters through its score, the gradient of its log density, so it needs no
-//! normalising constant. Its density must be smooth, and fall to 0 at any edge of its support.
-//! Or it enters through each column's distribution function, continuous or discrete.
+//! normalising constant. Its density must be smooth. Only [`auto()`] allows for a hard edge, or takes
+//! each column's distribution function instead, continuous or discrete.
 //!
 //! **The model must not have been fitted to the rows being tested**, or the p-value is wrong.
 //! [`Model::FittedMixture`] is the exception: it allows for its own fit.
