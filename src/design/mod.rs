@@ -4,6 +4,7 @@
 //! [`Series`](units::Series), and each sample's slow cosine coefficients give its null.
 
 pub(crate) mod band;
+pub(crate) mod key;
 mod memory;
 pub(crate) mod order;
 pub(crate) mod prepared;

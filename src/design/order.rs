@@ -53,7 +53,7 @@ impl Order {
             table.columns().any(|column| is_in_order(column, &rows[sample.clone()]))
         };
         if units.samples().any(has_key) {
-            remembers = memory_in(&|rows| unsorted(run, table, rows, two_variables))?;
+            remembers = memory_in(&|rows| unsorted::<1>(run, table, rows, two_variables))?;
         }
         Ok((if remembers.contains(&true) { Self::Series } else { Self::Sorted }, remembers))
     }

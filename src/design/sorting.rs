@@ -56,7 +56,7 @@ fn breaks_ties(column: Cells, rows: &[u32], key: &[f32]) -> bool {
 
 /// Whether a column that is in order could be the time. Sorted uniform draws could, and the safe
 /// reading is that they are.
-fn is_clock(column: Cells, rows: &[u32]) -> bool {
+pub(super) fn is_clock(column: Cells, rows: &[u32]) -> bool {
     keeps_pace(column, rows) || ticks_evenly(column, rows)
 }
 
@@ -93,7 +93,7 @@ fn ticks_evenly(column: Cells, rows: &[u32]) -> bool {
 }
 
 /// The places where a column differs from the row before.
-fn changes(column: Cells, rows: &[u32]) -> impl Iterator<Item = usize> {
+pub(super) fn changes(column: Cells, rows: &[u32]) -> impl Iterator<Item = usize> {
     (1..rows.len()).filter(move |&place| column.at(rows[place]) != column.at(rows[place - 1]))
 }
 
@@ -140,7 +140,7 @@ fn straighten(values: &mut [f32], key: &[f32]) {
 
 /// The probes of a sample, less what its sorting explains. `clocks_are_keys` where the question is
 /// whether one column depends on another, so that a trend in time is an answer.
-pub(super) fn unsorted(
+pub(super) fn unsorted<const FEWEST_PIECES: usize>(
     run: &Run,
     table: Table,
     rows: &[u32],
@@ -160,7 +160,8 @@ pub(super) fn unsorted(
         key.iter_mut()
             .zip(group)
             .for_each(|(key, &row)| *key = found.map_or(0.0, |key| key.at(row)));
-        let pieces = found.map_or(1, |_| (libm::sqrtf(count as f32) as usize / STIFFNESS).max(1));
+        let pieces = found
+            .map_or(1, |_| (libm::sqrtf(count as f32) as usize / STIFFNESS).max(FEWEST_PIECES));
         let detrend = |values: &mut [f32]| {
             let length = count.div_ceil(pieces);
             values.chunks_mut(length).zip(key.chunks(length)).for_each(|(v, k)| straighten(v, k));

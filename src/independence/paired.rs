@@ -1,6 +1,7 @@
 //! The first steps of every independence test: check, code and scale each variable on its own.
 
-use crate::design::{RowFacts, prepared::Prepared, units::Units};
+use crate::design::prepared::{Prepared, Table};
+use crate::design::{RowFacts, key, order::Order, units::Units};
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::optimize::Variable;
@@ -71,7 +72,14 @@ impl<'a> Paired<'a> {
         let rows = [encodings[0].encode(&run, pools[0])?, encodings[1].encode(&run, pools[1])?];
         let prepared = [0, 1]
             .map(|side| Prepared { rows: rows[side].view(), features: &encodings[side].features });
-        let (units, facts) = options.units(&run, &prepared, x.rows())?;
+        let (mut units, mut facts) = options.units(&run, &prepared, x.rows())?;
+        // A curve in a sorted column looks like memory, so the default reads such rows again.
+        let may_be_sorted =
+            method == Method::IndependenceAuto && facts.order == Order::Series && !units.grouped();
+        if may_be_sorted && key::explains_order(&run, Table(&prepared), &units.rows)? {
+            units = Units::independent(x.rows(), x.rows())?;
+            facts = RowFacts { order: Order::Sorted, ..RowFacts::default() };
+        }
         Ok(Self { method, options, run, columns, encodings, rows, units, facts })
     }
 

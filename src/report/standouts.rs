@@ -2,12 +2,12 @@
 
 use super::contrast::contrast;
 use super::figures::{column_figure, leading_columns, pair_figure};
-use super::findings::{Change, Direction, Pair};
+use super::findings::{Change, Direction, Note, Pair};
 use super::subject::Report;
 use crate::method::description::Question;
 use crate::table::{encoding::Reading, precision::Format};
 use crate::text::{listed, number};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// Lines of each list, so that all three fit a screen.
 const COLUMNS: usize = 8;
@@ -15,6 +15,8 @@ const PAIRS: usize = 5;
 const DIRECTIONS: usize = 3;
 /// Two digits would show a smaller weight roughly, or as 0.
 const PLAIN_WEIGHT: f64 = 0.1;
+/// From this strength, one column explains a quarter of another, which a reader would see in a plot.
+const STRONG: f64 = 0.5;
 
 /// One line, before the names are padded to one width.
 struct Line {
@@ -75,11 +77,50 @@ impl Report<'_> {
         let names =
             |columns: &[usize]| listed(columns.iter().map(|&column| self.short_name(column)));
         lines.extend((!unshown.is_empty()).then(|| format!("{}: {}", self.also(), names(unshown))));
-        lines.extend((!others.is_empty()).then(|| match shown {
-            [] => self.no_column(others.len()).into(),
-            _ => format!("{} in {}", self.nothing_found(), names(&others)),
-        }));
+        if shown.is_empty() && !others.is_empty() {
+            lines.push(self.no_column(others.len()).into());
+        }
+        lines.extend(self.unconfirmed());
+        let weak =
+            Vec::from_iter(others.into_iter().filter(|&column| !self.is_unconfirmed(column)));
+        if !shown.is_empty() && !weak.is_empty() {
+            lines.push(format!("{} in {}", self.nothing_found(), names(&weak)));
+        }
         lines
+    }
+
+    /// Whether a column is strongly related in these rows, which were read as a series, and is not named.
+    fn is_unconfirmed(&self, column: usize) -> bool {
+        let report = &self.outcome.columns[column];
+        let is_strong = report.strength.is_some_and(|strength| strength >= STRONG);
+        let is_series = self.outcome.notes.contains(&Note::TakenAsSeries);
+        self.question() == Question::Independence
+            && is_series
+            && is_strong
+            && report.change.is_none()
+    }
+
+    /// Those columns, the strongest first, and how to overrule the reading.
+    pub(super) fn unconfirmed(&self) -> Vec<String> {
+        let (reports, lone) = (&self.outcome.columns, self.lone_column());
+        let is_listed = |&column: &usize| self.is_unconfirmed(column) && Some(column) != lone;
+        let mut columns = Vec::from_iter((0..reports.len()).filter(is_listed));
+        if columns.is_empty() {
+            return Vec::new();
+        }
+        let strength = |column: usize| reports[column].strength.unwrap_or(0.0);
+        columns.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
+        let entry =
+            |&column: &usize| format!("{} ({:.2})", self.short_name(column), strength(column));
+        let entries = listed(columns.iter().map(entry));
+        let partner = lone.map_or("the other variable".into(), |lone| self.short_name(lone));
+        let setting = self.dialect().setting("block_length", "1");
+        vec![
+            format!("strongly related to {partner} in these rows (strength): {entries}"),
+            format!(
+                "so few independent rows cannot confirm that; if all are independent, give {setting}"
+            ),
+        ]
     }
 
     fn column_line(&self, column: usize, partner: Option<usize>) -> Option<Line> {

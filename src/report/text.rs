@@ -42,7 +42,7 @@ impl fmt::Display for Report<'_> {
         page.section("Seen", self.observations());
         page.gap();
         page.section("Size", self.size());
-        // Without a rejection, whatever stands out is noise.
+        // Without a rejection, whatever stands out is noise, unless a series has hidden it.
         if outcome.rejected() {
             let names_columns = !outcome.locations.is_empty()
                 || outcome.columns.iter().any(|column| column.p_value.is_some());
@@ -52,6 +52,8 @@ impl fmt::Display for Report<'_> {
             page.section("Pairs", self.pairs());
             page.section("Where", self.places(&telling));
             page.section("Rows", self.rows());
+        } else {
+            page.section("Columns", self.unconfirmed());
         }
         page.gap();
         let columns =
@@ -184,7 +186,8 @@ impl Report<'_> {
         );
         let cause = match self.question() {
             Question::GoodnessOfFit => "for this model and size",
-            _ => "on data of this size",
+            Question::Independence => "on these rows",
+            Question::TwoSample => "on data of this size",
         };
         lines.extend((!unused.is_empty()).then(|| format!("not run {cause}: {unused}")));
         let tested = outcome.row_tested.iter().filter(|&&tested| tested).count();

@@ -192,3 +192,47 @@ fn any_few_rows_get_an_answer_however_they_are_read() {
         }
     }
 }
+
+#[test]
+fn sorting_by_a_column_hides_no_curve_and_a_clock_explains_no_series() {
+    let mut draws = Draws::new(11);
+    let mut sorted = Vec::from_iter((0..60).map(|_| draws.normal().exp()));
+    sorted.sort_by(f64::total_cmp);
+    let clock = || column((0..60).map(|tick| f64::from(tick) / 15.0));
+    for (x, turn) in [(column(sorted), 1.0), (clock(), 2.0)] {
+        let y = from_rows(&x, |row| (row[0] - turn).abs().min(2.0) + 0.2 * draws.normal());
+        for found in [auto(&x, &y, &Options::default()), auto(&y, &x, &Options::default())] {
+            assert!(found.rejected() && found.notes.contains(&Note::TakenAsSorted), "{found}");
+        }
+    }
+    let found = auto(&clock(), &walk(&mut draws, 60), &Options::default());
+    assert!(found.notes.contains(&Note::TakenAsSeries), "{found}");
+}
+
+#[test]
+fn the_report_names_strong_columns_that_a_series_cannot_confirm() {
+    let mut draws = Draws::new(12);
+    let mut trend = || column((0..200).map(|row| f64::from(row) + 10.0 * draws.normal()));
+    let found = auto(&trend(), &trend(), &Options { alpha: 0.001, ..Options::default() });
+    let (text, strength) = (found.to_string(), found.columns[0].strength.unwrap());
+    assert!(!found.rejected() && strength > 0.9, "{text}");
+    assert!(
+        text.contains("strongly related") && text.contains(&format!("({strength:.2})")),
+        "{text}"
+    );
+    assert!(text.contains("cannot confirm") && text.contains("not run on these rows"), "{text}");
+}
+
+#[test]
+fn a_lone_column_is_the_response_on_either_side() {
+    let mut draws = Draws::new(13);
+    let features = draws.normals(2000, 2);
+    let target =
+        from_rows(&features, |row| row[0] * row[0] + (0.7 * row[1]).exp() * draws.normal());
+    let last = auto(&features, &target, &Options::default());
+    let first = auto(&target, &features, &Options::default());
+    for reports in [&last.columns[..2], &first.columns[1..]] {
+        let forms = [reports[0].change, reports[1].change];
+        assert_eq!(forms, [Some(Change::Related), Some(Change::Spread)]);
+    }
+}

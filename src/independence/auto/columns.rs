@@ -28,8 +28,10 @@ struct Candidate {
 }
 
 /// The strength and the form of each candidate.
-fn describe(run: &Run, numbering: Numbering, candidates: &[Candidate]) -> Result<Vec<Pair>> {
-    let variables @ [x, y] = numbering.variables;
+fn describe(run: &Run, verdicts: &Verdicts, candidates: &[Candidate]) -> Result<Vec<Pair>> {
+    let variables @ [x, y] = verdicts.numbering.variables;
+    // A lone column is the target that the others are screened against, on whichever side it is.
+    let response = usize::from(verdicts.is_lone != [true, false]);
     let cells = x.rows.rows as f64 * (x.features.len() + y.features.len()) as f64;
     let affordable = (MEASURED_SHARE * cells / candidates.len().max(1) as f64) as usize;
     let mut stream = run.stream(Purpose::Split, 1);
@@ -47,7 +49,7 @@ fn describe(run: &Run, numbering: Numbering, candidates: &[Candidate]) -> Result
         let subjects =
             [0, 1].map(|side| Subject { variable: &variables[side], feature: [x, y][side] });
         let relation = Relation::new(subjects, &rows)?;
-        let change = relation.form([of_x, of_y], correlation);
+        let change = relation.form([of_x, of_y], correlation, response);
         Ok(Pair { columns, p_value, change, strength: Some(relation.strength()) })
     })
 }
@@ -142,17 +144,18 @@ pub(super) fn report(
     let verdicts = Verdicts::new(numbering, findings, levels, max_t, outcome)?;
     let mut candidates = verdicts.candidates(findings)?;
     candidates.retain(|pair| pair.columns.iter().all(|&column| outcome.columns[column].is_used()));
-    let mut pairs = describe(run, numbering, &candidates)?;
+    let mut pairs = describe(run, &verdicts, &candidates)?;
     let is_left_out = |pair: &Pair| pair.p_value > verdicts.alpha;
     pairs.sort_unstable_by(|a, b| {
         let by_strength = b.strength.unwrap_or(0.0).total_cmp(&a.strength.unwrap_or(0.0));
         is_left_out(a).cmp(&is_left_out(b)).then(by_strength).then(a.columns.cmp(&b.columns))
     });
-    // A column's first pair has the last word.
+    // A column has the form of its first pair, and the strength of its strongest, named or not.
     for pair in pairs.iter().rev() {
         for column in pair.columns {
             let report = &mut outcome.columns[column];
-            (report.strength, report.change) = (pair.strength, Some(pair.change));
+            report.strength = pair.strength.into_iter().chain(report.strength).reduce(f64::max);
+            report.change = Some(pair.change);
         }
     }
     for (column, report) in outcome.columns.iter_mut().enumerate().filter(|at| at.1.is_used()) {

@@ -271,7 +271,8 @@ impl Relation {
 
     /// The form, where the product of these `functions`, with this `correlation`, has the most evidence.
     /// That decides a weak relation. A strong one shows in many products, so its shares decide.
-    pub fn form(&self, functions: [Function; 2], correlation: f32) -> Change {
+    /// `response` is the side whose spread is in question.
+    pub fn form(&self, functions: [Function; 2], correlation: f32, response: usize) -> Change {
         let curve = self.levels[0].max(self.levels[1]);
         let size = self.sizes[0].max(self.sizes[1]);
         let most = curve.max(size);
@@ -293,8 +294,8 @@ impl Relation {
                 _ => Change::Related,
             };
         }
-        // Y is taken as the result. If only X is a number, it is.
-        let side = usize::from(self.numeric[1]);
+        // Only a number has a spread.
+        let side = if self.numeric[response] { response } else { 1 - response };
         let by_size = functions[side].is_size() || self.sizes[side] > self.levels[1 - side];
         let is_spread = self.numeric[side]
             && by_size
