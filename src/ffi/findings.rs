@@ -43,7 +43,7 @@ pub enum samedist_change {
     SAMEDIST_CHANGE_LIGHT_TAILS = 14,
     /// The sample stops where the model goes on.
     SAMEDIST_CHANGE_CUT_OFF = 15,
-    /// The sample has values that the model cannot give.
+    /// The sample has values that the model all but rules out.
     SAMEDIST_CHANGE_OUT_OF_RANGE = 16,
     SAMEDIST_CHANGE_WRONG_SHAPE = 17,
     /// Two columns go together more, or against each other less, than in the model.

@@ -134,7 +134,7 @@ impl Model<'_> {
             Self::Cdf { .. } | Self::CdfFunction(_) => {
                 let cause =
                     "a distribution function gives no scores; only the method auto takes it";
-                return Err(Error::new(ErrorKind::Option, cause).about("model"));
+                return Err(Error::new(ErrorKind::Option, cause).about("method"));
             }
             Self::Function(_) | Self::TryFunction(_) => columns,
             Self::Gaussian(gaussian) => gaussian.mean.len(),

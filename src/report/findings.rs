@@ -88,7 +88,7 @@ pub enum Change {
     LightTails,
     /// The sample stops where the model goes on.
     CutOff,
-    /// The sample has values that the model cannot give.
+    /// The sample has values that the model all but rules out.
     OutOfRange,
     /// The sample has another shape than the model.
     WrongShape,
@@ -148,7 +148,7 @@ impl Change {
             Self::HeavyTails => "too heavy in the tails",
             Self::LightTails => "too light in the tails",
             Self::CutOff => "cut off where the model goes on",
-            Self::OutOfRange => "has values that the model cannot give",
+            Self::OutOfRange => "has values that the model all but rules out",
             Self::WrongShape => "another shape than the model's",
             Self::CorrelationTooHigh => "correlation too high",
             Self::CorrelationTooLow => "correlation too low",

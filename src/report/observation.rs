@@ -18,7 +18,7 @@ pub(crate) enum Fact {
     /// So many `rows` of a column lie where the model has no mass. The first is `row`, with `value`.
     OutOfRange { column: usize, rows: usize, row: usize, value: f64 },
     /// A column has many ties, though its distribution function was given as continuous.
-    Tied { column: usize },
+    Tied { column: usize, lacks_below: bool },
     /// A column runs up against `edge`, which was taken for the model's own.
     Bounded { column: usize, edge: f64 },
 }
@@ -42,7 +42,7 @@ impl Observation {
             Fact::Storage { column, .. }
             | Fact::Rounded { column, .. }
             | Fact::OutOfRange { column, .. }
-            | Fact::Tied { column }
+            | Fact::Tied { column, .. }
             | Fact::Bounded { column, .. } => Some(column),
         }
     }
@@ -82,12 +82,15 @@ impl fmt::Display for Observation {
                 write!(f, "The values are rounded to steps of {step}, and so were the model's.")
             }
             Fact::OutOfRange { rows: 1, value, .. } => {
-                write!(f, "The value {value} lies outside the model's range.")
+                write!(f, "The value {value} lies where the model has no probability, or next to none.")
             }
             Fact::OutOfRange { rows, value, .. } => {
-                write!(f, "{rows} values lie outside the model's range, and the first is {value}.")
+                write!(f, "{rows} values lie where the model has no probability, or next to none. The first is {value}.")
             }
-            Fact::Tied { .. } => f.write_str(
+            Fact::Tied { lacks_below: false, .. } => {
+                f.write_str("Many values are tied, but the model was given as a continuous one.")
+            }
+            Fact::Tied { lacks_below: true, .. } => f.write_str(
                 "Many values are tied. If the model is discrete, this test is wrong without its distribution function just below each value.",
             ),
             Fact::Bounded { edge, .. } => {

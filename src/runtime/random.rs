@@ -39,8 +39,16 @@ fn mix(value: u64) -> u64 {
 
 impl Stream {
     pub fn new(seed: u64, purpose: Purpose, index: usize) -> Self {
-        let high = mix(mix(mix(seed) ^ purpose as u64) ^ index as u64);
+        Self::from_state(mix(mix(mix(seed) ^ purpose as u64) ^ index as u64))
+    }
+
+    fn from_state(high: u64) -> Self {
         Self(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(mix(high))))
+    }
+
+    /// One that depends on `values` too, so that one seed does not add the same noise to all data.
+    pub fn keyed(mut self, values: impl Iterator<Item = f64>) -> Self {
+        Self::from_state(values.fold(self.bits(), |state, value| mix(state ^ value.to_bits())))
     }
 
     #[inline(always)]

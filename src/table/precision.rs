@@ -74,10 +74,17 @@ impl Storage {
     /// The gap between neighbouring stored numbers of this size.
     pub fn step(self, size: f64) -> f64 {
         let relative = if self.single { f32::EPSILON.into() } else { f64::EPSILON };
+        // Near 0, where numbers underflow, the gaps stop shrinking.
+        let least = if self.single { 0f32.next_up().into() } else { 0f64.next_up() };
         // Significant digits hold 0 exactly.
         let format =
             self.format.filter(|format| size != 0.0 || matches!(format, Format::Decimals(_)));
-        format.map_or(0.0, |format| format.step(size)).max(relative * size.abs())
+        format.map_or(0.0, |format| format.step(size)).max(relative * size.abs()).max(least)
+    }
+
+    /// The size under which a number may have become 0.
+    pub fn underflow(self) -> f64 {
+        if self.single { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE }
     }
 
     /// With the fewest decimals that hold every one of `cells`.

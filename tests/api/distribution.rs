@@ -188,6 +188,70 @@ fn a_value_that_the_model_cannot_give_is_named() {
 }
 
 #[test]
+fn the_places_in_a_step_reject_nothing_by_themselves() {
+    let coin = |chance: f64| {
+        move |x: f64| if x == 0.0 { [0.0, 1.0 - chance] } else { [1.0 - chance, 1.0] }
+    };
+    let zeros = Table { cells: vec![0.0; 200], columns: 1 };
+    for seed in 0..40 {
+        assert!(
+            !by_function(&zeros, coin(0.0), &Options { seed, ..Options::default() }).rejected()
+        );
+    }
+    assert_level("one seed", DRAWS, |draws, options| {
+        let flips = draws.table(200, 1, |draws, _| f64::from(draws.uniform() < 0.01));
+        by_function(&flips, coin(0.01), &Options { seed: 0, ..options }).rejected()
+    });
+    // 8 events or more have a chance of 0.001.
+    let eight =
+        Table { cells: Vec::from_iter((0..200).map(|row| f64::from(row % 25 == 0))), columns: 1 };
+    let options = Options { dependence: Dependence::Independent, ..Options::default() };
+    assert_eq!(by_function(&eight, coin(0.01), &options).columns[0].change, Some(Change::TooHigh));
+}
+
+#[test]
+fn a_value_on_the_edge_is_no_misfit_but_a_point_mass_is() {
+    let (options, draws) = (&Options::default(), &mut Draws::new(6));
+    let at_floor = |sample: &Table, power: f64| {
+        let cdf = |value: f64| value.clamp(0.0, 1.0).powf(power);
+        [
+            by_function(sample, |value| [cdf(value); 2], options),
+            by_values(sample, cdf, options).unwrap(),
+        ]
+        .map(|outcome| outcome.at_floor())
+    };
+    let underflowing = draws.table(5000, 1, |draws, _| draws.uniform().powi(125));
+    assert!(underflowing.cells.contains(&0.0));
+    assert_eq!(at_floor(&underflowing, 0.008), [false; 2]);
+    let single = underflowing.map(|value, _| f64::from(value as f32));
+    assert_eq!(at_floor(&single, 0.008), [false; 2]);
+    let mut uniform = draws.table(300, 1, |draws, _| draws.uniform());
+    uniform.cells[..2].copy_from_slice(&[0.0, 1.0]);
+    assert_eq!(at_floor(&uniform, 1.0), [false; 2]);
+    assert_eq!(at_floor(&uniform.map(|value, _| value.cbrt()), 3.0), [true; 2]);
+    uniform.cells[2..4].fill(0.0);
+    assert_eq!(at_floor(&uniform, 1.0), [true; 2]);
+}
+
+#[test]
+fn locations_differ_and_lie_in_named_columns() {
+    let draws = &mut Draws::new(7);
+    let cut = draws.table(500, 1, |draws, _| {
+        std::iter::repeat_with(|| draws.normal()).find(|z| *z > -1.0).unwrap()
+    });
+    let found = against_normal(&cut, &Options::default()).locations;
+    assert!((1..found.len()).all(|at| found[..at].iter().all(|old| old.point != found[at].point)));
+    for _ in 0..20 {
+        let sample =
+            draws.normals(200, 6).map(|z, column| z + if column == 0 { 0.25 } else { 0.0 });
+        let Outcome { columns, locations, .. } = against_normal(&sample, &Options::default());
+        let is_shown = |at: usize| locations.iter().any(|found| !found.point[at].is_nan());
+        let names_none = columns.iter().all(|column| column.change.is_none());
+        assert!(names_none || (0..6).all(|at| columns[at].change.is_some() || !is_shown(at)));
+    }
+}
+
+#[test]
 fn a_discrete_model_given_as_continuous_is_not_silently_rejected() {
     let (options, sample) = (&Options::default(), counts(&mut Draws::new(4), 200, 3.0));
     let error = by_values(&sample, |value| poisson(value)[1], options).unwrap_err();

@@ -9,7 +9,7 @@ use crate::{files, plot, progress};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use samedist::goodness_of_fit::Model;
-use samedist::table::{Choice, Field, Frame, Table};
+use samedist::table::{Choice, Field, Frame, Names, Table};
 use samedist::text::number;
 use samedist::{ErrorKind, Locations, Method, Options, Outcome, Report};
 use samedist_cli::table::{self, Command, File, Format, Request};
@@ -88,8 +88,14 @@ impl Common {
         self.read_from(file, &files::name(path), files::open(path)?, self.choice())
     }
 
-    /// Reads numbers that go with the data's columns.
-    pub fn read_beside(&self, path: &Path, fields: &[Field], all: bool) -> Result<Table<'static>> {
+    /// Reads numbers that go with the data's columns. Given the `names` in the data's file, chosen
+    /// or not, it may have no other columns to spare.
+    pub fn read_beside(
+        &self,
+        path: &Path,
+        fields: &[Field],
+        names: Option<&Names>,
+    ) -> Result<Table<'static>> {
         // These flags describe the data, whose layout may differ.
         let format = &Format { skip: 0, header: None, separator: None, ..self.format.clone() };
         let (labels, wanted) = &names_by_kind(fields);
@@ -103,6 +109,10 @@ impl Common {
                 memory_limit: self.options().memory_limit,
             },
         )?;
+        let is_foreign = |name: &String| {
+            names.is_some_and(|names| !name.is_empty() && !names.list().contains(name))
+        };
+        let all = table.names().list().iter().any(is_foreign);
         Ok(table.conform_beside(fields, all, &Command)?)
     }
 
@@ -111,7 +121,7 @@ impl Common {
         let options = self.options();
         let (data, (model, words)) = (&job.frame, job.model.unzip());
         let path = self.testing.locations_file.as_ref();
-        let given = path.map(|path| self.read_beside(path, &data.fields, false)).transpose()?;
+        let given = path.map(|path| self.read_beside(path, &data.fields, None)).transpose()?;
         let locations =
             given.as_ref().map_or(options.locations, |table| Locations::Given(table.sample()));
         let options = Options { locations, ..options };

@@ -66,7 +66,7 @@ impl Arguments {
         let mut beside = Vec::new();
         for (argument, path) in paths {
             if let Some(path) = path {
-                beside.push((argument, common.read_beside(path, &frame.fields, true)?));
+                beside.push((argument, common.read_beside(path, &frame.fields, Some(&names))?));
             }
         }
         if self.complete_rows {

@@ -15,7 +15,14 @@ pub fn normal(z: f64) -> f64 {
 
 /// P(X ≤ x) for a gamma variable of scale 1.
 pub fn gamma_below(shape: f64, x: f64) -> f64 {
-    if x > 0.0 && x.is_finite() { gamma::gamma_lr(shape, x) } else { f64::from(x > 0.0) }
+    if x <= 0.0 || !x.is_finite() {
+        f64::from(x > 0.0)
+    } else if x.is_subnormal() {
+        // `statrs` takes the least of these for 0. The series' first term is exact here.
+        (shape * x.ln() - gamma::ln_gamma(shape + 1.0)).exp()
+    } else {
+        gamma::gamma_lr(shape, x)
+    }
 }
 
 /// P(X > x) for the same.

@@ -78,6 +78,42 @@ fn a_value_that_the_model_cannot_give_has_its_line_named() {
 }
 
 #[test]
+fn a_file_with_the_samples_header_follows_the_choice_of_columns() {
+    let rows = draws();
+    let folder = folder(&rows);
+    let expected = folder.json("gof x.csv --columns wait --distribution exp(2)");
+    assert_eq!(
+        folder.json("gof x.csv --exclude count --cdf at.csv")["p_value"],
+        expected["p_value"]
+    );
+    folder.write("both.csv", &csv("count,wait", rows.iter().map(|_| [7.0, -2.0])));
+    folder.write("one.csv", &csv("wait", rows.iter().map(|_| [-2.0])));
+    let [both, one] = ["both", "one"]
+        .map(|name| folder.json(&format!("gof x.csv --columns wait --scores {name}.csv")));
+    assert_eq!(both["statistic"].as_f64().unwrap(), one["statistic"]);
+}
+
+#[test]
+fn ties_under_a_named_distribution_ask_for_no_other_file() {
+    let rows = normal_rows(1, 500, 1, |_, row| row[0] = row[0].round());
+    let report = Folder::with(&[("x.csv", &csv("a", rows))]).text("gof x.csv --distribution norm");
+    assert!(report.contains("are tied") && !report.contains("below"), "{report}");
+}
+
+#[test]
+fn draws_that_underflow_are_no_misfit() {
+    let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+    let gamma = rand_distr::Gamma::new(0.005, 1.0).unwrap();
+    let lines = String::from_iter((0..2000).map(|_| format!("{:e}\n", random.sample(gamma))));
+    assert!(lines.contains("\n0e0\n"));
+    let folder = Folder::with(&[("x.csv", &format!("x\n{lines}"))]);
+    assert_eq!(
+        folder.json("gof x.csv --distribution gamma(.005) --alpha 0.005")["rejected"],
+        false
+    );
+}
+
+#[test]
 fn incomplete_rows_leave_every_file() {
     let mut rows = draws();
     rows[3][0] = f64::NAN;
@@ -104,7 +140,7 @@ fn mistakes_name_their_place() {
         ("x.csv --cdf at.csv", &["x.csv", "count", "just below each"]),
         ("x.csv --cdf-below below.csv", &["--cdf"]),
         ("x.csv --distribution norm --cdf-below below.csv", &["--cdf-below"]),
-        ("x.csv --distribution norm --method ksd", &["only the method auto"]),
+        ("x.csv --distribution norm --method ksd", &["--method", "only the method auto"]),
         ("x.csv --distribution norm --bounds wait=0:", &["--bounds", "takes no bounds"]),
         ("x.csv --distribution gama(5)", &["--distribution", "gama", "gamma, beta"]),
         ("x.csv --distribution wait=gamma(5,-2)", &["wait=gamma(5,-2)", "rate must be above 0"]),

@@ -56,23 +56,25 @@ impl Column {
         let lumps = Lumps::of(&cells)?;
 
         rounding::widen_probabilities(&mut cells);
-        let mut stream = run.stream(Purpose::Rounding, index);
-        let (counts, bin_of_row) = Counts::of(bins, &cells.list, &mut stream)?;
+        let values = cells.list.iter().map(|cell| cell.value);
+        let mut stream = run.stream(Purpose::Rounding, index).keyed(values);
+        let (counts, bin_of_row) = Counts::of(bins, &mut cells.list, &mut stream)?;
         let step = rounding.step;
         Ok(Self { counts, bin_of_row, impossible, lumps, tie_chance, step, may_be_discrete })
     }
 
     /// What to say of the column at `index`, once it is known whether it `misfits`.
-    pub fn facts(&self, sample: Sample, index: usize, misfits: bool) -> [Option<Fact>; 3] {
+    pub fn facts(&self, source: &Source, index: usize, misfits: bool) -> [Option<Fact>; 3] {
+        let lacks_below = matches!(source.model, Model::Cdf { below: None, .. });
         let out_of_range = self.impossible.iter().min().map(|&row| Fact::OutOfRange {
             column: index,
             rows: self.impossible.len(),
             row: row as usize,
-            value: sample.get(row as usize, index),
+            value: source.sample.get(row as usize, index),
         });
         [
             out_of_range,
-            (misfits && self.may_be_discrete).then_some(Fact::Tied { column: index }),
+            (misfits && self.may_be_discrete).then_some(Fact::Tied { column: index, lacks_below }),
             self.step.map(|step| Fact::Rounded { column: index, step }),
         ]
     }

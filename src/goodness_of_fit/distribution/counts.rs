@@ -28,14 +28,22 @@ impl Counts {
         Ok(Self { in_bins: filled(bins.count(), 0)?, crumb_squares: 0, tails: [1.0; 2] })
     }
 
-    /// Puts each cell at a random place in its part of the interval, which makes it uniform under
-    /// the model. Returns each row's bin too.
-    pub fn of(bins: &Bins, cells: &[Cell], stream: &mut Stream) -> Result<(Self, Vec<u8>)> {
+    /// Gives each cell a place in its step. Returns each row's bin too.
+    ///
+    /// A lone cell gets a random place, which is uniform under the model. Those that share a step are
+    /// spread evenly over it, in random order. Random places would add noise that can reject by
+    /// itself, and even ones only lower the statistics, so the level holds.
+    pub fn of(bins: &Bins, cells: &mut [Cell], stream: &mut Stream) -> Result<(Self, Vec<u8>)> {
         let (mut counts, mut bin_of_row) = (Self::empty(bins)?, filled(cells.len(), 0)?);
         let mut crumbs = filled(SLICES << bins.crumb_bits, 0)?;
         let last = crumbs.len() - 1;
-        for cell in cells {
-            let share = stream.uniform();
+        let share_a_step = |a: &Cell, b: &Cell| (a.below, a.at) == (b.below, b.at);
+        cells.chunk_by_mut(share_a_step).for_each(|step| stream.shuffle(step));
+        let steps = cells.chunk_by(share_a_step);
+        for (step, rank) in steps.flat_map(|step| (0..step.len()).map(move |rank| (step, rank))) {
+            let cell = &step[rank];
+            let offset = if step.len() == 1 { stream.uniform() } else { 0.5 };
+            let share = (rank as f64 + offset) / step.len() as f64;
             // Each tail is measured from its own end, where f64 is fine.
             let below = cell.below + share * cell.mass();
             let above = (1.0 - cell.at) + (1.0 - share) * cell.mass();

@@ -1,12 +1,12 @@
 //! How a column differs from its model, and where. None of this bears on a p-value.
 
 use super::bins::{Bins, SLICES};
-use super::column::Column;
+use super::column::{Column, Source};
 use super::statistics::{LEAST_VARIANCE, WINDOWS, deviance, short, variance_deviance};
 use crate::numeric::order::select;
 use crate::runtime::buffer::{collected, filled, push};
-use crate::runtime::workers::{Run, Stage};
-use crate::{Change, Location, Meaning, Result, Sample};
+use crate::runtime::workers::Stage;
+use crate::{Change, ColumnReport, Location, Meaning, Result, Sample};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -99,17 +99,20 @@ pub(super) fn change(bins: &Bins, column: &Column, worth: f64) -> Result<Change>
 /// Each row's witness, and the locations.
 ///
 /// A cell's witness is the standard score of the region around it that differs most, and a row's is
-/// the highest of its cells'. Values that the model cannot give come above all others.
+/// the highest of its cells'. Values that the model cannot give come above all others. If the
+/// `reports` name some columns, only those count.
 pub(super) fn witness(
-    run: &Run,
-    sample: Sample,
-    bins: &Bins,
+    source: &Source,
     columns: &[Column],
+    reports: &[ColumnReport],
     worth: f64,
 ) -> Result<(Vec<f64>, Vec<Location>)> {
+    let Source { run, sample, bins, .. } = *source;
     let share = worth / bins.rows as f64;
+    let names_none = reports.iter().all(|report| report.change.is_none());
+    let is_told = |index: usize| names_none || reports[index].change.is_some();
     let (mut witness, mut best) = (filled(bins.rows, f64::MIN)?, Vec::new());
-    for (index, column) in columns.iter().enumerate() {
+    for (index, column) in columns.iter().enumerate().filter(|at| is_told(at.0)) {
         run.report(Stage::Resampling, index, columns.len())?;
         let regions = regions(bins, index, column)?;
         let mut scores = filled(bins.count(), 0.0)?;
@@ -126,11 +129,16 @@ pub(super) fn witness(
     let impossible = columns.iter().flat_map(|column| &column.impossible);
     impossible.for_each(|&row| witness[row as usize] = top);
 
-    let mut locations = Vec::new();
+    let mut locations = Vec::<Location>::new();
     let is_shown = |region: &Region| share * region.deviance >= LEAST_DEVIANCE;
     for region in best.iter().take(1).chain(best.iter().skip(1).filter(|region| is_shown(region))) {
+        let value = middle(sample, &columns[region.column], region)?;
+        // Regions in one gap, or in one value's step, have the same middle.
+        if locations.iter().any(|earlier| earlier.point[region.column] == value) {
+            continue;
+        }
         let mut point = filled(columns.len(), f64::NAN)?;
-        point[region.column] = middle(sample, &columns[region.column], region)?;
+        point[region.column] = value;
         let meaning =
             if region.surplus > 0.0 { Meaning::TooLittleMass } else { Meaning::TooMuchMass };
         let (witness, score) = (region.surplus / bins.rows as f64, share * region.deviance);

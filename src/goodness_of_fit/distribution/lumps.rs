@@ -12,14 +12,18 @@ use crate::resample::fusion::Weight;
 use crate::runtime::buffer::{collected, push};
 use crate::{Change, Result};
 use alloc::vec::Vec;
-use libm::{cbrt, log, sqrt};
+use libm::{cbrt, exp, lgamma, log, log1p, sqrt};
 
 /// In the order of [`Lumps::evidence`].
 pub(super) const WEIGHTS: [Weight<Kind>; 4] =
     [weights::LUMP_MEAN, weights::LUMP_VARIANCE, weights::LUMP_CHI_SQUARE, weights::ONE_LUMP];
 
 /// With a mean probability under this, a value's noise is too little to matter.
-const LIKELY: f64 = 0.08;
+const LIKELY: f64 = 0.04;
+/// Where all values but one have less probability than this, they are a rare event.
+const RARE: f64 = 0.1;
+/// Logarithms of probabilities that are this close differ by rounding alone.
+const SAME_LOG: f64 = 1e-6;
 /// The rows that a lump expects at least, by the usual rule for a chi-square test.
 const FEWEST_EXPECTED: f64 = 5.0;
 /// The probability of a lump at least, which bounds their number.
@@ -48,7 +52,7 @@ impl Lumps {
         }
         let (edges, counts) = lumps(cells)?;
         if counts.len() < 2 {
-            return Ok(None);
+            return Ok(Self::of_rare_event(cells));
         }
         let masses = collected(edges.windows(2).map(|lump| lump[1] - lump[0]))?;
         let mut levels = collected(edges.windows(2).map(|lump| mean_score(lump[0], lump[1])))?;
@@ -74,9 +78,23 @@ impl Lumps {
         // Pearson's overstates a surplus and the deviance a gap, so the smaller is safe for both.
         let counts_p = chi_square_tail(pearson.min(deviances), counts.len() - 1);
         let oddest_p = counts.len() as f64 * chi_square_tail(oddest, 1);
-        let evidence = [mean_p, variance_p, counts_p, oddest_p]
-            .map(|p| -2.0 * log(p.clamp(f64::MIN_POSITIVE, 1.0)) as f32);
+        let evidence = [mean_p, variance_p, counts_p, oddest_p].map(evidence);
         Ok(Some(Self { evidence, scores }))
+    }
+
+    /// The rows that lack the usual value are too few for a normal law, so their count is judged exactly.
+    fn of_rare_event(cells: &Cells) -> Option<Self> {
+        let usual = cells.groups().find(|group| group[0].mass() > 1.0 - RARE)?;
+        let (rows, cell) = (cells.list.len(), usual[0]);
+        let (events, chance) = (rows - usual.len(), 1.0 - cell.mass());
+        if chance <= 0.0 {
+            return None;
+        }
+        let evidence = evidence(binomial_p_value(events, rows, chance));
+        let (are_many, are_high) =
+            (events as f64 > rows as f64 * chance, cell.below < 1.0 - cell.at);
+        let score = if are_many == are_high { 1.0 } else { -1.0 } * sqrt(evidence.into());
+        Some(Self { evidence: [evidence, 0.0, evidence, evidence], scores: [score, 0.0] })
     }
 
     /// What the lumps show, if they show anything.
@@ -96,6 +114,27 @@ impl Lumps {
             _ => Change::TooNarrow,
         })
     }
+}
+
+fn evidence(p_value: f64) -> f32 {
+    -2.0 * log(p_value.clamp(f64::MIN_POSITIVE, 1.0)) as f32
+}
+
+/// The chance of a count that is no likelier than this one.
+fn binomial_p_value(count: usize, rows: usize, chance: f64) -> f64 {
+    let log_odds = log(chance) - log1p(-chance);
+    let of_none = lgamma(rows as f64 + 1.0) + rows as f64 * log1p(-chance);
+    let log_mass = |count: usize| {
+        let (count, rest) = (count as f64, (rows - count) as f64);
+        of_none + count * log_odds - lgamma(count + 1.0) - lgamma(rest + 1.0)
+    };
+    let (own, mean) = (log_mass(count), (rows as f64 * chance) as usize);
+    let is_no_likelier = |mass: &f64| *mass <= own + SAME_LOG;
+    // Each tail ends where its terms no longer add to the sum.
+    let adds = |mass: &f64| *mass > own + log(f64::EPSILON);
+    let lower = (0..=mean).rev().map(log_mass).take_while(adds);
+    let upper = (mean + 1..=rows).map(log_mass).take_while(adds);
+    lower.chain(upper).filter(is_no_likelier).map(exp).sum()
 }
 
 /// The lumps' edges, from 0 to 1, and their rows. They are cut only at the ends of likely values.
@@ -129,4 +168,12 @@ fn score_of_sum(function: &[f64], masses: &[f64], counts: &[f64]) -> f64 {
     let skew = (third_moment / root_of_rows * z.signum()).max(LEAST_SKEW);
     let corrected = 6.0 / skew * (cbrt(1.0 + 0.5 * skew * z.abs()) - 1.0) + skew / 6.0;
     corrected.min(z.abs()).copysign(z)
+}
+
+#[test]
+fn a_binomial_count_has_the_p_value_of_its_tails() {
+    // Four trials with a chance of 1/4 give 0 to 4 in 81, 108, 54, 12 and 1 of 256 cases.
+    for (count, cases) in [148.0, 256.0, 67.0, 13.0, 1.0].into_iter().enumerate() {
+        assert!((binomial_p_value(count, 4, 0.25) - cases / 256.0).abs() < 1e-12, "{count}");
+    }
 }

@@ -1,7 +1,7 @@
 //! A sample against each column's distribution function.
 //!
-//! Under the model, the function's values are uniform, once each discrete or rounded value is put at
-//! a random place in its step. So one simulation gives the null of every model and column. It draws
+//! Under the model, the function's values are uniform, once each discrete or rounded value is given
+//! a place in its step. So one simulation gives the null of every model and column. It draws
 //! counts in bins and the farthest values directly, and costs the same however many the rows.
 
 mod bins;
@@ -101,9 +101,7 @@ fn test_once(
 
     let (method, rows) = (definition.method(), [sample.rows(), 0]);
     let basis = Basis { method, run, options, encodings: &[&encoding], rows, facts };
-    let (row_witness, locations) = findings::witness(run, sample, bins, &columns, worth)?;
-    let mut outcome =
-        Outcome { row_witness, locations, parts, ..Outcome::new(basis, &units, significance)? };
+    let mut outcome = Outcome { parts, ..Outcome::new(basis, &units, significance)? };
     push(&mut outcome.notes, Note::ModelTakenAsFixed)?;
     let own = if columns.len() > 1 { column_p_values(&measures)? } else { filled(1, 0.0)? };
     for (index, (column, own)) in columns.iter().zip(own).enumerate() {
@@ -113,8 +111,10 @@ fn test_once(
         let report = &mut outcome.columns[index];
         report.p_value = Some(p_value);
         report.change = misfits.then(|| findings::change(bins, column, worth)).transpose()?;
-        outcome.observe(column.facts(sample, index, misfits).into_iter().flatten())?;
+        outcome.observe(column.facts(&source, index, misfits).into_iter().flatten())?;
     }
+    (outcome.row_witness, outcome.locations) =
+        findings::witness(&source, &columns, &outcome.columns, worth)?;
     Ok(outcome)
 }
 

@@ -28,6 +28,13 @@ const MOST_GAINED: f64 = 0.075;
 const HARMLESS_SHIFT: f64 = 0.4;
 /// A value's step is used if it holds this many of its probability's, which otherwise say it better.
 const CLEARLY_WIDER: f64 = 1.5;
+/// A step at the model's edge that expects fewer rows than this does not explain a value there.
+const FEWEST_AT_EDGE: f64 = 0.01;
+/// An edge is looked for within this share of the gap to the next value: little, but enough to move
+/// a probability near 1.
+const NEAR_EDGE: f64 = 1e-6;
+/// The density there is at least this share of its mean over the gap, or it is taken to die away.
+const LEAST_EDGE_DENSITY: f64 = 0.5;
 /// Values between two reports of progress.
 const VALUES_PER_REPORT: usize = 4096;
 
@@ -112,28 +119,65 @@ fn steps(run: &Run, model: Model, cells: &Cells, storage: Storage) -> Result<Vec
         let slope = steepest(&distinct, index);
         let is_visible = |step: f64| {
             let mass = step * slope;
-            // Values between equal probabilities show no slope, and so are looked at.
-            slope == 0.0 || rows * mass * mass >= NEGLIGIBLE_SQUARE * tail
+            // Values between equal probabilities show no slope, and at an edge it may be infinite.
+            slope == 0.0 || tail == 0.0 || rows * mass * mass >= NEGLIGIBLE_SQUARE * tail
         };
         if cell.mass() > 0.0 || !is_visible(widest) || !is_visible(storage.step(cell.value)) {
             continue;
         }
-        let half = 0.5 * storage.step(cell.value);
+        let half = half_step(storage, &distinct, index);
         let low = (cell.value - half).min(cell.value.next_down());
         let high = (cell.value + half).max(cell.value.next_up());
-        let ask = |value| probabilities(model, [cell.row as usize, cells.column], value);
-        let [low, high] = match model {
-            Model::CdfFunction(_) => [ask(low)?[1], ask(high)?[1]],
-            _ => [curve.before(index, low), curve.before(index + 1, high)],
+        let ask = |value| match model {
+            Model::CdfFunction(_) => {
+                probabilities(model, [cell.row as usize, cells.column], value).map(|[_, at]| at)
+            }
+            _ => Ok(curve.before(index + usize::from(value > cell.value), value)),
         };
         // `min` and `max` pass over a NaN, which a function may give beyond its range.
-        let ends = [low.min(cell.at).max(0.0), high.max(cell.at).min(1.0)];
+        let mut ends = [ask(low)?.min(cell.at).max(0.0), ask(high)?.max(cell.at).min(1.0)];
+        if count == 1 && tail == 0.0 && rows * (ends[1] - ends[0]) < FEWEST_AT_EDGE {
+            ends = gap_at_edge(&distinct, index, ask)?.unwrap_or(ends);
+        }
         let is_exact = matches!(model, Model::CdfFunction(_));
         if ends[1] - ends[0] > if is_exact { 0.0 } else { CLEARLY_WIDER * cells.resolution } {
             push(&mut widened, Widened { first: first - count, count, ends })?;
         }
     }
     Ok(widened)
+}
+
+/// A 0 also stands for all that underflow to it, short of the values that did not.
+fn half_step(storage: Storage, distinct: &[Cell], index: usize) -> f64 {
+    let value = distinct[index].value;
+    let half = 0.5 * storage.step(value);
+    if value != 0.0 {
+        return half;
+    }
+    let neighbours =
+        [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| distinct.get(at));
+    let underflow =
+        neighbours.map(|next| 0.5 * next.value.abs()).fold(storage.underflow(), f64::min);
+    half.max(underflow)
+}
+
+/// The probabilities from a value halfway to its neighbour, if it lies on an edge with density.
+///
+/// A generator gives the edge itself when its uniform draw is 0, however many digits the other values
+/// have. So one row there stands for those up to halfway. Several are a point mass.
+fn gap_at_edge(
+    distinct: &[Cell],
+    index: usize,
+    ask: impl Fn(f64) -> Result<f64>,
+) -> Result<Option<[f64; 2]>> {
+    let cell = distinct[index];
+    let inward = if cell.at == 0.0 { index + 1 } else { index.wrapping_sub(1) };
+    let Some(next) = distinct.get(inward) else { return Ok(None) };
+    let gap = (next.at - cell.at).abs();
+    let ends = if cell.at == 0.0 { [0.0, 0.5 * gap] } else { [1.0 - 0.5 * gap, 1.0] };
+    let near = ask(cell.value + NEAR_EDGE * (next.value - cell.value))?;
+    let density = (near - cell.at).abs() / NEAR_EDGE;
+    Ok((density > LEAST_EDGE_DENSITY * gap).then_some(ends))
 }
 
 /// The greater slope of the distribution function, from a value to its neighbours.
