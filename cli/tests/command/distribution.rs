@@ -86,8 +86,8 @@ fn a_file_with_the_samples_header_follows_the_choice_of_columns() {
         folder.json("gof x.csv --exclude count --cdf at.csv")["p_value"],
         expected["p_value"]
     );
-    folder.write("both.csv", &csv("count,wait", rows.iter().map(|_| [7.0, -2.0])));
-    folder.write("one.csv", &csv("wait", rows.iter().map(|_| [-2.0])));
+    folder.write("both.csv", csv("count,wait", rows.iter().map(|_| [7.0, -2.0])));
+    folder.write("one.csv", csv("wait", rows.iter().map(|_| [-2.0])));
     let [both, one] = ["both", "one"]
         .map(|name| folder.json(&format!("gof x.csv --columns wait --scores {name}.csv")));
     assert_eq!(both["statistic"].as_f64().unwrap(), one["statistic"]);

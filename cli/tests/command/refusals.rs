@@ -136,8 +136,9 @@ fn models_and_pairs_must_fit_their_samples() {
         ("y.csv", "y\n1\n2\n3\n\n4\n5\n"),
     ]);
     folder.refuses("gof sample.csv --scores short.csv", &["short.csv", "29", "30"]);
-    folder.refuses("gof sample.csv --scores narrow.csv", &["narrow.csv", "1", "2"]);
-    folder.refuses("gof sample.csv --scores sample.csv --columns a", &["2 columns", "1"]);
+    folder.refuses("gof sample.csv --scores narrow.csv", &["narrow.csv", "missing: \"b\""]);
+    folder.write("wide.csv", csv("a,other", &rows));
+    folder.refuses("gof sample.csv --scores wide.csv --columns a", &["2 columns", "1"]);
     folder.refuses("gof sample.csv --scores holed.csv", &["holed.csv", "line 8", "\"b\""]);
     folder.refuses("gof sample.csv --model flat.json", &["flat.json", "positive definite"]);
     folder.refuses("indep sample.csv short.csv", &["30", "short.csv has 29"]);
