@@ -24,12 +24,19 @@ const TRIP: f64 = 4.0;
 /// More evidence than this would only distort the fit of the fusion.
 const MOST_EVIDENCE: f64 = 30.0;
 
-/// −2 ln p, as observed, and as it would be for each resample if p were uniform.
-pub(super) fn evidence(run: &Run, tested: &Tested, remoteness: &[f32]) -> Result<Vec<f32>> {
+/// −2 ln p, as observed, and as it would be for each resample if p were uniform. `push` is the most that
+/// any row's score points outwards. Where a model curves, that has as long a tail as the pull inwards,
+/// and wider gaps are no surprise.
+pub(super) fn evidence(
+    run: &Run,
+    tested: &Tested,
+    remoteness: &[f32],
+    push: f32,
+) -> Result<Vec<f32>> {
     let mut values = tested.draws.zeros()?;
     let mut stream = run.stream(Purpose::Landmarks, 3);
     values.fill_with(|| (-2.0 * libm::log(stream.uniform())) as f32);
-    let p_value = p_value(&mut peaks(tested, remoteness)?);
+    let p_value = p_value(&mut peaks(tested, remoteness)?, LEAST_MEAN_GAP + f64::from(push));
     values[0] = (-2.0 * libm::log(p_value)).min(MOST_EVIDENCE) as f32;
     Ok(values)
 }
@@ -55,14 +62,14 @@ fn peaks(tested: &Tested, remoteness: &[f32]) -> Result<Vec<f32>> {
     collected((0..peaks.len()).filter(is_top).map(|at| peaks[at]))
 }
 
-fn p_value(peaks: &mut [f32]) -> f64 {
+fn p_value(peaks: &mut [f32], least_mean_gap: f64) -> f64 {
     let count = MOST_GAPS.min(peaks.len() / ROWS_PER_GAP);
     let descending = |a: &f32, b: &f32| b.total_cmp(a);
     peaks.select_nth_unstable_by(count, descending).0.sort_unstable_by(descending);
     let gap = |rank: usize| rank as f64 * f64::from(peaks[rank - 1] - peaks[rank]);
     let adjusted = |rank: usize| {
         let lower = (count - rank) as f64;
-        let lower_gaps = (rank + 1..=count).map(gap).sum::<f64>().max(LEAST_MEAN_GAP * lower);
+        let lower_gaps = (rank + 1..=count).map(gap).sum::<f64>().max(least_mean_gap * lower);
         // The F law of one gap over the mean of the lower ones. The ranks' shares add up to 1.
         let tail = libm::pow(1.0 + gap(rank) / lower_gaps, -lower);
         tail * (rank * (rank + 1)) as f64

@@ -68,7 +68,8 @@ impl RowSums {
     /// The drifts, if they are wanted, and the strays. The member is the column in which the farthest row
     /// strays most.
     pub fn scan(&self, run: &Run, tested: &Tested, drifts: bool) -> Result<Scan> {
-        let largest = strays::evidence(run, tested, &self.remoteness)?;
+        let push = self.pull.iter().fold(0.0f32, |most, &pull| most.max(-pull));
+        let largest = strays::evidence(run, tested, &self.remoteness, push)?;
         let mut scan = Scan::default();
         let by_remoteness =
             |&a: &usize, &b: &usize| self.remoteness[a].total_cmp(&self.remoteness[b]);
