@@ -4,14 +4,17 @@
 cargo build --quiet --locked --release --example real_rows --example power
 examples=${CARGO_TARGET_DIR:-target}/release/examples
 
-# The two-sample default keeps one core busy for as long as all the rest keep the other.
-"$examples/real_rows" --methods auto --draws 700 &
-two_sample=$!
+# The defaults keep one core busy for as long as all the rest keep the other.
 {
-  "$examples/real_rows" --methods fit-auto,independence-auto,ume,me,fssd,lks,fsic,hsic --draws 500 || failed=1
+  "$examples/real_rows" --methods auto --draws 400 &&
+    "$examples/real_rows" --methods fit-auto,independence-auto --draws 500
+} &
+defaults=$!
+{
+  "$examples/real_rows" --methods ume,me,fssd,lks,fsic,hsic --draws 500 || failed=1
   "$examples/power" --question fit --problems nulls --rows 20 --columns 10 --draws 500 || failed=1
   "$examples/power" --question independence --problems nulls --rows 8,50 --columns 3 --draws 500 || failed=1
 } >target/other-levels.md
-wait $two_sample || failed=1
+wait $defaults || failed=1
 cat target/other-levels.md
 [ -z "${failed:-}" ]

@@ -115,7 +115,7 @@ impl<'a> Options<'a> {
         } else if !self.interleaving.is_empty() && method.question() != Question::TwoSample {
             ("interleaving", "only two samples can be interleaved")
         } else if !self.bounds.is_empty() && !method.0.takes_bounds {
-            ("bounds", "only the default test of fit takes it")
+            ("bounds", "only the fit test auto takes it")
         } else if self.refit && self.training_share.is_some() {
             ("training_share", "refit trains on all rows")
         } else if self.refit && asymptotic {

@@ -175,8 +175,9 @@ impl Support {
             }
             sample.read_row(row, values);
             for edges @ &Edges { column, .. } in &self.bounded {
-                (values[column], scores[column]) =
-                    edges.open(values[column], scores[column], &mut stream);
+                let (value, score) = edges.open(values[column], scores[column], &mut stream);
+                // A huge score times a huge distance overflows.
+                (values[column], scores[column]) = (value, score.clamp(f64::MIN, f64::MAX));
             }
         }
         Ok([rows, scores])
