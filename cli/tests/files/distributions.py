@@ -52,5 +52,7 @@ for cases, tolerance, shares in [
 ]:
     for text, distribution in cases.items():
         for value in sorted({float(distribution.ppf(share)) for share in shares}):
-            lines.append(f"{text}\t{value!r}\t{float(distribution.cdf(value))!r}\t{tolerance}\n")
+            lines.append(
+                f"{text}\t{value!r}\t{float(distribution.cdf(value))!r}\t{tolerance}\n"
+            )
 Path(__file__).with_suffix(".tsv").write_text("".join(lines))
