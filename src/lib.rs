@@ -76,7 +76,7 @@ mod ffi;
 
 pub use error::{Error, ErrorKind, Result};
 pub use runtime::isa::InstructionSet;
-pub use table::sample::{Column, Real, Sample};
+pub use table::sample::{Column, Number, Real, Sample};
 pub use witness::height::Height;
 pub use witness::schema::{SavedColumn, SavedColumns, SavedLevels};
 pub use witness::view::WitnessView;

@@ -1,36 +1,46 @@
 //! Watching a stream for a change, one row at a time, in constant time and memory.
 //!
-//! `calibrate` turns reference rows into a `Model`, which is saved as bytes or as a C header.
-//! A [`Monitor`] runs that model in place, on state that the caller lends, with no heap.
+//! `calibrate`, or a [`Calibrator`] where there is no heap, turns reference rows into a model. A
+//! [`Monitor`] runs that model in place, on state that the caller lends.
 //!
-//! Each row becomes bounded signals: every column's level and spread, or its categories, and
-//! whitened kernel features that see how the columns go together. Each signal has an exponentially
-//! weighted mean e, in units of its own standard deviation on the reference. An alarm is raised when
-//!
-//! score = Σ max(e² − 3, 0)
-//!
-//! passes a threshold, which a block bootstrap of the reference sets.
+//! Each column is a *series*, and so is what is left of a column once others have explained it. A
+//! series is predicted from its cycle and its recent past. Its errors become *signals*, whose moving
+//! averages over several spans are its *channels*. Each channel has limits, set from the reference.
 
+mod account;
+mod channels;
+mod cycle;
+mod episode;
 mod findings;
+mod first_format;
+mod health;
+mod learn;
+mod learned;
 mod model;
-mod signals;
+mod panel;
+mod predictor;
+mod row;
+mod series;
+mod track;
 mod watch;
 
 #[cfg(feature = "alloc")]
-mod autocorrelation;
-#[cfg(feature = "alloc")]
 mod calibration;
 #[cfg(feature = "alloc")]
-pub(crate) mod constants;
+mod description;
 #[cfg(feature = "alloc")]
-mod threshold;
+mod owned;
 
 pub use findings::{Moved, Movement, Status};
+pub use learn::calibrator::{Calibrator, Course};
+pub use learned::{Behaviour, Learned};
 pub use model::ModelView;
+#[cfg(feature = "capi")]
+pub(crate) use row::Row;
 pub use watch::Monitor;
 
 #[cfg(feature = "alloc")]
 pub use {
     calibration::{Calibrated, Calibration, calibrate},
-    model::Model,
+    owned::Model,
 };

@@ -1,26 +1,20 @@
-//! The saved forms of a calibrated monitor, and of its place in a stream.
+//! The saved form of a calibrated monitor.
 
-use super::signals::{BOUND, LANDMARKS, LEAST_DEVIATION, Signals, Standard};
+use super::series::Series;
+use super::{first_format, panel};
 use crate::error::Result;
-use crate::witness::container::{self, Content, MALFORMED, Sections, within};
+use crate::witness::container::{self, Content, MALFORMED, Sections};
 use crate::witness::schema::SavedColumns;
 use bytemuck::{Pod, Zeroable};
-
-/// Saved numbers stay under these, so that no product or sum of them overflows.
-const LARGEST_ENTRY: f32 = 1e15;
-const LARGEST_SETTING: f32 = 1e30;
-const LONGEST_MEMORY: u32 = 1 << 28;
 
 /// The first section of a saved model. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Settings {
     pub columns: u32,
-    /// The rows that a moving average takes to forget, allowing for autocorrelation.
-    pub memory: u32,
-    pub run_length: u64,
-    pub precision: f32,
+    /// The score at any channel's limit.
     pub threshold: f32,
+    pub run_length: u64,
 }
 
 /// The first section of a saved state. The layout is part of the saved format.
@@ -29,61 +23,86 @@ pub(super) struct Settings {
 pub(super) struct Position {
     pub model: u64,
     pub rows: u64,
-    /// Rows left of the pause after an alarm.
-    pub settling: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Contents<'a> {
+    Series(&'a [Series]),
+    FirstFormat(first_format::model::Model<'a>),
 }
 
 /// A saved monitor, used in place with no heap.
 #[derive(Clone, Copy)]
 pub struct ModelView<'a> {
     pub(super) fingerprint: u64,
-    pub(super) settings: Settings,
+    settings: Settings,
     columns: SavedColumns<'a>,
-    pub(super) signals: Signals<'a>,
-    pub(super) standards: &'a [Standard],
+    pub(super) contents: Contents<'a>,
+    /// The first column that f32 cells cannot hold.
+    pub(super) too_fine: Option<u32>,
 }
 
 impl<'a> ModelView<'a> {
     /// Checks saved bytes, which must start at a multiple of 8.
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        Self::read(Sections::open(bytes, Content::Monitor)?, container::checksum(bytes))
-            .ok_or(MALFORMED)
-    }
-
-    fn read(mut sections: Sections<'a>, checksum: u32) -> Option<Self> {
-        let settings: Settings = sections.take_one()?;
-        let columns = SavedColumns::open(sections.take()?, settings.columns as usize)?;
-        let signals = Signals {
-            columns: columns.len(),
-            features: sections.take_features(columns.len())?,
-            precision: settings.precision,
-            landmarks: sections.take()?,
-            whitening: sections.take()?,
-        };
-        let standards: &[Standard] = sections.take()?;
-        let sound = |standard: &Standard| {
-            standard.centre.abs() <= BOUND
-                && (0.0..=1.0 / LEAST_DEVIATION).contains(&standard.factor)
-        };
-        let consistent = sections.is_finished()
-            && signals.features.is_sorted_by_key(|feature| feature.column)
-            && signals.landmarks.len() == signals.features.len() * LANDMARKS
-            && signals.whitening.len() == Signals::WHITENING_LEN
-            && standards.len() == signals.count()
-            && within(signals.landmarks, LARGEST_ENTRY)
-            && within(signals.whitening, LARGEST_ENTRY)
-            && standards.iter().all(sound)
-            && [settings.precision, settings.threshold]
-                .iter()
-                .all(|&v| v > 0.0 && v < LARGEST_SETTING)
-            && (1..LONGEST_MEMORY).contains(&settings.memory);
-        consistent.then_some(Self {
-            fingerprint: checksum.into(),
+        let is_first = container::holds(bytes, Content::FirstMonitor);
+        let content = if is_first { Content::FirstMonitor } else { Content::Monitor };
+        let sections = &mut Sections::open(bytes, content)?;
+        let parts = if is_first { Self::read_first(sections) } else { Self::read(sections) };
+        let (settings, columns, contents) =
+            parts.filter(|_| sections.is_finished()).ok_or(MALFORMED)?;
+        let mut view = Self {
+            fingerprint: container::checksum(bytes).into(),
             settings,
             columns,
-            signals,
-            standards,
-        })
+            contents,
+            too_fine: None,
+        };
+        let too_fine = view.series().iter().find(|series| series.outgrows_f32());
+        view.too_fine = too_fine.map(|series| series.source.column);
+        Ok(view)
+    }
+
+    fn read(sections: &mut Sections<'a>) -> Option<(Settings, SavedColumns<'a>, Contents<'a>)> {
+        /// No threshold comes near this: it is about the normal deviate of a false alarm.
+        const HIGHEST_THRESHOLD: f32 = 100.0;
+        let settings: Settings = sections.take_one()?;
+        let columns = SavedColumns::open(sections.take()?, settings.columns as usize)?;
+        let series: &[Series] = sections.take()?;
+        let own = series.iter().take_while(|series| !series.source.is_relation()).count();
+        let consistent = own > 0
+            && series.is_sorted_by_key(|one| (one.source.is_relation(), one.source.column))
+            && series.iter().all(|series| series.is_sound(columns.len(), own))
+            && (1.0..HIGHEST_THRESHOLD).contains(&settings.threshold);
+        consistent.then_some((settings, columns, Contents::Series(series)))
+    }
+
+    fn read_first(
+        sections: &mut Sections<'a>,
+    ) -> Option<(Settings, SavedColumns<'a>, Contents<'a>)> {
+        let (model, columns) = first_format::model::Model::read(sections)?;
+        let first_format::model::Settings { threshold, run_length, .. } = model.settings;
+        let settings = Settings { columns: model.settings.columns, threshold, run_length };
+        Some((settings, columns, Contents::FirstFormat(model)))
+    }
+
+    /// A model of the first format has none.
+    pub(super) fn series(&self) -> &'a [Series] {
+        match self.contents {
+            Contents::Series(series) => series,
+            Contents::FirstFormat(_) => &[],
+        }
+    }
+
+    /// The series of one column.
+    pub(super) fn series_of(&self, column: usize) -> &'a [Series] {
+        let all = self.series();
+        let before = |end| {
+            all.partition_point(|one| {
+                !one.source.is_relation() && (one.source.column as usize) < end
+            })
+        };
+        all.get(before(column)..before(column.saturating_add(1))).unwrap_or(&[])
     }
 
     /// The columns that each row must have.
@@ -93,8 +112,12 @@ impl<'a> ModelView<'a> {
 
     /// Whether a column is watched. An identifier is not, and its cells may hold anything.
     pub fn watches(&self, column: usize) -> bool {
-        let features = self.signals.features;
-        features.binary_search_by_key(&column, |feature| feature.column as usize).is_ok()
+        match self.contents {
+            Contents::Series(_) => !self.series_of(column).is_empty(),
+            Contents::FirstFormat(model) => {
+                model.signals.features.iter().any(|feature| feature.column as usize == column)
+            }
+        }
     }
 
     /// The mean number of rows between false alarms that was asked for.
@@ -109,67 +132,19 @@ impl<'a> ModelView<'a> {
 
     /// The numbers of state that a [`Monitor`](super::Monitor) borrows.
     pub fn state_len(&self) -> usize {
-        3 * self.signals.count()
+        match self.contents {
+            Contents::Series(series) => panel::state_len(series),
+            Contents::FirstFormat(model) => model.state_len(),
+        }
     }
 
     /// The bytes that [`Monitor::save`](super::Monitor::save) writes.
     pub fn saved_state_size(&self) -> usize {
-        let numbers = size_of::<f32>() * self.signals.count();
-        container::length([size_of::<Position>(), numbers, numbers])
-    }
-}
-
-/// A calibrated monitor that owns its bytes.
-#[cfg(feature = "alloc")]
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Model(pub(crate) container::Owned);
-
-#[cfg(feature = "alloc")]
-impl Model {
-    pub(super) fn new(
-        settings: Settings,
-        columns: &[crate::Column],
-        signals: Signals,
-        standards: &[Standard],
-    ) -> Result<Self> {
-        use bytemuck::{bytes_of, cast_slice};
-        let mut schema = alloc::vec::Vec::new();
-        SavedColumns::write(columns, signals.columns, signals.features, &mut schema)?;
-        let sections = [
-            bytes_of(&settings),
-            &schema,
-            cast_slice(signals.features),
-            cast_slice(signals.landmarks),
-            cast_slice(signals.whitening),
-            cast_slice(standards),
-        ];
-        Ok(Self(container::Owned::unsealed(Content::Monitor, &sections)?.sealed()))
-    }
-
-    /// Reads what [`Model::as_bytes`] gave. The bytes may lie at any address.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let model = Self(container::Owned::copied(bytes)?);
-        model.view()?;
-        Ok(model)
-    }
-
-    /// The saved form: versioned, checksummed and little-endian.
-    pub fn as_bytes(&self) -> &[u8] {
-        self.0.bytes()
-    }
-
-    /// The borrowed form, which a [`Monitor`](super::Monitor) runs.
-    pub fn view(&self) -> Result<ModelView<'_>> {
-        ModelView::open(self.as_bytes())
-    }
-
-    /// A C header that holds the saved form as `NAME_bytes`, and defines `NAME_STATE_SIZE`.
-    pub fn to_c<'a>(&'a self, name: &'a str) -> Result<impl core::fmt::Display + 'a> {
-        let view = self.view()?;
-        let sizes = [
-            ("STATE_SIZE", size_of::<f32>() * view.state_len()),
-            ("SAVED_STATE_SIZE", view.saved_state_size()),
-        ];
-        crate::witness::export::CSource::new(name, self.as_bytes(), view.columns(), sizes)
+        match self.contents {
+            Contents::Series(_) => {
+                container::length([size_of::<Position>(), size_of::<f32>() * self.state_len()])
+            }
+            Contents::FirstFormat(model) => model.saved_state_size(),
+        }
     }
 }

@@ -15,6 +15,8 @@ mod view;
 mod adding;
 
 #[cfg(feature = "alloc")]
+mod constants;
+#[cfg(feature = "alloc")]
 mod plan;
 #[cfg(feature = "alloc")]
 mod testing;

@@ -1,7 +1,7 @@
 //! Choosing the scaling, bandwidth and locations that all processes will share.
 
+use super::constants::keep_constants;
 use super::view::{MOST_ROWS, PlanView, Settings};
-use crate::monitor::constants::keep_constants;
 use crate::numeric::matrix::Matrix;
 use crate::optimize::{Request, Variable};
 use crate::runtime::buffer::{push, reserved};

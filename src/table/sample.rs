@@ -11,8 +11,31 @@ pub enum Values<'a> {
     F64(&'a [f64]),
 }
 
+/// A type that a monitor's rows may have: `i16`, `i32`, `f32` or `f64`.
+pub trait Number: Copy {
+    #[doc(hidden)]
+    const IS_SINGLE: bool;
+
+    #[doc(hidden)]
+    fn widened(self) -> f64;
+}
+
+macro_rules! numbers {
+    ($($kind:ty: $single:literal),*) => {$(
+        impl Number for $kind {
+            const IS_SINGLE: bool = $single;
+
+            fn widened(self) -> f64 {
+                self.into()
+            }
+        }
+    )*};
+}
+
+numbers!(i16: false, i32: false, f32: true, f64: false);
+
 /// `f32` or `f64`.
-pub trait Real: Sized {
+pub trait Real: Number {
     #[doc(hidden)]
     fn values(slice: &[Self]) -> Values<'_>;
 }

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 compile_error!("saved witnesses are read in place, which needs a little-endian target");
 
 const MAGIC: [u8; 8] = *b"samedist";
-const VERSION: u32 = 1;
+/// The latest version of any kind of content.
+const VERSION: u32 = 2;
 /// A feature's knee stays under this, so that the squares of prepared cells are finite in f32.
 const HIGHEST_KNEE: f64 = 1e15;
 /// A table would cost firmware a kilobyte or more. Elsewhere it makes saving many times faster.
@@ -23,9 +24,17 @@ const CHECKSUM: crc::Crc<u32, Lookup> = crc::Crc::<u32, Lookup>::new(&crc::CRC_3
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Content {
     Witness = 1,
-    Monitor = 2,
-    MonitorState = 3,
+    FirstMonitor = 2,
+    FirstState = 3,
     SummaryPlan = 4,
+    Monitor = 5,
+    MonitorState = 6,
+}
+
+/// The version that brought in a kind of content. It is saved with that one, so that every release
+/// that knows the kind can read it.
+fn version(content: u64) -> u32 {
+    if content < Content::Monitor as u64 { 1 } else { 2 }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -79,7 +88,7 @@ impl<'a> Sections<'a> {
         } else if header.length > bytes.len() as u64 {
             return Err(truncated(header.length));
         } else if header.length < bytes.len() as u64
-            || header.version == 0
+            || header.version != version(header.content)
             || header.checksum != CHECKSUM.checksum(&bytes[CHECKED_FROM..])
         {
             return Err(Error::new(
@@ -125,9 +134,23 @@ impl<'a> Sections<'a> {
         self.take().filter(|features| !features.is_empty() && features.iter().all(sound))
     }
 
+    /// The bytes of `count` f32 at any address, none NaN or larger in size than `bound`.
+    pub fn take_bounded(&mut self, count: usize, bound: f32) -> Option<&'a [u8]> {
+        self.next().filter(|bytes| {
+            let mut numbers = bytes.as_chunks().0.iter().map(|&number| f32::from_le_bytes(number));
+            bytes.len() == size_of::<f32>() * count && numbers.all(|number| number.abs() <= bound)
+        })
+    }
+
     pub fn is_finished(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// Whether bytes that have not been checked claim to hold this.
+pub(crate) fn holds(bytes: &[u8], content: Content) -> bool {
+    let field = bytes.get(core::mem::offset_of!(Header, content)..HEADER);
+    field == Some(&(content as u64).to_le_bytes())
 }
 
 /// Whether no number is NaN or larger in size than `bound`.
@@ -150,7 +173,7 @@ pub(crate) fn lent<'a, T>(
 fn other_content(found: u64) -> &'static str {
     match found {
         1 => "this call does not take a witness",
-        2 => "this call does not take a monitor",
+        2 | 5 => "this call does not take a monitor",
         _ => "this call takes another kind of saved data",
     }
 }
@@ -164,7 +187,7 @@ pub(crate) fn length(sections: impl IntoIterator<Item = usize>) -> usize {
 /// since most witnesses are never saved.
 pub(crate) fn write(content: Content, sections: &[&[u8]], bytes: &mut [u8]) {
     let (length, content) = (bytes.len() as u64, content as u64);
-    let header = Header { magic: MAGIC, version: VERSION, checksum: 0, length, content };
+    let header = Header { magic: MAGIC, version: version(content), checksum: 0, length, content };
     bytes.fill(0);
     bytes[..HEADER].copy_from_slice(bytemuck::bytes_of(&header));
     let mut at = HEADER;

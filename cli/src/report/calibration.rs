@@ -33,7 +33,6 @@ pub fn calibration(
             "rows": table.rows(),
             "run_length": model.run_length(),
             "threshold": model.threshold(),
-            "block_length": calibrated.block_length,
             "model_bytes": bytes,
             "state_bytes": state_bytes,
             "columns": Vec::from_iter(columns),
@@ -55,16 +54,8 @@ pub fn calibration(
             model.run_length()
         )],
     );
-    let dependence = match calibrated.block_length {
-        1 => "which look independent".into(),
-        length => {
-            format!("which follow on from each other, and were resampled in blocks of {length}")
-        }
-    };
-    page.section(
-        "From",
-        [format!("{}: {}, {dependence}", table.source, counted(table.rows(), "row"))],
-    );
+    page.section("From", [format!("{}: {}", table.source, counted(table.rows(), "row"))]);
     page.section("Read as", data.monitor_readings(&readings));
+    page.section("Learned", model.descriptions());
     Ok(page.to_string())
 }

@@ -5,9 +5,8 @@ use crate::Result;
 use crate::ffi::matrix::samedist_matrix;
 use crate::ffi::pointer::{reference, reference_mut, slice, slice_mut};
 use crate::ffi::status::{guard, samedist_error, samedist_status};
-use crate::monitor::{ModelView, Monitor, Movement, Status};
+use crate::monitor::{ModelView, Monitor, Row, Status};
 use core::ffi::{c_char, c_void};
-use samedist_movement::*;
 
 /// A saved monitor, used in place with no heap. It needs no freeing.
 #[repr(C)]
@@ -186,7 +185,11 @@ pub unsafe extern "C" fn samedist_monitor_until_alarm(
                 let mut scores = slice_mut("scores", scores, scored)?.iter_mut();
                 while *taken < rows.rows() && status != Status::Alarm {
                     status = monitor
-                        .take(rows.columns(), &|column| rows.get(*taken, column))
+                        .take(Row {
+                            columns: rows.columns(),
+                            cell: &|column| rows.get(*taken, column),
+                            single: matches!(rows.layout().0, crate::table::sample::Values::F32(_)),
+                        })
                         .map_err(|error| match error.column() {
                             Some(column) => error.about("rows").at(*taken, column),
                             None => error.about("rows"),
@@ -219,15 +222,7 @@ pub unsafe extern "C" fn samedist_monitor_moved(
             let monitor: &Monitor = reference("monitor", monitor)?.slot.get("monitor")?;
             for (to, found) in slice_mut("moved", moved, capacity)?.iter_mut().zip(monitor.moved())
             {
-                let movement = match found.movement {
-                    Movement::Higher => SAMEDIST_MOVED_HIGHER,
-                    Movement::Lower => SAMEDIST_MOVED_LOWER,
-                    Movement::Wider => SAMEDIST_MOVED_WIDER,
-                    Movement::Narrower => SAMEDIST_MOVED_NARROWER,
-                    Movement::MoreMissing => SAMEDIST_MOVED_MORE_MISSING,
-                    Movement::LessMissing => SAMEDIST_MOVED_LESS_MISSING,
-                    Movement::Frequencies => SAMEDIST_MOVED_FREQUENCIES,
-                } as u32;
+                let movement = found.movement as u32;
                 let text = found.movement.c_text().as_ptr();
                 *to = samedist_moved { column: found.column, text, movement, size: found.size };
                 *count += 1;

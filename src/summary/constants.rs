@@ -1,7 +1,6 @@
 //! A test leaves out a column that never changes. What is fitted now and meets its rows later must
 //! notice when such a column starts to.
 
-use super::signals::BOUND;
 use crate::runtime::buffer::{collected, push};
 use crate::table::{encoding::Encoding, feature::Feature};
 use crate::{Column, Error, ErrorKind, Reading, Result, Sample};
@@ -9,12 +8,14 @@ use crate::{Column, Error, ErrorKind, Reading, Result, Sample};
 /// A change of a constant by 1 part in this many counts as one standard deviation. The same value,
 /// rounded to f32 by a device, moves a hundred times less.
 const SENSITIVITY: f64 = 1e5;
+/// Any change of a constant bends towards twice this, in standard deviations.
+const KNEE: f64 = 2.0;
 /// The size that a constant of 0 is taken to have.
 const LEAST_SIZE: f64 = 1e-30;
 
 /// Gives each constant column of `table` a feature that is 0 until the column holds anything else,
 /// and puts the features in order.
-pub(crate) fn keep_constants(
+pub(super) fn keep_constants(
     encoding: &mut Encoding,
     (argument, table): (&'static str, Sample),
     columns: &[Column],
@@ -37,7 +38,7 @@ pub(crate) fn keep_constants(
             Some(centre) => Feature {
                 centre,
                 factor: SENSITIVITY / centre.abs().max(LEAST_SIZE),
-                knee: f64::from(BOUND) / 2.0,
+                knee: KNEE,
                 ..indicator(Feature::VALUE)
             },
         };

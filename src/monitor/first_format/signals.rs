@@ -14,7 +14,7 @@ pub(super) const BOUND: f32 = 4.0;
 /// a large change before the column at fault could be named.
 const JOINT_BOUND: f32 = 6.0;
 /// The weight of the newest row in each moving average.
-pub(super) const WEIGHT: f32 = 0.04;
+const WEIGHT: f32 = 0.04;
 /// No moving average is taken to be steadier than this, so a rare category takes a few rows to count.
 pub(super) const LEAST_DEVIATION: f32 = 0.1;
 /// What each squared average must pass to add to the score. Without it, the noise of the many
@@ -31,7 +31,7 @@ const HERON_STEPS: usize = 6;
 /// Standardises one signal. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Standard {
+pub(crate) struct Standard {
     pub centre: f32,
     pub factor: f32,
 }
@@ -53,7 +53,7 @@ pub(super) fn evidence(average: f32) -> f32 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Signals<'a> {
+pub(crate) struct Signals<'a> {
     pub columns: usize,
     /// In the order of their columns.
     pub features: &'a [Feature],
@@ -112,7 +112,7 @@ impl Signals<'_> {
 /// The Gaussian kernel from a row to each landmark. Unlike the vector kernels, plain arithmetic gives
 /// the same bits on every processor, so a device raises just the host's alarms; and it takes a tenth
 /// of their flash.
-pub(super) fn kernel_values(row: &[f32], landmarks: &[f32], precision: f32) -> [f32; LANDMARKS] {
+fn kernel_values(row: &[f32], landmarks: &[f32], precision: f32) -> [f32; LANDMARKS] {
     let mut values = [0.0; LANDMARKS];
     for (cell, coordinates) in row.iter().zip(landmarks.as_chunks::<LANDMARKS>().0) {
         values.iter_mut().zip(coordinates).for_each(|(sum, at)| *sum += (cell - at) * (cell - at));

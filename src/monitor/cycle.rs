@@ -1,0 +1,122 @@
+//! Following a cycle whose length is known. Its shape is learned from the stream itself, so the
+//! stream may start at any point of it, and the shape may change slowly with the seasons.
+
+use super::channels::{blend, clipped, larger, smaller};
+use bytemuck::{Pod, Zeroable};
+
+/// The shape is a mean of about this many cycles.
+const CYCLES_KEPT: f32 = 8.0;
+/// While the series is changed, the shape learns from errors up to this size and this much more
+/// slowly, so that the change leaves no echo.
+const WARY_ERROR: f32 = 2.0;
+const WARY_PACE: f32 = 0.25;
+/// The fewest rows that the series' swing is measured over.
+const SWING_ROWS: f32 = 64.0;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Place {
+    rows: f32,
+    /// The index of the oldest value in the ring.
+    oldest: f32,
+    sum: f32,
+    /// The sum of this lap so far. It replaces `sum`, whose rounding errors would otherwise build up.
+    lap_sum: f32,
+    mean: f32,
+    variance: f32,
+}
+
+const PLACE: usize = size_of::<Place>() / size_of::<f32>();
+
+pub(super) struct Cycle<'a> {
+    period: f32,
+    place: &'a mut Place,
+    /// The shape, at each of the last rows of one cycle and one more.
+    ring: &'a mut [f32],
+}
+
+/// The numbers of state that a cycle of this length takes.
+pub(super) fn state_len(period: f32) -> usize {
+    if period > 0.0 { PLACE + period as usize + 1 } else { 0 }
+}
+
+impl<'a> Cycle<'a> {
+    /// Takes its state off the start of `pool`, if there is a cycle.
+    pub fn take(period: f32, pool: &mut &'a mut [f32]) -> Option<Self> {
+        let (place, ring) =
+            pool.split_off_mut(..state_len(period))?.split_first_chunk_mut::<PLACE>()?;
+        Some(Self { period, place: bytemuck::cast_mut(place), ring })
+    }
+
+    pub fn restart(&mut self) {
+        *self.place = Place::zeroed();
+        self.ring.fill(0.0);
+    }
+
+    /// Whether a whole cycle has been seen.
+    pub fn is_ready(&self) -> bool {
+        self.place.rows >= self.ring.len() as f32
+    }
+
+    /// Whether this is the first row that the cycle predicts.
+    pub fn is_new(&self) -> bool {
+        self.place.rows == self.ring.len() as f32
+    }
+
+    /// The oldest value's index, and the shape one period ago, which lies between two rows.
+    fn past(&self) -> (usize, f32) {
+        let oldest = self.place.oldest as usize % self.ring.len();
+        let next = self.ring[(oldest + 1) % self.ring.len()];
+        (oldest, next + self.fraction() * (self.ring[oldest] - next))
+    }
+
+    fn fraction(&self) -> f32 {
+        self.period - (self.ring.len() - 1) as f32
+    }
+
+    /// What the cycle adds to this row. It averages 0, so that it never hides a change of level.
+    pub fn expected(&self) -> f32 {
+        let (oldest, past) = self.past();
+        let total = self.place.sum - (1.0 - self.fraction()) * self.ring[oldest];
+        if self.is_ready() { past - total / self.period } else { 0.0 }
+    }
+
+    /// What scales an error down to allow for the noise in a shape that is a mean of few cycles:
+    /// very nearly 1 / sqrt(1 + 1 / cycles).
+    pub fn allowance(&self) -> f32 {
+        self.place.rows / (self.place.rows + 0.42 * self.period)
+    }
+
+    /// The series' recent variance, once it has been measured.
+    pub fn swing(&self) -> Option<f32> {
+        (self.place.rows >= larger(self.period, SWING_ROWS)).then_some(self.place.variance)
+    }
+
+    /// Takes a row's value, which is NaN if it has none.
+    pub fn push(&mut self, value: f32, wary: bool) {
+        let (oldest, past) = self.past();
+        let latest = self.ring[(oldest + self.ring.len() - 1) % self.ring.len()];
+        // The pace falls smoothly, since a step in it would put a step in a wandering series' shape.
+        let pace = larger(1.0 / CYCLES_KEPT, smaller(1.0, self.period / self.place.rows));
+        let shape = match (self.is_ready(), value.is_nan()) {
+            (false, false) => value,
+            (false, true) => latest,
+            (true, true) => past,
+            _ if wary => past + WARY_PACE * pace * clipped(value - past, WARY_ERROR),
+            _ => past + pace * (value - past),
+        };
+        let place = &mut *self.place;
+        place.rows += 1.0;
+        place.sum += shape - core::mem::replace(&mut self.ring[oldest], shape);
+        place.lap_sum += shape;
+        place.oldest = (oldest + 1) as f32;
+        if oldest + 1 == self.ring.len() {
+            (place.oldest, place.sum) = (0.0, core::mem::take(&mut place.lap_sum));
+        }
+        if !value.is_nan() {
+            let weight = 1.0 / smaller(place.rows, larger(self.period, SWING_ROWS));
+            blend(&mut place.mean, value, weight);
+            blend(&mut place.variance, (value - place.mean) * (value - place.mean), weight);
+        }
+    }
+}

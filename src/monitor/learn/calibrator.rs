@@ -1,0 +1,314 @@
+//! Taking a reference a row at a time, in memory that the caller lends.
+
+use super::limits::Aim;
+use super::relation::Kept;
+use super::shape::{centre_and_fences, shape};
+use super::tally::Tally;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::monitor::channels::{COUNT, NEVER};
+use crate::monitor::cycle::{self, Cycle};
+use crate::monitor::model::Settings;
+use crate::monitor::row::Row;
+use crate::monitor::series::{LONGEST_PERIOD, Series, Source};
+use crate::monitor::track::{Track, value_at};
+use crate::table::sample::Number;
+use crate::witness::container::{self, Content, lent};
+use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
+
+/// Fewer rows would leave most channels with no limit at all.
+pub(crate) const FEWEST_ROWS: usize = 100;
+/// An alarm takes about this many rows to settle, so shorter run lengths would mean little.
+pub(crate) const SHORTEST_RUN: usize = 100;
+/// A change of a constant by 1 part in this many is one usual error. Rounding the same value to
+/// f32 moves it a hundred times less.
+const SENSITIVITY: f64 = 1e5;
+/// The size that a constant of 0 is taken to have.
+const LEAST_SIZE: f64 = 1e-30;
+/// The bytes of the saved form that name no column: its kind, and the length of its name.
+const UNNAMED: usize = 8;
+
+/// What a [`Calibrator`] will be given, and what is asked of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Course {
+    /// The columns of each row. All are numbers.
+    pub columns: usize,
+    /// The rows of the reference, at least 100.
+    pub rows: usize,
+    /// The most rows to hold at once, at least 100. If the reference is no longer, all of it serves
+    /// for everything. Otherwise this many, or half if that is less, give the cycles, predictions and
+    /// relations, and the rest set the limits. A cycle is found if two whole ones are kept.
+    pub kept_rows: usize,
+    /// The mean number of rows between false alarms, at least 100.
+    pub run_length: usize,
+}
+
+/// Where the parts of the working memory lie, in numbers.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// The columns' own series, and those with all the relations that there may be.
+    own: usize,
+    most: usize,
+    kept: usize,
+    /// Room for the state of all cycles, and of the longest one.
+    cycles: usize,
+    ring: usize,
+    /// Where the tracks start. They take the kept rows' place, unless those are run over again.
+    running: usize,
+    numbers: usize,
+}
+
+impl Course {
+    /// The bytes to lend to [`Calibrator::new`].
+    pub fn memory_size(&self) -> Result<usize> {
+        let ranges = [
+            ("columns", self.columns, 1, limits::COLUMNS),
+            ("kept_rows", self.kept_rows, FEWEST_ROWS, limits::ROWS),
+            ("run_length", self.run_length, SHORTEST_RUN, limits::ROWS),
+            ("rows", self.rows, 0, limits::ROWS),
+        ];
+        for (name, count, least, most) in ranges {
+            if !(least..=most).contains(&count) {
+                let kind = if count < least { ErrorKind::Option } else { ErrorKind::Limit };
+                let error = Error::new(kind, "must be from {} to {}, but is {}");
+                return Err(error.with([least, most, count]).about(name));
+            }
+        }
+        if self.rows < FEWEST_ROWS {
+            let template = "a monitor needs at least {} rows, and there are {}";
+            let error = Error::new(ErrorKind::TooFewRows, template);
+            return Err(error.with([FEWEST_ROWS, self.rows]).about("reference"));
+        }
+        Ok(self.memory_for(self.columns))
+    }
+
+    /// For this many series of the columns' own. It saturates, and is then never lent.
+    pub(crate) fn memory_for(&self, own: usize) -> usize {
+        let layout = self.layout(own);
+        let numbers = layout.numbers.saturating_mul(size_of::<f32>());
+        numbers.saturating_add(layout.most.saturating_mul(size_of::<Series>())).saturating_add(7)
+            & !7
+    }
+
+    fn layout(&self, own: usize) -> Layout {
+        let replayed = self.rows <= self.kept_rows;
+        let kept = if replayed { self.rows } else { self.kept_rows.min(self.rows / 2) };
+        let most = own + own.min(self.columns) - 1;
+        let ring = cycle::state_len(LONGEST_PERIOD.min((kept / 2 + 1) as f32));
+        let cycles = own.saturating_mul(ring);
+        // The kept rows, a column of scratch, and one cycle to try.
+        let learning = kept.saturating_mul(own + 1).saturating_add(ring);
+        let running = if replayed { kept.saturating_mul(own) } else { 0 };
+        let each = (size_of::<Track>() + size_of::<Tally>()) / size_of::<f32>();
+        let watching = running.saturating_add(most.saturating_mul(each)).saturating_add(cycles);
+        // That is always room for the saved form too, as a track and a tally outweigh a series.
+        const { assert!(size_of::<Track>() + size_of::<Tally>() > size_of::<Series>() + 128) };
+        Layout { own, most, kept, cycles, ring, running, numbers: learning.max(watching) }
+    }
+}
+
+/// Makes a monitor from reference rows that come one at a time, with no heap.
+///
+/// Given the same rows, `calibrate` makes just the same model, on any processor.
+pub struct Calibrator<'a> {
+    course: Course,
+    layout: Layout,
+    rows: usize,
+    /// How many of `series` are in use.
+    count: usize,
+    series: &'a mut [Series],
+    work: &'a mut [f32],
+}
+
+/// Hears how many of how many steps are done, and can cancel.
+pub(crate) type Report<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
+
+impl<'a> Calibrator<'a> {
+    /// `memory` needs [`Course::memory_size`] bytes, which may hold anything.
+    pub fn new(course: Course, memory: &'a mut [u64]) -> Result<Self> {
+        course.memory_size()?;
+        let source = &|column| Source::new(column as u32, Source::NUMBER);
+        Self::of_sources(course, course.columns, source, memory)
+    }
+
+    pub(in crate::monitor) fn of_sources(
+        course: Course,
+        own: usize,
+        source: &dyn Fn(usize) -> Source,
+        memory: &'a mut [u64],
+    ) -> Result<Self> {
+        let layout = course.layout(own);
+        let memory = lent("memory", memory, course.memory_for(own) / size_of::<u64>())?;
+        memory.fill(0);
+        let (series, work) =
+            memory.split_at_mut(layout.most * size_of::<Series>() / size_of::<u64>());
+        let series: &mut [Series] = cast_slice_mut(series);
+        for (index, series) in series[..own].iter_mut().enumerate() {
+            // The origin is the first cell that is not missing.
+            series.source = Source { origin: f64::NAN, whole: 1, ..source(index) };
+        }
+        Ok(Self { course, layout, rows: 0, count: own, series, work: cast_slice_mut(work) })
+    }
+
+    /// Takes the next row, in which NaN is a missing cell. After an error all is just as it was.
+    /// The last of the kept rows takes far longer than the others.
+    pub fn add<T: Number>(&mut self, row: &[T]) -> Result<()> {
+        Row::of(row, |row| self.take(row, &|_, _| Ok(())))
+    }
+
+    /// The rows that are still to come.
+    pub fn rows_left(&self) -> usize {
+        self.course.rows - self.rows
+    }
+
+    pub(crate) fn take(&mut self, row: Row, report: Report) -> Result<()> {
+        row.check(self.course.columns, &|_| true)?;
+        if self.rows_left() == 0 {
+            let template = "all {} rows of the reference have been given";
+            return Err(Error::new(ErrorKind::Shape, template).with([self.rows]));
+        }
+        let Layout { own, kept, .. } = self.layout;
+        let mut known = false;
+        for (index, series) in self.series[..own].iter_mut().enumerate() {
+            let cell = (row.cell)(series.source.column as usize);
+            series.source.whole &= u32::from(cell.is_nan() || f64::from(cell as i32) == cell);
+            if self.rows < kept {
+                scale(&mut series.source, cell);
+                self.work[index * kept + self.rows] = series.source.value(cell, &mut known);
+            }
+        }
+        self.rows += 1;
+        if self.rows == kept {
+            self.learn(report)?;
+        } else if self.rows > kept {
+            self.run(Some(row), 0);
+        }
+        Ok(())
+    }
+
+    /// Gives every series its shape, and starts them running.
+    fn learn(&mut self, report: Report) -> Result<()> {
+        let Layout { own, kept: rows, cycles: mut room, ring, running, .. } = self.layout;
+        let (values, rest) = self.work.split_at_mut(own * rows);
+        let (scratch, rest) = rest.split_at_mut(rows);
+        let (columns, relations) = self.series.split_at_mut(own);
+        let mut learn =
+            |series: &mut Series, values: &dyn Fn(usize) -> f32, scratch: &mut [f32]| {
+                series.shape =
+                    shape(values, series.source.is_label(), scratch, &mut rest[..ring.min(room)]);
+                room -= cycle::state_len(series.shape.period);
+                let norms = &mut series.norms;
+                (norms.limits, norms.gap, norms.repeats) = ([[NEVER; 2]; COUNT], NEVER, NEVER);
+            };
+        for (index, series) in columns.iter_mut().enumerate() {
+            report(index, 2 * own)?;
+            fix_scale(&mut series.source);
+            let values = &|row| values[index * rows + row];
+            learn(series, values, scratch);
+            series.norms.range = centre_and_fences(values, scratch).1;
+        }
+        let (kept, mut relations) = (Kept { series: columns, values, rows }, relations.iter_mut());
+        for target in 1..own {
+            report(own + target, 2 * own)?;
+            let found =
+                kept.relation(target, scratch).and_then(|found| Some((found, relations.next()?)));
+            if let Some((source, series)) = found {
+                series.source = source;
+                learn(series, &|row| source.unexplained(&|at| kept.centred(at, row)), scratch);
+                self.count += 1;
+            }
+        }
+
+        self.work[running..].fill(0.0);
+        self.parts().3.fill(Tally::new());
+        for row in 0..if running > 0 { rows } else { 0 } {
+            report(row, rows)?;
+            self.run(None, row);
+        }
+        Ok(())
+    }
+
+    /// The series, the kept rows, the tracks, the tallies and the cycles.
+    fn parts(&mut self) -> (&mut [Series], &[f32], &mut [Track], &mut [Tally], &mut [f32]) {
+        let (kept, rest) = self.work.split_at_mut(self.layout.running);
+        let (tracks, rest) = rest.split_at_mut(self.count * size_of::<Track>() / size_of::<f32>());
+        let (tallies, cycles) =
+            rest.split_at_mut(self.count * size_of::<Tally>() / size_of::<f32>());
+        (
+            &mut self.series[..self.count],
+            kept,
+            cast_slice_mut(tracks),
+            cast_slice_mut(tallies),
+            cycles,
+        )
+    }
+
+    /// Runs every series over a new row, or else over the kept row of this index.
+    fn run(&mut self, row: Option<Row>, kept_row: usize) {
+        let Layout { own, kept: rows, .. } = self.layout;
+        let (all, kept, tracks, tallies, mut cycles) = self.parts();
+        let (mut known, no_row) = (false, Row { columns: 0, cell: &|_| f64::NAN, single: false });
+        for (index, tally) in tallies.iter_mut().enumerate() {
+            let value = match row {
+                None if index < own => kept[index * rows + kept_row],
+                _ => value_at(all, tracks, index, row.unwrap_or(no_row), &mut known),
+            };
+            let cycle = Cycle::take(all[index].shape.period, &mut cycles);
+            tally.take(&mut all[index], &mut tracks[index], value, cycle);
+        }
+    }
+
+    /// The finished settings and series, and the memory that is now free.
+    pub(in crate::monitor) fn conclude(mut self) -> Result<(Settings, &'a [Series], &'a mut [u8])> {
+        if self.rows_left() > 0 {
+            let template = "the reference has had {} of its {} rows";
+            let error = Error::new(ErrorKind::TooFewRows, template);
+            return Err(error.with([self.rows, self.course.rows]));
+        }
+        let Course { columns, run_length, .. } = self.course;
+        let aim = Aim::new(run_length, self.count);
+        let (all, _, _, tallies, _) = self.parts();
+        for (series, tally) in all.iter_mut().zip(tallies) {
+            series.norms = aim.norms(series, tally);
+        }
+        let (columns, run_length) = (columns as u32, run_length as u64);
+        let settings = Settings { columns, threshold: aim.threshold(), run_length };
+        Ok((settings, &self.series[..self.count], cast_slice_mut(self.work)))
+    }
+
+    /// The saved model, once every row has been given. It lies in the lent memory, ready for
+    /// [`ModelView::open`](crate::monitor::ModelView::open) or to be written to flash.
+    pub fn finish(self) -> Result<&'a [u8]> {
+        let (settings, series, free) = self.conclude()?;
+        let schema_len = UNNAMED * settings.columns as usize;
+        let length = container::length([size_of::<Settings>(), schema_len, size_of_val(series)]);
+        let (bytes, rest) = free.split_at_mut(length);
+        let schema = &mut rest[..schema_len];
+        schema.fill(0);
+        container::write(
+            Content::Monitor,
+            &[bytes_of(&settings), schema, cast_slice(series)],
+            bytes,
+        );
+        container::seal(bytes);
+        Ok(bytes)
+    }
+}
+
+/// Cells are kept as f32, so they are measured from the first one, in units of the first change.
+fn scale(source: &mut Source, cell: f64) {
+    if source.origin.is_nan() {
+        source.origin = cell;
+    } else if source.factor == 0.0 && (cell - source.origin).abs() > 0.0 {
+        source.factor = (1.0 / (cell - source.origin).abs()).clamp(f64::MIN_POSITIVE, f64::MAX);
+    }
+}
+
+/// Scales a column that has not changed, or had no cells at all.
+fn fix_scale(source: &mut Source) {
+    if source.origin.is_nan() {
+        *source = Source { origin: 0.0, factor: 1.0, ..*source };
+    } else if source.factor == 0.0 {
+        source.factor = SENSITIVITY / source.origin.abs().max(LEAST_SIZE);
+    }
+}

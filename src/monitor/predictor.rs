@@ -1,0 +1,50 @@
+//! Predicting a series from its own recent past.
+
+use super::channels::{blend, larger};
+use bytemuck::{Pod, Zeroable};
+
+/// Four lags follow two oscillations at once. Moving averages stand in for the longer past, which
+/// a slow sensor with noisy readings needs.
+const LAGS: usize = 4;
+const SPANS: [f32; 3] = [4.0, 16.0, 64.0];
+pub(super) const INPUTS: usize = LAGS + SPANS.len();
+
+/// A weight for each input, and then a constant.
+pub(super) type Weights = [f32; INPUTS + 1];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Past {
+    /// The latest values, the newest first, and then the moving averages.
+    pub inputs: [f32; INPUTS],
+    /// The values taken since the last restart.
+    rows: f32,
+}
+
+impl Past {
+    pub fn restart(&mut self) {
+        self.rows = 0.0;
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.rows >= LAGS as f32
+    }
+
+    pub fn predict(&self, weights: &Weights) -> f32 {
+        let mut sum = weights[INPUTS];
+        for index in 0..INPUTS {
+            sum += weights[index] * self.inputs[index];
+        }
+        sum
+    }
+
+    pub fn push(&mut self, value: f32) {
+        let [newest, second, third, oldest, averages @ ..] = &mut self.inputs;
+        (*newest, *second, *third, *oldest) = (value, *newest, *second, *third);
+        self.rows += 1.0;
+        for index in 0..SPANS.len() {
+            // A plain mean until the span is full, so that the start leaves no trace.
+            blend(&mut averages[index], value, larger(1.0 / SPANS[index], 1.0 / self.rows));
+        }
+    }
+}
