@@ -343,15 +343,15 @@ typedef enum samedist_kernel {
   SAMEDIST_KERNEL_IMQ = 2,
 } samedist_kernel;
 
-// How a column differs from the reference.
+// How a column differs from the reference. Later releases may add values.
 typedef enum samedist_movement {
   // Its values are higher.
   SAMEDIST_MOVED_HIGHER = 0,
   // Its values are lower.
   SAMEDIST_MOVED_LOWER = 1,
-  // Its values lie further from their usual centre.
+  // Its values are noisier.
   SAMEDIST_MOVED_WIDER = 2,
-  // Its values lie closer to their usual centre.
+  // Its values are quieter.
   SAMEDIST_MOVED_NARROWER = 3,
   // More of its cells are missing.
   SAMEDIST_MOVED_MORE_MISSING = 4,
@@ -359,7 +359,39 @@ typedef enum samedist_movement {
   SAMEDIST_MOVED_LESS_MISSING = 5,
   // Its categories occur in other proportions, or new ones occur.
   SAMEDIST_MOVED_FREQUENCIES = 6,
+  // It leapt away for a row or two, and came back.
+  SAMEDIST_MOVED_SPIKE = 7,
+  // It repeats one value.
+  SAMEDIST_MOVED_STUCK = 8,
+  // All its cells are missing.
+  SAMEDIST_MOVED_DEAD = 9,
+  // It keeps meeting the same highest or lowest value.
+  SAMEDIST_MOVED_SATURATED = 10,
+  // Its values are nothing like the reference's, as an error code such as -999 is.
+  SAMEDIST_MOVED_OUT_OF_RANGE = 11,
+  // It swings faster or slower.
+  SAMEDIST_MOVED_PITCH = 12,
+  // Its cycle has stopped, or nearly.
+  SAMEDIST_MOVED_CYCLE_STOPPED = 13,
+  // It no longer goes with other columns as it did. They are listed too.
+  SAMEDIST_MOVED_RELATION = 14,
 } samedist_movement;
+
+// How a column behaved in the reference, apart from any cycle. Later releases may add values.
+typedef enum samedist_behaviour {
+  // The column is not watched, or the model is of format 1. All else that is said of it is 0.
+  SAMEDIST_LEARNED_NOTHING = 0,
+  // It returns to one level, so a slow drift from that is a change.
+  SAMEDIST_LEARNED_STEADY = 1,
+  // It has no level that it returns to, so it is judged mostly by how it moves.
+  SAMEDIST_LEARNED_WANDERING = 2,
+  // It never changed, so any other value is a change.
+  SAMEDIST_LEARNED_CONSTANT = 3,
+  // It holds categories.
+  SAMEDIST_LEARNED_LABELS = 4,
+  // Every cell was missing.
+  SAMEDIST_LEARNED_EMPTY = 5,
+} samedist_behaviour;
 
 // A family of vector instructions.
 typedef enum samedist_instruction_set {
@@ -883,6 +915,62 @@ typedef struct samedist_frame {
   size_t bounds_count;
 } samedist_frame;
 
+// What a calibrator will be given, and what is asked of it. Set every field.
+typedef struct samedist_course {
+  // The columns of each row. All are numbers.
+  size_t columns;
+  // The rows of the reference, at least 100.
+  size_t rows;
+  // The most rows to hold at once, at least 100. If the reference is no longer, all of it serves
+  // for everything. Otherwise this many, or half if that is less, give the cycles, predictions and
+  // relations, and the rest set the limits. A cycle is found if two whole ones are kept.
+  size_t kept_rows;
+  // The mean number of rows between false alarms, at least 100.
+  size_t run_length;
+} samedist_course;
+
+// Private. Zeros mean that it holds nothing.
+typedef struct samedist_slot {
+  uint64_t tag;
+  uint64_t words[31];
+} samedist_slot;
+
+// A monitor's model in the making, with no heap. It needs no freeing, and must not be copied.
+typedef struct samedist_calibrator {
+  // The rows that are still to come. Refused rows do not count.
+  size_t rows_left;
+  // Private.
+  struct samedist_slot slot;
+} samedist_calibrator;
+
+// A monitor part of the way through a stream. It needs no freeing, and must not be copied.
+typedef struct samedist_monitor {
+  // The rows taken so far. Refused rows do not count.
+  uint64_t rows;
+  // How unlike the reference the recent rows are; compare the model's threshold.
+  float score;
+  // Whether the last call ended with an alarm.
+  bool alarm;
+  // Whether the change behind any alarm has not yet been seen to end.
+  bool changed;
+  // Whether the last call ended with a row at which a column recovered. Others may not have.
+  bool recovered;
+  // Private.
+  struct samedist_slot slot;
+} samedist_monitor;
+
+// A column whose recent rows are clearly unlike the reference.
+typedef struct samedist_moved {
+  // The column, from 0.
+  size_t column;
+  // The movement in words. The text is static.
+  const char *text;
+  // A `samedist_movement`.
+  uint32_t movement;
+  // How far, on the scale of the score.
+  float size;
+} samedist_moved;
+
 // A column's name, or the label of one of its categories.
 typedef struct samedist_label {
   // Points into the saved bytes, and does not end in NUL.
@@ -898,12 +986,6 @@ typedef struct samedist_label {
   // Whether a monitor leaves the column out, as an identifier. False for a witness.
   bool unwatched;
 } samedist_label;
-
-// Private. Zeros mean that it holds nothing.
-typedef struct samedist_slot {
-  uint64_t tag;
-  uint64_t words[31];
-} samedist_slot;
 
 // A saved monitor, used in place with no heap. It needs no freeing.
 typedef struct samedist_monitor_model {
@@ -921,31 +1003,28 @@ typedef struct samedist_monitor_model {
   struct samedist_slot slot;
 } samedist_monitor_model;
 
-// A monitor part of the way through a stream. It needs no freeing, and must not be copied.
-typedef struct samedist_monitor {
-  // The rows taken so far. Refused rows do not count.
-  uint64_t rows;
-  // How unlike the reference the recent rows are; compare the model's threshold.
-  float score;
-  // Whether the last call took a row at which a change was found.
-  bool alarm;
-  // Whether the change behind the last alarm was still there at the last row taken.
-  bool changed;
-  // Private.
-  struct samedist_slot slot;
-} samedist_monitor;
-
-// A column whose recent rows are clearly unlike the reference.
-typedef struct samedist_moved {
-  // The column, from 0.
-  size_t column;
-  // The movement in words. The text is static.
-  const char *text;
-  // A `samedist_movement`.
-  uint32_t movement;
-  // How far, in standard deviations of the moving average on the reference.
-  float size;
-} samedist_moved;
+// What calibration learned of one column, in its own units. The centre, spread, noise and step mean
+// nothing for labels or an empty column.
+typedef struct samedist_learned {
+  // The struct's size in bytes.
+  size_t size;
+  // A `samedist_behaviour`.
+  uint32_t behaviour;
+  // Whether a float cannot hold its readings, so that rows must be integers or doubles.
+  bool outgrows_float;
+  // Its median.
+  double centre;
+  // Its standard deviation, with wild values drawn in.
+  double spread;
+  // The usual error of predicting it one row ahead.
+  double noise;
+  // The length of its cycle in rows, or 0.
+  double cycle;
+  // The step between its readings if that is coarse beside its noise, or 0.
+  double step;
+  // The share of its cells that were missing.
+  double missing;
+} samedist_learned;
 
 // What all processes agree on, used in place with no heap. It needs no freeing.
 typedef struct samedist_plan {
@@ -985,7 +1064,7 @@ typedef struct samedist_witness_view {
 typedef struct samedist_calibration {
   // The struct's size in bytes.
   size_t size;
-  // The mean number of rows between false alarms: at least 100, and no more than the reference has.
+  // The mean number of rows between false alarms, at least 100.
   size_t run_length;
   // Decides every random choice.
   uint64_t seed;
@@ -1005,6 +1084,9 @@ typedef struct samedist_calibration {
   const struct samedist_setting *settings;
   // The length of `settings`.
   size_t setting_count;
+  // The most rows to learn cycles and relations from, as in `samedist_course`. 0 is the default,
+  // which is 65,536.
+  uint64_t kept_rows;
 } samedist_calibration;
 
 // The saved form of a monitor or of a plan for summaries. Write it out, or open it where it is.
@@ -1344,6 +1426,75 @@ samedist_status samedist_clusters(const struct samedist_table *one_column,
                                   uint64_t *clusters,
                                   struct samedist_error *error);
 
+// Writes the bytes of memory that a calibrator needs for this course, a multiple of 8, to `size`.
+samedist_status samedist_calibrator_memory_size(const struct samedist_course *course,
+                                                size_t *size,
+                                                struct samedist_error *error);
+
+// Starts a calibration. The calibrator keeps `memory`, which has `memory_size` bytes, for as long as
+// it is used. It does not keep `course`.
+samedist_status samedist_calibrator_start(struct samedist_calibrator *calibrator,
+                                          const struct samedist_course *course,
+                                          uint64_t *memory,
+                                          size_t memory_size,
+                                          struct samedist_error *error);
+
+// Takes the next row of the reference, in which NaN is a missing cell. A row that is refused leaves
+// the calibrator unharmed. The last of the kept rows takes far longer than the others.
+samedist_status samedist_calibrator_add(struct samedist_calibrator *calibrator,
+                                        const float *row,
+                                        size_t columns,
+                                        struct samedist_error *error);
+
+// The same for a row of `int16_t`.
+samedist_status samedist_calibrator_add_i16(struct samedist_calibrator *calibrator,
+                                            const int16_t *row,
+                                            size_t columns,
+                                            struct samedist_error *error);
+
+// The same for a row of `int32_t`.
+samedist_status samedist_calibrator_add_i32(struct samedist_calibrator *calibrator,
+                                            const int32_t *row,
+                                            size_t columns,
+                                            struct samedist_error *error);
+
+// The same for a row of doubles.
+samedist_status samedist_calibrator_add_f64(struct samedist_calibrator *calibrator,
+                                            const double *row,
+                                            size_t columns,
+                                            struct samedist_error *error);
+
+// Ends the calibration, and gives the saved model. Its bytes lie in the lent memory, ready for
+// `samedist_monitor_model_open` or to be copied to flash. If rows are still to come, this fails
+// with `SAMEDIST_TOO_FEW_ROWS`, and the calibrator can go on.
+samedist_status samedist_calibrator_finish(struct samedist_calibrator *calibrator,
+                                           const void **bytes,
+                                           size_t *length,
+                                           struct samedist_error *error);
+
+// Lists the columns that have raised an alarm and not yet recovered, in order, up to `capacity` of
+// them, and writes how many it listed to `count`.
+samedist_status samedist_monitor_moved(const struct samedist_monitor *monitor,
+                                       struct samedist_moved *moved,
+                                       size_t capacity,
+                                       size_t *count,
+                                       struct samedist_error *error);
+
+// The same, but only those that raised the latest alarm.
+samedist_status samedist_monitor_newly_moved(const struct samedist_monitor *monitor,
+                                             struct samedist_moved *moved,
+                                             size_t capacity,
+                                             size_t *count,
+                                             struct samedist_error *error);
+
+// Lists the columns that recovered at the last row, in order, up to `capacity` of them, and writes
+// how many it listed to `count`.
+samedist_status samedist_monitor_recovered(const struct samedist_monitor *monitor,
+                                           size_t *columns,
+                                           size_t capacity,
+                                           size_t *count,
+                                           struct samedist_error *error);
+
 // Lists each column of a saved witness or monitor, followed by its categories, and writes the
 // list's length to `count`. With NULL `labels` and a `capacity` of 0, writes only the length.
 samedist_status samedist_saved_labels(const void *bytes,
@@ -1352,6 +1503,31 @@ samedist_status samedist_saved_labels(const void *bytes,
                                       size_t capacity,
                                       size_t *count,
                                       struct samedist_error *error);
+
+// Says what was learned of a column. `size` is `sizeof *learned`.
+samedist_status samedist_monitor_model_learned(const struct samedist_monitor_model *model,
+                                               size_t column,
+                                               struct samedist_learned *learned,
+                                               size_t size,
+                                               struct samedist_error *error);
+
+// Lists the earlier columns that explain part of this one, up to `capacity` of them, and writes how
+// many it listed to `count`. That relation is watched too.
+samedist_status samedist_monitor_model_follows(const struct samedist_monitor_model *model,
+                                               size_t column,
+                                               size_t *columns,
+                                               size_t capacity,
+                                               size_t *count,
+                                               struct samedist_error *error);
+
+// Writes what was learned in words, a line for each column of which anything was, and writes the
+// text's bytes, with its NUL, to `size`. With NULL `text` and a `capacity` of 0, writes only the
+// size. This allocates.
+samedist_status samedist_monitor_model_describe(const struct samedist_monitor_model *model,
+                                                char *text,
+                                                size_t capacity,
+                                                size_t *size,
+                                                struct samedist_error *error);
 
 // Checks a saved monitor. `bytes` must start at a multiple of 8, and stay as they are while the
 // model, or a monitor started from it, is used.
@@ -1368,13 +1544,32 @@ samedist_status samedist_monitor_start(struct samedist_monitor *monitor,
                                        size_t state_size,
                                        struct samedist_error *error);
 
-// Takes the next row, and sets `monitor->alarm`. A row that is refused leaves the state unharmed.
-// NaN is a missing cell in a column that had missing cells in the reference, and is refused in any
-// other. A category is its index among the column's levels, or any other number if it is new.
+// Takes the next row, and sets `monitor->alarm` and `monitor->recovered`. A row that is refused
+// leaves the state unharmed. NaN is a missing cell. A category is its index among the column's
+// levels, or any other number if it is new. Floats are refused if a column varies too little for
+// its size to be held in one; see `samedist_learned`.
 samedist_status samedist_monitor_update(struct samedist_monitor *monitor,
                                         const float *row,
                                         size_t columns,
                                         struct samedist_error *error);
+
+// The same for a row of `int16_t`.
+samedist_status samedist_monitor_update_i16(struct samedist_monitor *monitor,
+                                            const int16_t *row,
+                                            size_t columns,
+                                            struct samedist_error *error);
+
+// The same for a row of `int32_t`.
+samedist_status samedist_monitor_update_i32(struct samedist_monitor *monitor,
+                                            const int32_t *row,
+                                            size_t columns,
+                                            struct samedist_error *error);
+
+// The same for a row of doubles.
+samedist_status samedist_monitor_update_f64(struct samedist_monitor *monitor,
+                                            const double *row,
+                                            size_t columns,
+                                            struct samedist_error *error);
 
 // Takes rows of floats or doubles in order, and stops after one that raises an alarm or before one
 // that is refused. Either way, `*taken` is the number taken, and `scores`, which is NULL or has
@@ -1385,14 +1580,23 @@ samedist_status samedist_monitor_until_alarm(struct samedist_monitor *monitor,
                                              size_t *taken,
                                              struct samedist_error *error);
 
-// Lists the columns that have clearly moved, in order, up to `capacity` of them, and writes how
-// many it listed to `count`. If an alarm has none, many moved a little, or what changed is how
-// they go together.
-samedist_status samedist_monitor_moved(const struct samedist_monitor *monitor,
-                                       struct samedist_moved *moved,
-                                       size_t capacity,
-                                       size_t *count,
-                                       struct samedist_error *error);
+// The same, but it also stops after a row at which a column recovers.
+samedist_status samedist_monitor_until_event(struct samedist_monitor *monitor,
+                                             struct samedist_matrix rows,
+                                             double *scores,
+                                             size_t *taken,
+                                             struct samedist_error *error);
+
+// Call this where a stream ends for good, and not where it may go on. An alarm waits four rows to
+// see what kind of change it is. If one is waiting, this raises it and sets `monitor->alarm`.
+samedist_status samedist_monitor_finish(struct samedist_monitor *monitor,
+                                        struct samedist_error *error);
+
+// Takes the present state of every changed column as its new normal. Its level and its noise are
+// learned from the rows that follow, and a return to the old normal raises an alarm. A monitor of
+// format 1 gives `SAMEDIST_MISMATCH`.
+samedist_status samedist_monitor_accept(struct samedist_monitor *monitor,
+                                        struct samedist_error *error);
 
 // Writes the state to `buffer`, which needs the model's `saved_state_size` bytes. It is
 // checksummed, and can be restored on any processor.

@@ -80,6 +80,23 @@ pub(super) unsafe fn room<'a, T>(
     unsafe { slice_mut(name, pointer, needed) }
 }
 
+/// Writes the first `capacity` items of a list, or all if there are fewer, and says how many.
+pub(super) unsafe fn list<T>(
+    name: &'static str,
+    pointer: *mut T,
+    capacity: usize,
+    items: impl Iterator<Item = T>,
+) -> Result<usize> {
+    // SAFETY: the module's contract.
+    let places = unsafe { slice_mut(name, pointer, capacity) }?;
+    let mut count = 0;
+    for (place, item) in places.iter_mut().zip(items) {
+        *place = item;
+        count += 1;
+    }
+    Ok(count)
+}
+
 /// A string that ends in NUL.
 pub(super) unsafe fn text<'a>(name: &'static str, pointer: *const c_char) -> Result<&'a str> {
     check(name, pointer.addr(), 1, (1, 1))?;

@@ -35,8 +35,6 @@ pub use findings::{Moved, Movement, Status};
 pub use learn::calibrator::{Calibrator, Course};
 pub use learned::{Behaviour, Learned};
 pub use model::ModelView;
-#[cfg(feature = "capi")]
-pub(crate) use row::Row;
 pub use watch::Monitor;
 
 #[cfg(feature = "alloc")]

@@ -52,7 +52,19 @@ impl<'a> Monitor<'a> {
         Row::of(row, |row| self.take(row))
     }
 
-    pub(crate) fn take(&mut self, row: Row) -> Result<Status> {
+    /// The same for the row of a table at this index.
+    #[cfg(feature = "capi")]
+    pub(crate) fn update_at(&mut self, rows: crate::Sample, index: usize) -> Result<Status> {
+        let cell = &|column| rows.get(index, column);
+        let single = matches!(rows.layout().0, crate::table::sample::Values::F32(_));
+        let status = self.take(Row { columns: rows.columns(), cell, single });
+        status.map_err(|error| match error.column() {
+            Some(column) => error.at(index, column),
+            None => error,
+        })
+    }
+
+    fn take(&mut self, row: Row) -> Result<Status> {
         row.check(self.model.columns().len(), &|column| self.model.watches(column))?;
         if let (true, Some(column)) = (row.single, self.model.too_fine) {
             return Err(TOO_FINE.in_column(column as usize));

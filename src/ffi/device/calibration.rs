@@ -19,7 +19,7 @@ use core::ptr::{null, null_mut};
 pub struct samedist_calibration {
     /// The struct's size in bytes.
     pub size: usize,
-    /// The mean number of rows between false alarms: at least 100, and no more than the reference has.
+    /// The mean number of rows between false alarms, at least 100.
     pub run_length: usize,
     /// Decides every random choice.
     pub seed: u64,
@@ -39,6 +39,10 @@ pub struct samedist_calibration {
     pub settings: *const samedist_setting,
     /// The length of `settings`.
     pub setting_count: usize,
+    /// The most rows to learn cycles and relations from, as in `samedist_course`. 0 is the default,
+    /// which is 65,536.
+    // As a usize it would lie in what is padding to a 32-bit program that lacks it.
+    pub kept_rows: u64,
 }
 
 fn defaults() -> samedist_calibration {
@@ -55,6 +59,7 @@ fn defaults() -> samedist_calibration {
         progress: None,
         settings: null(),
         setting_count: 0,
+        kept_rows: 0,
     }
 }
 
@@ -135,6 +140,9 @@ unsafe fn with_calibration<T>(
         let mut options = Calibration { columns, progress, ..Calibration::default() };
         (options.run_length, options.memory_limit) = (given.run_length, given.memory_limit);
         (options.seed, options.threads) = (given.seed, given.threads);
+        if given.kept_rows != 0 {
+            options.kept_rows = given.kept_rows.try_into().unwrap_or(usize::MAX);
+        }
         settings.apply(&mut options)?;
         body(options)
     }

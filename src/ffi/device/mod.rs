@@ -2,7 +2,10 @@
 
 mod slot;
 
+mod calibrator;
+mod changes;
 mod labels;
+mod learned;
 mod monitor;
 mod summary;
 mod witness_view;

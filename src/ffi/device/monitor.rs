@@ -5,8 +5,9 @@ use crate::Result;
 use crate::ffi::matrix::samedist_matrix;
 use crate::ffi::pointer::{reference, reference_mut, slice, slice_mut};
 use crate::ffi::status::{guard, samedist_error, samedist_status};
-use crate::monitor::{ModelView, Monitor, Row, Status};
-use core::ffi::{c_char, c_void};
+use crate::monitor::{ModelView, Monitor, Status};
+use crate::table::sample::Number;
+use core::ffi::c_void;
 
 /// A saved monitor, used in place with no heap. It needs no freeing.
 #[repr(C)]
@@ -32,44 +33,14 @@ pub struct samedist_monitor {
     pub rows: u64,
     /// How unlike the reference the recent rows are; compare the model's threshold.
     pub score: f32,
-    /// Whether the last call took a row at which a change was found.
+    /// Whether the last call ended with an alarm.
     pub alarm: bool,
-    /// Whether the change behind the last alarm was still there at the last row taken.
+    /// Whether the change behind any alarm has not yet been seen to end.
     pub changed: bool,
+    /// Whether the last call ended with a row at which a column recovered. Others may not have.
+    pub recovered: bool,
     /// Private.
     pub slot: samedist_slot,
-}
-
-/// How a column differs from the reference.
-#[repr(C)]
-pub enum samedist_movement {
-    /// Its values are higher.
-    SAMEDIST_MOVED_HIGHER = 0,
-    /// Its values are lower.
-    SAMEDIST_MOVED_LOWER = 1,
-    /// Its values lie further from their usual centre.
-    SAMEDIST_MOVED_WIDER = 2,
-    /// Its values lie closer to their usual centre.
-    SAMEDIST_MOVED_NARROWER = 3,
-    /// More of its cells are missing.
-    SAMEDIST_MOVED_MORE_MISSING = 4,
-    /// Fewer of its cells are missing.
-    SAMEDIST_MOVED_LESS_MISSING = 5,
-    /// Its categories occur in other proportions, or new ones occur.
-    SAMEDIST_MOVED_FREQUENCIES = 6,
-}
-
-/// A column whose recent rows are clearly unlike the reference.
-#[repr(C)]
-pub struct samedist_moved {
-    /// The column, from 0.
-    pub column: usize,
-    /// The movement in words. The text is static.
-    pub text: *const c_char,
-    /// A `samedist_movement`.
-    pub movement: u32,
-    /// How far, in standard deviations of the moving average on the reference.
-    pub size: f32,
 }
 
 impl Tenant for ModelView<'_> {
@@ -91,6 +62,7 @@ impl samedist_monitor {
         let status = step(monitor);
         (self.rows, self.score) = (monitor.rows(), monitor.score());
         (self.alarm, self.changed) = (status == Ok(Status::Alarm), monitor.is_changed());
+        self.recovered = status == Ok(Status::Recovered);
         status.map(drop)
     }
 }
@@ -144,9 +116,24 @@ pub unsafe extern "C" fn samedist_monitor_start(
     }
 }
 
-/// Takes the next row, and sets `monitor->alarm`. A row that is refused leaves the state unharmed.
-/// NaN is a missing cell in a column that had missing cells in the reference, and is refused in any
-/// other. A category is its index among the column's levels, or any other number if it is new.
+/// # Safety
+/// The arguments follow the header's rules.
+unsafe fn update<T: Number>(
+    monitor: *mut samedist_monitor,
+    row: *const T,
+    columns: usize,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        reference_mut("monitor", monitor)?
+            .advance(|monitor| monitor.update(slice("row", row, columns)?))
+    }
+}
+
+/// Takes the next row, and sets `monitor->alarm` and `monitor->recovered`. A row that is refused
+/// leaves the state unharmed. NaN is a missing cell. A category is its index among the column's
+/// levels, or any other number if it is new. Floats are refused if a column varies too little for
+/// its size to be held in one; see `samedist_learned`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_monitor_update(
     monitor: *mut samedist_monitor,
@@ -155,10 +142,72 @@ pub unsafe extern "C" fn samedist_monitor_update(
     error: *mut samedist_error,
 ) -> samedist_status {
     // SAFETY: the header's rules.
+    unsafe { guard(error, || update(monitor, row, columns)) }
+}
+
+/// The same for a row of `int16_t`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_monitor_update_i16(
+    monitor: *mut samedist_monitor,
+    row: *const i16,
+    columns: usize,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(error, || update(monitor, row, columns)) }
+}
+
+/// The same for a row of `int32_t`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_monitor_update_i32(
+    monitor: *mut samedist_monitor,
+    row: *const i32,
+    columns: usize,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(error, || update(monitor, row, columns)) }
+}
+
+/// The same for a row of doubles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_monitor_update_f64(
+    monitor: *mut samedist_monitor,
+    row: *const f64,
+    columns: usize,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(error, || update(monitor, row, columns)) }
+}
+
+/// Takes rows until one gives a status among `stops`.
+///
+/// # Safety
+/// The arguments follow the header's rules.
+unsafe fn until(
+    stops: &[Status],
+    monitor: *mut samedist_monitor,
+    rows: samedist_matrix,
+    scores: *mut f64,
+    taken: *mut usize,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
     unsafe {
-        guard(error, || {
-            let monitor = reference_mut("monitor", monitor)?;
-            monitor.advance(|monitor| monitor.update(slice("row", row, columns)?))
+        let taken = reference_mut("taken", taken)?;
+        *taken = 0;
+        reference_mut("monitor", monitor)?.advance(|monitor| {
+            let (rows, mut status) = (rows.sample("rows")?, Status::Quiet);
+            let scored = if scores.is_null() { 0 } else { rows.rows() };
+            let scores = slice_mut("scores", scores, scored)?;
+            while *taken < rows.rows() && !stops.contains(&status) {
+                status = monitor.update_at(rows, *taken).map_err(|error| error.about("rows"))?;
+                if let Some(score) = scores.get_mut(*taken) {
+                    *score = monitor.score().into();
+                }
+                *taken += 1;
+            }
+            Ok(status)
         })
     }
 }
@@ -175,59 +224,50 @@ pub unsafe extern "C" fn samedist_monitor_until_alarm(
     error: *mut samedist_error,
 ) -> samedist_status {
     // SAFETY: the header's rules.
+    unsafe { guard(error, || until(&[Status::Alarm], monitor, rows, scores, taken)) }
+}
+
+/// The same, but it also stops after a row at which a column recovers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_monitor_until_event(
+    monitor: *mut samedist_monitor,
+    rows: samedist_matrix,
+    scores: *mut f64,
+    taken: *mut usize,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
     unsafe {
-        guard(error, || {
-            let taken = reference_mut("taken", taken)?;
-            *taken = 0;
-            reference_mut("monitor", monitor)?.advance(|monitor| {
-                let (rows, mut status) = (rows.sample("rows")?, Status::Quiet);
-                let scored = if scores.is_null() { 0 } else { rows.rows() };
-                let mut scores = slice_mut("scores", scores, scored)?.iter_mut();
-                while *taken < rows.rows() && status != Status::Alarm {
-                    status = monitor
-                        .take(Row {
-                            columns: rows.columns(),
-                            cell: &|column| rows.get(*taken, column),
-                            single: matches!(rows.layout().0, crate::table::sample::Values::F32(_)),
-                        })
-                        .map_err(|error| match error.column() {
-                            Some(column) => error.about("rows").at(*taken, column),
-                            None => error.about("rows"),
-                        })?;
-                    scores.next().into_iter().for_each(|score| *score = monitor.score().into());
-                    *taken += 1;
-                }
-                Ok(status)
-            })
-        })
+        guard(error, || until(&[Status::Alarm, Status::Recovered], monitor, rows, scores, taken))
     }
 }
 
-/// Lists the columns that have clearly moved, in order, up to `capacity` of them, and writes how
-/// many it listed to `count`. If an alarm has none, many moved a little, or what changed is how
-/// they go together.
+/// Call this where a stream ends for good, and not where it may go on. An alarm waits four rows to
+/// see what kind of change it is. If one is waiting, this raises it and sets `monitor->alarm`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn samedist_monitor_moved(
-    monitor: *const samedist_monitor,
-    moved: *mut samedist_moved,
-    capacity: usize,
-    count: *mut usize,
+pub unsafe extern "C" fn samedist_monitor_finish(
+    monitor: *mut samedist_monitor,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        guard(error, || reference_mut("monitor", monitor)?.advance(|monitor| Ok(monitor.finish())))
+    }
+}
+
+/// Takes the present state of every changed column as its new normal. Its level and its noise are
+/// learned from the rows that follow, and a return to the old normal raises an alarm. A monitor of
+/// format 1 gives `SAMEDIST_MISMATCH`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_monitor_accept(
+    monitor: *mut samedist_monitor,
     error: *mut samedist_error,
 ) -> samedist_status {
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let count = reference_mut("count", count)?;
-            *count = 0;
-            let monitor: &Monitor = reference("monitor", monitor)?.slot.get("monitor")?;
-            for (to, found) in slice_mut("moved", moved, capacity)?.iter_mut().zip(monitor.moved())
-            {
-                let movement = found.movement as u32;
-                let text = found.movement.c_text().as_ptr();
-                *to = samedist_moved { column: found.column, text, movement, size: found.size };
-                *count += 1;
-            }
-            Ok(())
+            reference_mut("monitor", monitor)?
+                .advance(|monitor| monitor.accept().map(|()| Status::Quiet))
         })
     }
 }

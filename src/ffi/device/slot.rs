@@ -47,4 +47,15 @@ impl samedist_slot {
         // SAFETY: the tag says that `hold` put a `T` here.
         self.check::<T>(name).map(|()| unsafe { &mut *self.words.as_mut_ptr().cast() })
     }
+
+    /// Moves the value out, and leaves the slot empty.
+    ///
+    /// # Safety
+    /// As for [`Self::get`].
+    pub(super) unsafe fn take<T: Tenant>(&mut self, name: &'static str) -> Result<T> {
+        self.check::<T>(name)?;
+        self.tag = 0;
+        // SAFETY: the tag said that `hold` put a `T` here, and now keeps it from being read again.
+        Ok(unsafe { self.words.as_ptr().cast::<T>().read() })
+    }
 }

@@ -258,13 +258,19 @@ impl<'a> Calibrator<'a> {
         }
     }
 
-    /// The finished settings and series, and the memory that is now free.
-    pub(in crate::monitor) fn conclude(mut self) -> Result<(Settings, &'a [Series], &'a mut [u8])> {
+    /// Refuses a reference that still has rows to come.
+    pub(crate) fn check_complete(&self) -> Result<()> {
         if self.rows_left() > 0 {
             let template = "the reference has had {} of its {} rows";
             let error = Error::new(ErrorKind::TooFewRows, template);
             return Err(error.with([self.rows, self.course.rows]));
         }
+        Ok(())
+    }
+
+    /// The finished settings and series, and the memory that is now free.
+    pub(in crate::monitor) fn conclude(mut self) -> Result<(Settings, &'a [Series], &'a mut [u8])> {
+        self.check_complete()?;
         let Course { columns, run_length, .. } = self.course;
         let aim = Aim::new(run_length, self.count);
         let (all, _, _, tallies, _) = self.parts();
