@@ -5,7 +5,7 @@ use samedist::table::Table;
 use samedist::text::plain;
 use samedist_cli::table::{self, Request};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 fn is_standard_input(path: &Path) -> bool {
@@ -20,6 +20,11 @@ pub fn name(path: &Path) -> String {
 /// Whether more may still be written to an input: a pipe or a device, and not a file.
 pub fn is_live(path: &Path) -> bool {
     is_standard_input(path) || !path.is_file()
+}
+
+/// Whether reading would wait for somebody to type.
+pub fn is_keyboard(path: &Path) -> bool {
+    is_standard_input(path) && io::stdin().is_terminal()
 }
 
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {

@@ -83,7 +83,7 @@ pub struct Output {
     pub save_surface: Option<PathBuf>,
 }
 
-fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+pub fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
     let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
     fits.then_some(path).ok_or("plots are SVG, so the name should end in .svg")

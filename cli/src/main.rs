@@ -11,9 +11,10 @@ mod progress;
 mod report;
 mod settings;
 mod signals;
+mod watcher;
 
 use clap::Parser;
-use commands::{demo, gof, indep, monitor, saved, test};
+use commands::{calibrate, demo, gof, indep, saved, test, watch};
 use exit::Exit;
 use std::process::ExitCode;
 
@@ -33,9 +34,9 @@ enum Command {
     /// Evaluate a saved witness at new rows
     Score(saved::Score),
     /// Make a monitor from rows of a stream at its normal
-    Calibrate(monitor::Calibrate),
+    Calibrate(calibrate::Arguments),
     /// Watch a stream with a monitor, and report each change at once
-    Watch(monitor::Watch),
+    Watch(watch::Arguments),
     /// Write a saved witness or monitor as a C header
     Export(saved::Export),
     /// Compare two groups of penguins, from data inside the program

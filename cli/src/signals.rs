@@ -1,12 +1,30 @@
-//! Ending a stream on a signal, once every row that has been read is dealt with.
+//! Signals to a stream: to end it once every row that has been read is dealt with, or to accept it.
 
 use std::io::{self, Cursor, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
 /// What one read gave. Nothing is the end of the input.
 type Chunk = io::Result<Vec<u8>>;
+
+/// SIGUSR1, which asks for the present state to be taken as normal.
+pub struct Acceptance(Arc<AtomicBool>);
+
+impl Acceptance {
+    pub fn listen() -> io::Result<Self> {
+        let asked = Arc::default();
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGUSR1, Arc::clone(&asked))?;
+        Ok(Self(asked))
+    }
+
+    /// Whether the signal came since the last call.
+    pub fn is_asked(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
+    }
+}
 
 /// The signal that asked the program to stop, once one has.
 #[derive(Clone, Default)]

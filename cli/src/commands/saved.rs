@@ -4,11 +4,11 @@ use crate::choosing::{Choosing, NewRows};
 use crate::exit::{Exit, located};
 use crate::files;
 use crate::flags::plain_request;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use samedist::table::Field;
 use samedist::{SavedColumns, Witness, monitor::Model};
-use samedist_cli::table::{Command, Format, Request};
+use samedist_cli::table::{Command, Format, Request, column_place};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -97,15 +97,25 @@ impl Export {
     pub fn run(self) -> Result<Exit> {
         files::check_paths([&self.saved], &self.output)?;
         let (bytes, name) = (files::read_saved(&self.saved)?, self.name.as_deref());
-        let header = match Model::from_bytes(&bytes) {
-            Ok(model) => model.to_c(name.unwrap_or("monitor")).map(|header| header.to_string()),
+        let (header, fields) = match Model::from_bytes(&bytes) {
+            Ok(model) => {
+                let header = model.to_c(name.unwrap_or("monitor"));
+                (header.map(|header| header.to_string()), fields(model.view()?.columns()))
+            }
             Err(_) => {
                 let witness =
                     Witness::from_bytes(&bytes).with_context(|| files::name(&self.saved))?;
-                witness.to_c(name.unwrap_or("witness")).map(|header| header.to_string())
+                let header = witness.to_c(name.unwrap_or("witness"));
+                (header.map(|header| header.to_string()), fields(witness.view()?.columns()))
             }
         };
-        let header = header.map_err(|error| located(error, &[]))?;
+        let header = header.map_err(|error| match error.column() {
+            Some(column) => {
+                let place = column_place(&fields[column], column);
+                anyhow!("{}: {place}: {}", files::name(&self.saved), error.cause())
+            }
+            None => located(error, &[]),
+        })?;
         match &self.output {
             Some(path) => files::save(path, header.as_bytes())?,
             None => _ = files::print(|out| out.write_all(header.as_bytes()))?,

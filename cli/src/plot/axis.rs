@@ -5,7 +5,7 @@ use samedist::table::{Field, Kind};
 use samedist::text::{number, shortened};
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Rows of each sample that an axis is fitted to.
 const MEASURED_ROWS: usize = 5000;
@@ -19,6 +19,8 @@ pub struct Axis {
     pub column: usize,
     /// Whether cells lie at only a few whole positions.
     pub whole: bool,
+    /// The most ticks that it has room for.
+    pub most_ticks: usize,
     /// Whether cells are whole numbers.
     counts: bool,
     scale: Scale,
@@ -30,6 +32,8 @@ enum Scale {
         origin: f64,
         unit: f64,
     },
+    /// A position is a power of ten.
+    Powers,
     Dates(Field),
     /// The code and label at each whole position.
     Categories(Vec<(f64, String)>),
@@ -60,6 +64,7 @@ impl Axis {
             range: start - margin..end + margin,
             column: 0,
             whole: false,
+            most_ticks: 7,
             counts: false,
             scale: Scale::Numbers { origin, unit },
         }
@@ -84,32 +89,20 @@ impl Axis {
         if field.has_labels() {
             return Self { column, ..Self::of_categories(title, field, &cells) };
         }
-        // A wild value would squeeze the rest into a line, so it is left off the axis.
-        let quantile = |share: f64| {
-            cells
-                .get((share * cells.len().saturating_sub(1) as f64).round() as usize)
-                .copied()
-                .unwrap_or(0.0)
-        };
-        let (low, high) = (quantile(0.03), quantile(0.97));
-        let reach = if high > low { 2.0 * (high - low) } else { f64::INFINITY };
+        let usual = usual_range(&cells);
         let marked = study
             .outcome
             .locations
             .iter()
             .take(super::scene::MARKED)
             .map(|location| location.point[column]);
-        let near = cells
-            .iter()
-            .copied()
-            .chain(marked)
-            .filter(|cell| (low - reach..=high + reach).contains(cell));
+        let near = cells.iter().copied().chain(marked).filter(|cell| usual.contains(cell));
         let mut axis = Self { column, ..Self::spanning(&title, near) };
         let counts = axis.title == title && cells.iter().all(|cell| cell.fract() == 0.0);
         if field.kind == Kind::Times {
             (axis.range, axis.title) =
                 (axis.cell(axis.range.start)..axis.cell(axis.range.end), title);
-            axis.scale = Scale::Dates(field.clone());
+            (axis.scale, axis.most_ticks) = (Scale::Dates(field.clone()), 4);
         } else if counts {
             axis.range = axis.range.start.ceil() - 0.5..axis.range.end.floor() + 0.5;
             (axis.counts, axis.whole) = (true, axis.range.end - axis.range.start < 30.0);
@@ -130,25 +123,68 @@ impl Axis {
         let label = |code: usize| {
             (code as f64, shortened(field.label(code as f64).unwrap_or_default(), width))
         };
-        let range = -0.5..codes.len().max(1) as f64 - 0.5;
+        Self::of_levels(title, codes.into_iter().map(label).collect())
+    }
+
+    /// A whole position for each code, with its label.
+    pub fn of_levels(title: String, levels: Vec<(f64, String)>) -> Self {
         Self {
             title,
+            range: -0.5..levels.len().max(1) as f64 - 0.5,
+            column: 0,
+            whole: true,
+            most_ticks: levels.len() + 1,
+            counts: true,
+            scale: Scale::Categories(levels),
+        }
+    }
+
+    /// The rows of a stream, counted from 1.
+    pub fn of_rows(title: &str, rows: usize) -> Self {
+        let (range, scale) = (0.5..rows as f64 + 0.5, Scale::Numbers { origin: 0.0, unit: 1.0 });
+        Self {
+            title: title.into(),
             range,
             column: 0,
             whole: true,
+            most_ticks: 10,
             counts: true,
-            scale: Scale::Categories(codes.into_iter().map(label).collect()),
+            scale,
+        }
+    }
+
+    /// Between two positive values, with each power of ten as far from the next.
+    pub fn logarithmic(title: &str, low: f64, high: f64) -> Self {
+        let (range, scale) = (low.log10()..high.log10(), Scale::Powers);
+        Self {
+            title: title.into(),
+            range,
+            column: 0,
+            whole: true,
+            most_ticks: 7,
+            counts: false,
+            scale,
         }
     }
 
     /// A cell's position, if it is on the axis.
     pub fn position(&self, cell: f64) -> Option<f64> {
-        let position = match &self.scale {
+        self.anywhere(cell)
+            .filter(|position| (self.range.start..=self.range.end).contains(position))
+    }
+
+    /// A cell's position, or the end of the axis that it lies beyond.
+    pub fn nearest(&self, cell: f64) -> Option<f64> {
+        Some(self.anywhere(cell)?.clamp(self.range.start, self.range.end))
+    }
+
+    fn anywhere(&self, cell: f64) -> Option<f64> {
+        Some(match &self.scale {
             Scale::Numbers { origin, unit } => cell / unit - origin / unit,
+            Scale::Powers => cell.max(0.0).log10(),
             Scale::Dates(_) => cell,
             Scale::Categories(levels) => levels.iter().position(|level| level.0 == cell)? as f64,
-        };
-        (self.range.start..=self.range.end).contains(&position).then_some(position)
+        })
     }
 
     /// As [`Self::position`], with rows at one whole position spread out so that all can be seen.
@@ -163,6 +199,7 @@ impl Axis {
         let position = if self.whole { position.round() } else { position };
         match &self.scale {
             Scale::Numbers { origin, unit } => (origin + position * unit).clamp(f64::MIN, f64::MAX),
+            Scale::Powers => 10f64.powf(position),
             Scale::Dates(_) => position,
             Scale::Categories(levels) => {
                 levels.get(position as usize).map_or(f64::NAN, |level| level.0)
@@ -175,12 +212,9 @@ impl Axis {
         self.range.start + share * (self.range.end - self.range.start)
     }
 
-    pub fn most_ticks(&self) -> usize {
-        match &self.scale {
-            Scale::Numbers { .. } => 7,
-            Scale::Dates(_) => 4,
-            Scale::Categories(levels) => levels.len() + 1,
-        }
+    /// Pixels for the ticks and the title of a level axis.
+    pub fn room_below(&self) -> i32 {
+        if self.title.is_empty() { 6 } else { 42 }
     }
 
     /// Pixels for the ticks and the title of an upright axis.
@@ -193,6 +227,8 @@ impl Axis {
             _ if self.title.is_empty() => String::new(),
             _ if self.whole && (position - position.round()).abs() > 1e-6 => String::new(),
             Scale::Numbers { .. } => ((position * 1e9).round() / 1e9 + 0.0).to_string(),
+            Scale::Powers if position.abs() < 4.5 => number(self.cell(position)),
+            Scale::Powers => format!("1e{position:.0}"),
             Scale::Dates(field) => field.show(position).chars().take(10).collect(),
             Scale::Categories(levels) => levels
                 .get(position.round() as usize)
@@ -209,6 +245,17 @@ impl Axis {
         let edges = 0..=(length / width - 1e-6).ceil() as usize;
         edges.map(|edge| (self.range.start + edge as f64 * width).min(self.range.end)).collect()
     }
+}
+
+/// What is not wild beside these sorted cells. A wild value would squeeze the rest into a line.
+pub fn usual_range(cells: &[f64]) -> RangeInclusive<f64> {
+    let quantile = |share: f64| {
+        let rank = (share * cells.len().saturating_sub(1) as f64).round() as usize;
+        cells.get(rank).copied().unwrap_or(0.0)
+    };
+    let (low, high) = (quantile(0.03), quantile(0.97));
+    let reach = if high > low { 2.0 * (high - low) } else { f64::INFINITY };
+    low - reach..=high + reach
 }
 
 /// The percentage of `total` values that falls in each bin.

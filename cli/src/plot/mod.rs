@@ -1,4 +1,5 @@
 //! A result as an SVG picture: the data, what the test found in it, and the null distribution.
+//! `stream` draws what a monitor watched.
 
 mod axis;
 mod distribution;
@@ -6,20 +7,21 @@ mod line;
 mod map;
 mod null;
 mod panel;
+pub mod recording;
 mod scene;
+pub mod stream;
+mod strip;
 mod style;
 
 use crate::report::study::Study;
 use anyhow::Result;
 use axis::Axis;
-use panel::{Area, PANEL, font};
-use plotters::prelude::*;
+use panel::{Area, PANEL, picture};
 use samedist::Question;
 use samedist::text::shortened;
 use scene::Scene;
-use style::{GREY, capitalised};
+use style::capitalised;
 
-const HEADING: u32 = 74;
 type Drawing<'a> = Box<dyn Fn(&Area) -> Result<()> + 'a>;
 
 pub fn svg(study: &Study) -> Result<String> {
@@ -66,11 +68,7 @@ pub fn svg(study: &Study) -> Result<String> {
     }
     panels.push(Box::new(|area| null::draw(outcome, area)));
 
-    let (mut svg, width) = (String::new(), PANEL.0 * panels.len() as u32);
-    let root = SVGBackend::with_string(&mut svg, (width, HEADING + PANEL.1)).into_drawing_area();
-    root.fill(&WHITE)?;
     let heading = format!("{} ({})", capitalised(outcome.verdict()), study.report.p_value());
-    root.draw(&Text::new(heading, (16, 14), font(24)))?;
     let subject = study
         .model
         .iter()
@@ -79,16 +77,11 @@ pub fn svg(study: &Study) -> Result<String> {
         [x, y] if x != y => format!("X is {}, and Y is {}", shortened(x, 36), shortened(y, 36)),
         _ => shortened(&subject, 84),
     };
-    root.draw(&Text::new(
-        format!("{}: {subject}", outcome.method.title()),
-        (16, 46),
-        font(16).color(&GREY),
-    ))?;
-    let areas = root.margin(HEADING, 0, 0, 0).split_evenly((1, panels.len()));
-    panels.iter().zip(&areas).try_for_each(|(draw, area)| draw(area))?;
-    root.present()?;
-    drop((areas, root));
-    Ok(svg)
+    let subject = format!("{}: {subject}", outcome.method.title());
+    picture((PANEL.0 * panels.len() as u32, PANEL.1), [&heading, &subject], |area| {
+        let areas = area.split_evenly((1, panels.len()));
+        panels.iter().zip(&areas).try_for_each(|(draw, area)| draw(area))
+    })
 }
 
 /// One or two columns: the most telling, and for two variables one of each.

@@ -1,4 +1,4 @@
-//! The frame of a panel: its title, its axes, and its legend underneath.
+//! The frame of a picture, and of a panel: its title, its axes, and its legend underneath.
 
 use super::axis::Axis;
 use super::style::GREY;
@@ -12,10 +12,28 @@ pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Cartesian2d<RangedCoordf64, Ra
 
 /// The width and height of a whole panel.
 pub const PANEL: (u32, u32) = (450, 500);
-const LEGEND_LINE: i32 = 18;
+const HEADING: u32 = 74;
+pub const LEGEND_LINE: i32 = 18;
 
 pub fn font(size: i32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&BLACK)
+}
+
+/// An SVG file with a heading and a subject, and below them contents of this size.
+pub fn picture(
+    (width, height): (u32, u32),
+    [heading, subject]: [&str; 2],
+    contents: impl FnOnce(&Area) -> Result<()>,
+) -> Result<String> {
+    let mut svg = String::new();
+    let root = SVGBackend::with_string(&mut svg, (width, HEADING + height)).into_drawing_area();
+    root.fill(&WHITE)?;
+    root.draw(&Text::new(heading, (16, 14), font(24)))?;
+    root.draw(&Text::new(subject, (16, 46), font(16).color(&GREY)))?;
+    contents(&root.margin(HEADING, 0, 0, 0))?;
+    root.present()?;
+    drop(root);
+    Ok(svg)
 }
 
 /// A way of drawing something, which a legend can show.
@@ -63,6 +81,16 @@ impl Mark {
         Ok(())
     }
 
+    /// Draws an entry of a legend.
+    pub fn explain(self, area: &Area, text: &str, (x, y): (i32, i32)) -> Result<()> {
+        self.draw(area, (x, y))?;
+        let (left, colour) =
+            if matches!(self, Self::Nothing) { (x - 8, GREY) } else { (x + 16, BLACK) };
+        let style =
+            font(14).color(&colour).into_text_style(area).pos(Pos::new(HPos::Left, VPos::Center));
+        Ok(area.draw(&Text::new(text, (left, y), style))?)
+    }
+
     /// Draws at a position on a panel's axes.
     pub fn plot(self, canvas: &Canvas, position: (f64, f64)) -> Result<()> {
         let (pixel, corner) = (canvas.map_coordinate(&position), canvas.get_base_pixel());
@@ -85,12 +113,19 @@ pub fn frame<'a>(
     let height = area.dim_in_pixel().1 as i32;
     let room = 8 + LEGEND_LINE * if height as u32 == PANEL.1 { 5 } else { legend.len() as i32 };
     area.draw(&Text::new(title, (70, 8), font(18)))?;
+    let canvas = axes(&area.margin(32, room, 0, 0), [x, y], &y.title)?;
+    for ((mark, text), line) in legend.iter().zip(0..) {
+        mark.explain(area, text, (80, height - room + LEGEND_LINE * line + 13))?;
+    }
+    Ok(canvas)
+}
+
+/// Fills an area with two axes, and writes `upright_title` beside the second.
+pub fn axes<'a>(area: &Area<'a>, [x, y]: [&Axis; 2], upright_title: &str) -> Result<Canvas<'a>> {
     let mut chart = ChartBuilder::on(area)
-        .margin_top(32)
         .margin_left(80 - y.label_room())
         .margin_right(14)
-        .margin_bottom(room)
-        .x_label_area_size(42)
+        .x_label_area_size(x.room_below())
         .y_label_area_size(y.label_room())
         .build_cartesian_2d(x.range.clone(), y.range.clone())?;
     chart
@@ -99,21 +134,13 @@ pub fn frame<'a>(
         .label_style(font(14))
         .axis_desc_style(font(15))
         .axis_style(GREY)
-        .x_labels(x.most_ticks())
-        .y_labels(y.most_ticks())
+        .x_labels(x.most_ticks)
+        .y_labels(y.most_ticks)
         .x_label_formatter(&|&position| x.tick(position))
         .y_label_formatter(&|&position| y.tick(position))
         .x_desc(&x.title)
-        .y_desc(&y.title)
+        .y_desc(upright_title)
         .draw()?;
-    for ((mark, text), line) in legend.iter().zip(0..) {
-        let middle = height - room + LEGEND_LINE * line + 13;
-        mark.draw(area, (80, middle))?;
-        let (left, colour) = if matches!(mark, Mark::Nothing) { (72, GREY) } else { (96, BLACK) };
-        let style =
-            font(14).color(&colour).into_text_style(area).pos(Pos::new(HPos::Left, VPos::Center));
-        area.draw(&Text::new(text.as_str(), (left, middle), style))?;
-    }
     Ok(chart.plotting_area().clone())
 }
 

@@ -1,5 +1,7 @@
-//! Results for programs, and the report on a new monitor. The report on a test is the library's.
+//! Results for programs, and what is said of a monitor. The report on a test is the library's.
 
 pub mod calibration;
+pub mod event;
 pub mod json;
 pub mod study;
+pub mod tally;

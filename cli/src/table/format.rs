@@ -29,7 +29,7 @@ pub struct Format {
     /// More words that mean a missing value
     #[arg(long, value_name = "WORD,...", value_delimiter = ',', allow_hyphen_values = true)]
     pub missing: Vec<String>,
-    /// What a row of bare separators means
+    /// What a row of bare separators means, or an empty line in a file of one column
     #[arg(long, value_name = "MEANING")]
     pub empty_rows: Option<EmptyRows>,
     /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
@@ -38,6 +38,11 @@ pub struct Format {
 }
 
 impl Format {
+    /// The same, with this meaning for empty rows unless the user gave one.
+    pub fn or_empty_rows(&self, meaning: EmptyRows) -> Self {
+        Self { empty_rows: self.empty_rows.or(Some(meaning)), ..self.clone() }
+    }
+
     /// The sheet to read of a job's first or second file.
     pub fn sheet(&self, file: usize) -> Option<&str> {
         self.sheet.get(file).or(self.sheet.last()).map(String::as_str)
@@ -81,13 +86,16 @@ pub enum Header {
     No,
 }
 
-/// What a row of bare separators means.
+/// What a row of bare separators means, or an empty line in a file of one column.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum EmptyRows {
     /// It only spaces the table out
     Skip,
     /// It is a row whose values are all missing
     Missing,
+    /// The same above the last row with a value. A spreadsheet may write any number below it
+    #[value(skip)]
+    MissingWithin,
 }
 
 fn separator(text: &str) -> Result<u8, &'static str> {

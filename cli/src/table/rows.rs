@@ -21,6 +21,8 @@ pub(super) struct Rows<'a> {
     comments: usize,
     /// The lines of bare separators between rows: how many, and the first.
     empty_rows: (usize, u32),
+    /// The line after the latest run of empty rows, and whether there is one.
+    empty_run: (u32, bool),
     /// Whether a word for totals has turned out to be a label.
     is_label: bool,
 }
@@ -31,8 +33,18 @@ impl<'a> Rows<'a> {
         while lines.number < format.skip && lines.take(&mut record)? {}
         let layout = Layout::of(&mut lines, &format, enough)?;
         lines.pass((layout.above_rows - lines.number) as usize);
-        let (after_gap, comments, empty_rows, is_label) = Default::default();
-        Ok(Self { layout, format, record, after_gap, lines, comments, empty_rows, is_label })
+        let (after_gap, comments, empty_rows, empty_run, is_label) = Default::default();
+        Ok(Self {
+            layout,
+            format,
+            record,
+            after_gap,
+            lines,
+            comments,
+            empty_rows,
+            empty_run,
+            is_label,
+        })
     }
 
     /// Reads the next row into `record`, or gives `None` at the end. After an error inside, which
@@ -73,7 +85,8 @@ impl<'a> Rows<'a> {
             // pandas writes a missing value of a lone column as "".
             if record.is_blank() && !(width == 1 && record.starts_quoted) {
                 let separators = usize::from(found >= width.max(2));
-                if separators == 0 || format.empty_rows != Some(EmptyRows::Missing) {
+                let is_empty = found >= width && record.get(0).is_empty();
+                if !(is_empty && self.is_missing_row()) {
                     let first = if empty_rows.0 == 0 { line } else { empty_rows.1 };
                     (self.after_gap, empty_rows) = (true, (empty_rows.0 + separators, first));
                     continue;
@@ -93,16 +106,34 @@ impl<'a> Rows<'a> {
         Ok(None)
     }
 
+    /// Whether the empty row that was just read is an observation.
+    fn is_missing_row(&mut self) -> bool {
+        if self.format.empty_rows != Some(EmptyRows::MissingWithin) {
+            return self.format.empty_rows == Some(EmptyRows::Missing);
+        } else if self.record.line >= self.empty_run.0 {
+            let (empty_lines, has_row) = self.look_below();
+            self.empty_run = (self.record.line + 1 + empty_lines as u32, has_row);
+        }
+        self.empty_run.1
+    }
+
+    /// How many empty lines and lines of bare separators come next, and whether any other follows.
+    fn look_below(&mut self) -> (usize, bool) {
+        let (separator, mut below) = (self.layout.splitter.separator, 0);
+        while let Some(line) = self.lines.peek(below) {
+            if line.trim_ascii().iter().any(|&byte| byte != separator) {
+                return (below, true);
+            }
+            below += 1;
+        }
+        (below, false)
+    }
+
     fn is_totals(&mut self) -> bool {
         let first = self.record.get(0).strip_suffix(b":").unwrap_or(self.record.get(0));
         let says_so = TOTALS.iter().any(|word| first.eq_ignore_ascii_case(word.as_bytes()));
-        let (separator, mut below) = (self.layout.splitter.separator, 0);
-        while says_so && !self.is_label {
-            let Some(line) = self.lines.peek(below) else { return true };
-            self.is_label = line.trim_ascii().iter().any(|&byte| byte != separator);
-            below += 1;
-        }
-        false
+        self.is_label = self.is_label || (says_so && self.look_below().1);
+        says_so && !self.is_label
     }
 
     /// What was passed over on the way to this many rows.

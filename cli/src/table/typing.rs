@@ -116,7 +116,7 @@ fn fault(word: &str, kind: Kind) -> String {
     } else if any_number(word.as_bytes()).is_some() {
         "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma, or name the column in --categorical"
     } else {
-        "is not a number; correct it, give it to --missing, or name the column in --categorical or --exclude"
+        "is not a number; correct it, or give it to --missing if it stands for no reading"
     };
     format!("{} {advice}", quoted(word))
 }
