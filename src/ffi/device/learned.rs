@@ -61,8 +61,12 @@ pub struct samedist_learned {
     pub missing: f64,
 }
 
-impl From<Learned> for samedist_learned {
-    fn from(learned: Learned) -> Self {
+impl From<Option<Learned>> for samedist_learned {
+    fn from(learned: Option<Learned>) -> Self {
+        let Some(learned) = learned else {
+            let behaviour = samedist_behaviour::SAMEDIST_LEARNED_NOTHING as u32;
+            return Self { behaviour, ..Self::default() };
+        };
         Self {
             size: size_of::<Self>(),
             behaviour: samedist_behaviour::from(learned.behaviour) as u32,
@@ -107,8 +111,8 @@ pub unsafe extern "C" fn samedist_monitor_model_learned(
     // SAFETY: the header's rules.
     unsafe {
         guard(error, || {
-            let found = having(model, column)?.learned(column).map(samedist_learned::from);
-            sized::initialise("learned", learned, size, &found.unwrap_or_default())
+            let found = having(model, column)?.learned(column);
+            sized::initialise("learned", learned, size, &samedist_learned::from(found))
         })
     }
 }
