@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use samedist::table::Field;
 use samedist::{SavedColumns, Witness, monitor::Model};
-use samedist_cli::table::{Command, Format, Request, column_place};
+use samedist_cli::table::{Format, Request, Saved, column_place};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -56,7 +56,7 @@ impl Score {
             &self.file,
             Request { labels, wanted, ..plain_request(&self.format) },
         )?;
-        let table = table.conform(&fields, &Command)?;
+        let table = table.conform(&fields, &Saved)?;
         let heights = witness
             .heights(table.sample())
             .map_err(|error| located(error, &[("points", &table)]))?;

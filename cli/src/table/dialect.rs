@@ -20,6 +20,19 @@ impl Dialect for Command {
     }
 
     fn number(&self, word: &str, kind: Kind) -> Result<f64, String> {
-        typing::value(word, kind)
+        typing::value(word, kind, true)
+    }
+}
+
+/// The same where a saved model has fixed the columns, so that no flag chooses them.
+pub struct Saved;
+
+impl Dialect for Saved {
+    fn option(&self, name: &str) -> String {
+        Command.option(name)
+    }
+
+    fn number(&self, word: &str, kind: Kind) -> Result<f64, String> {
+        typing::value(word, kind, false)
     }
 }

@@ -12,20 +12,24 @@ const SEPARATORS: [u8; 5] = *b"\t;,| ";
 const NO_SEPARATOR: u8 = 0xff;
 /// The lines besides comments that the layout is judged from: enough to see past a long preamble.
 const HEAD_LINES: usize = 1000;
+const FEW_LINES: usize = 64;
 /// A line counts once more for each this many bytes, but so that eight are always read.
 const LINE_BYTES: usize = 1000;
 impl Layout {
     /// Looks at the top of the lines, and takes none. It stops as soon as the layout so far is
-    /// `enough`, if that is given.
+    /// `enough` at the line that has been reached, if that is given.
     pub fn of(lines: &mut Lines, format: &Format, enough: Enough) -> Result<Self> {
         let (mut counted, mut held) = (0, 0);
         while counted < HEAD_LINES && held < LONGEST_LINE {
             let Some(line) = lines.peek(lines.ahead.len()) else { break };
             held += line.len() + size_of::<Record>();
-            if !line.is_empty() && !is_comment(line) {
-                counted += (1 + line.len() / LINE_BYTES).min(HEAD_LINES / 8);
-                let early = |enough| Self::of_head(lines, format).ok().filter(enough);
-                if let Some(layout) = enough.and_then(early) {
+            let counts = !line.is_empty() && !is_comment(line);
+            counted += usize::from(counts) * (1 + line.len() / LINE_BYTES).min(HEAD_LINES / 8);
+            // Empty lines may be a dead sensor's, but to look again after each of very many is slow.
+            if let Some(enough) = enough.filter(|_| counts || lines.ahead.len() < FEW_LINES) {
+                let last_line = lines.number + lines.ahead.len() as u32;
+                let layout = Self::of_head(lines, format).ok();
+                if let Some(layout) = layout.filter(|layout| enough(layout, last_line)) {
                     return Ok(layout);
                 }
             }
@@ -58,4 +62,4 @@ fn declared(line: &[u8]) -> Option<u8> {
     }
 }
 
-pub(super) type Enough<'a> = Option<&'a dyn Fn(&Layout) -> bool>;
+pub(super) type Enough<'a> = Option<&'a dyn Fn(&Layout, u32) -> bool>;

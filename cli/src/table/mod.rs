@@ -18,7 +18,7 @@ mod top;
 mod typing;
 mod xlsx;
 
-pub use dialect::Command;
+pub use dialect::{Command, Saved};
 pub use fill::File;
 pub use format::{Decimal, EmptyRows, Format, Header, Quotes};
 pub use request::Request;

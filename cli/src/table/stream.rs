@@ -1,6 +1,6 @@
 //! Rows of known columns, one at a time, from input that may never end.
 
-use super::dialect::Command;
+use super::dialect::Saved;
 use super::format::text;
 use super::header::Layout;
 use super::number::is_missing;
@@ -69,13 +69,13 @@ impl<'a> Stream<'a> {
                 file.table.source = name.into();
                 let rows = 0..file.table.rows();
                 return Ok(Self(Reader::Typed(
-                    file.table.conform(fields, &Command)?.into(),
+                    file.table.conform(fields, &Saved)?.into(),
                     rows,
                     Vec::new(),
                 )));
             }
         };
-        let enough = |layout: &Layout| {
+        let enough = |layout: &Layout, last_line: u32| {
             // With no header to vouch for it, one line or a line with gaps may be a title.
             let (named, kinds) = (layout.names.are_given(), &layout.kinds);
             let fits = |(field, column): (&Field, usize)| {
@@ -83,9 +83,14 @@ impl<'a> Stream<'a> {
                     || kinds[column].is_value()
                     || (named && kinds[column] == Kind::Missing)
             };
-            let all_fit =
-                layout.places(fields).is_ok_and(|places| fields.iter().zip(places).all(fits));
+            let places = layout.places(fields).ok();
+            // The monitor's own names vouch for a header, even if no sensor below it works.
+            let is_own =
+                named && places.is_some() && fields.iter().all(|field| !field.name.is_empty());
+            let lines_below = last_line.saturating_sub(layout.above_rows) as usize;
+            let all_fit = places.is_some_and(|places| fields.iter().zip(places).all(fits));
             (all_fit && layout.rows_seen > usize::from(!named))
+                || (is_own && lines_below >= MOST_STRANGE_ROWS)
                 || (kinds.iter().any(|kind| kind.is_value())
                     && layout.rows_seen >= MOST_STRANGE_ROWS)
         };
@@ -134,7 +139,7 @@ impl Text<'_> {
                 Some(number) if !field.has_labels() => number,
                 _ if is_missing(cell, format) => f64::NAN,
                 _ => text(cell, format)
-                    .and_then(|word| book.code(word, &Command).map_err(Error::msg))
+                    .and_then(|word| book.code(word, &Saved).map_err(Error::msg))
                     .with_context(place)?,
             });
         }

@@ -69,7 +69,7 @@ fn check_units(sources: &[Source], words: &IndexMap<&str, usize>) -> Result<(), 
                 table.column(*column).map(|cell| table.text(*column, cell).unwrap_or_default());
             if let Some((word, row)) = words.zip(0..).find(|word| unit(&word.0).is_some()) {
                 let cause = format!(
-                    "{} is a number with a unit or a sign around it; write plain numbers, or name the column in --categorical or --exclude",
+                    "{} is a number with a unit or a sign around it; write plain numbers; if the column is no measurement, name it in --categorical or --exclude",
                     quoted(&word)
                 );
                 return Err(table.refusal(ErrorKind::Value, Some(row), Some(*column), cause));
@@ -106,19 +106,30 @@ fn unit(word: &str) -> Option<(&str, &str)> {
 }
 
 /// The number that a word stands for in a column of numbers or of times, or what is wrong with it.
-pub(super) fn value(word: &str, kind: Kind) -> Result<f64, String> {
-    (kind != Kind::Numbers).then(|| seconds(word, kind)).flatten().ok_or_else(|| fault(word, kind))
+pub(super) fn value(word: &str, kind: Kind, can_choose: bool) -> Result<f64, String> {
+    let value = (kind != Kind::Numbers).then(|| seconds(word, kind)).flatten();
+    value.ok_or_else(|| fault(word, kind, can_choose))
 }
 
-fn fault(word: &str, kind: Kind) -> String {
-    let advice = if kind != Kind::Numbers && (is_date(word) || is_clock(word)) {
-        "is a date or time whose spelling is not certain; write it as 2024-01-31, 2024-01-31 13:45 or 13:45:00"
+/// The user `can_choose` columns and their kinds unless a saved model has fixed them.
+fn fault(word: &str, kind: Kind, can_choose: bool) -> String {
+    let (advice, choice) = if kind != Kind::Numbers && (is_date(word) || is_clock(word)) {
+        (
+            "is a date or time whose spelling is not certain; write it as 2024-01-31, 2024-01-31 13:45 or 13:45:00",
+            "",
+        )
     } else if any_number(word.as_bytes()).is_some() {
-        "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma, or name the column in --categorical"
+        (
+            "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma",
+            ", or name the column in --categorical",
+        )
     } else {
-        "is not a number; correct it, or give it to --missing if it stands for no reading"
+        (
+            "is not a number; correct it, or give it to --missing",
+            "; if the column is no measurement, name it in --categorical or --exclude",
+        )
     };
-    format!("{} {advice}", quoted(word))
+    format!("{} {advice}{}", quoted(word), if can_choose { choice } else { "" })
 }
 
 /// Refuses a number whose decimal mark is not that of the column's others, and says where one is.
@@ -132,6 +143,7 @@ fn check_marks((table, column): &Source) -> Result<(), Refusal> {
     let Some(marked) = marked.filter(|_| any_number(word.as_bytes()).is_some()) else {
         return Ok(());
     };
-    let cause = format!("unlike line {}, {}", table.row_number(marked), fault(word, Kind::Numbers));
+    let cause =
+        format!("unlike line {}, {}", table.row_number(marked), fault(word, Kind::Numbers, true));
     Err(table.refusal(ErrorKind::Value, Some(row), Some(*column), cause))
 }

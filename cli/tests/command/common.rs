@@ -139,3 +139,20 @@ pub fn npy(kind: &str, by_column: bool, shape: &str, data: &[u8]) -> Vec<u8> {
 pub fn column<'a>(result: &'a Value, name: &str) -> &'a Value {
     result["columns"].as_array().unwrap().iter().find(|column| column["name"] == name).unwrap()
 }
+
+/// The texts of plot.svg, which must hold nothing but shapes and text.
+pub fn svg_texts(folder: &Folder) -> Vec<String> {
+    let svg = String::from_utf8(folder.read("plot.svg")).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let shapes = ["svg", "text", "rect", "circle", "line", "polyline", "polygon"];
+    assert!(
+        document
+            .descendants()
+            .all(|node| !node.is_element() || shapes.contains(&node.tag_name().name()))
+    );
+    document
+        .descendants()
+        .filter(|node| node.is_text())
+        .filter_map(|node| Some(node.text()?.trim().into()))
+        .collect()
+}

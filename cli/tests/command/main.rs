@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod calibration;
 mod columns;
 mod common;
 mod distribution;
@@ -13,5 +14,6 @@ mod monitor;
 mod output;
 mod real_rows;
 mod refusals;
+mod stream_plots;
 mod values;
 mod vectors;

@@ -1,23 +1,7 @@
 //! Reports, JSON, plots, exit statuses and saved files.
 
-use crate::common::{Folder, PENGUINS, column, csv, normal_rows};
+use crate::common::{Folder, PENGUINS, column, csv, normal_rows, svg_texts};
 use samedist::{InstructionSet, Method, Question};
-
-fn svg_texts(folder: &Folder) -> Vec<String> {
-    let svg = String::from_utf8(folder.read("plot.svg")).unwrap();
-    let document = roxmltree::Document::parse(&svg).unwrap();
-    let shapes = ["svg", "text", "rect", "circle", "line", "polyline", "polygon"];
-    assert!(
-        document
-            .descendants()
-            .all(|node| !node.is_element() || shapes.contains(&node.tag_name().name()))
-    );
-    document
-        .descendants()
-        .filter(|node| node.is_text())
-        .filter_map(|node| Some(node.text()?.trim().into()))
-        .collect()
-}
 
 #[test]
 fn every_method_reports_and_plots_in_one_two_and_more_columns() {
