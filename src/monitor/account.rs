@@ -2,18 +2,35 @@
 //! account waits for a few more rows.
 
 use super::channels::*;
-use super::episode::{DEAD, STOPPED, STUCK, Standing};
+use super::episode::{DEAD, Opening, STOPPED, STUCK, Standing};
 use super::findings::Movement;
 use super::series::Series;
 use super::track::{Reading, Track};
 use bytemuck::{Pod, Zeroable};
 
-/// The rows from the one that passes a limit to the alarm, with both.
+/// The rows from the one that passes a limit to the alarm, with both: when the account is clear,
+/// and when it is not.
 pub(super) const WITNESSED: f32 = 5.0;
+const LONGEST_WAIT: f32 = 12.0;
+/// A lone error this many times past its limit is clearly a spike.
+const PLAIN_SPIKE: f32 = 2.5;
 /// A jump is a step if every later row stays this share as far out as the limit that it passed.
 const HELD: f32 = 0.4;
+/// Heavy tails make that limit high, which is no reason to doubt a step. It counts up to this.
+const PLAIN_LIMIT: f32 = 8.0;
 /// It is more noise, and not a spike, if later rows take the noise this far towards its limit.
-const NOISY: f32 = 0.85;
+const NOISY: f32 = 0.6;
+/// More noise also shakes the means, so noise that has gone this share as far is the better account.
+const NOISE_SHARE: f32 = 0.8;
+/// Under this share, the noise is clearly not the cause.
+const STILL: f32 = 0.5;
+/// Rows swing, and have not moved, if they went this share as far on one side as on the other.
+const BOTH_SIDES: f32 = 0.4;
+/// An alarm with a score under this is of a slight change, which may well grow.
+const SLIGHT: f32 = 2.0;
+/// Large errors that stay on one side this much more than usual, over the longest wait, are a
+/// cycle that runs at another pace. Noise gets that far one time in twenty.
+const SMOOTHER: f32 = 0.15;
 /// A value this many ranges past the reference's is no reading of the same thing.
 const ABSURD: f32 = 20.0;
 
@@ -23,27 +40,27 @@ const ABSURD: f32 = 20.0;
 pub(super) struct Account {
     /// What was predicted of the row that passed a limit.
     base: f32,
-    /// The nearest that any row has since come to that, or 0 if they lay on both sides.
-    held: f32,
+    /// The least and the most that rows have since lain from that.
+    span: [f32; 2],
+    /// The pitch's quickest channel at that row.
+    pitch: f32,
+    /// The largest error since then, as a ratio to its limit.
+    jump: f32,
     /// The score that raised the alarm, as a ratio to its limit.
     pub size: f32,
     movement: f32,
 }
 
 impl Account {
-    pub fn open(&mut self, reading: &Reading) {
-        let held = reading.value - reading.predicted;
-        (self.base, self.held) = (reading.predicted, if held.is_nan() { 0.0 } else { held });
-        self.size = 0.0;
+    pub fn open(&mut self, reading: &Reading, track: &Track) {
+        let pitch = track.averages[LEADERS[PITCH]];
+        *self = Self { base: reading.expected, span: [NEVER, -NEVER], pitch, ..Self::zeroed() };
     }
 
-    pub fn note(&mut self, reading: &Reading, score: f32) {
+    pub fn note(&mut self, reading: &Reading, standing: Standing, score: f32) {
         let distance = reading.value - self.base;
-        if distance * self.held <= 0.0 {
-            self.held = 0.0;
-        } else if distance.abs() < self.held.abs() {
-            self.held = distance;
-        }
+        self.span = [smaller(self.span[0], distance), larger(self.span[1], distance)];
+        self.jump = larger(self.jump, standing.jump);
         self.size = larger(self.size, score);
     }
 
@@ -51,29 +68,65 @@ impl Account {
         *Movement::ALL.get(self.movement as usize).unwrap_or(&Movement::Higher)
     }
 
-    /// Whether the rows since the limit was passed have all stayed well away, on one side.
-    pub fn is_step(&self, series: &Series, gain: f32) -> bool {
-        self.held.abs() > HELD * gain * series.norms.limits[LATEST_ERROR][side(self.held)]
+    pub fn opening(&self) -> Opening {
+        match self.movement() {
+            Movement::Spike => Opening::Spike,
+            _ if self.size < SLIGHT => Opening::Slight,
+            _ => Opening::Plain,
+        }
+    }
+
+    /// `Higher` or `Lower`, if the rows since the limit was passed lie well away, and closer together
+    /// than that.
+    pub fn step(&self, series: &Series, track: &Track) -> Option<Movement> {
+        let [least, most] = self.span;
+        let (held, movement, side) = match least > 0.0 {
+            true => (least, Movement::Higher, ABOVE),
+            false => (-most, Movement::Lower, BELOW),
+        };
+        let limit = series.norms.limits[LATEST_ERROR][side] * track.gain(series, false);
+        let is_clear = held > HELD * smaller(limit, PLAIN_LIMIT) && held > most - least;
+        (least <= most && is_clear).then_some(movement)
+    }
+
+    /// Whether to raise the alarm now, `age` rows after the limit was passed.
+    pub fn is_due(&self, series: &Series, track: &Track, standing: Standing, age: f32) -> bool {
+        let is_of_mean = standing.lasting > 1.0 && standing.noise < STILL * standing.lasting;
+        let is_spike = self.jump > PLAIN_SPIKE && standing.lasting < NOISY;
+        let is_plain = standing.lasting > PLAIN_SPIKE || is_of_mean || is_spike;
+        // A cycle's errors take longer to show their kind, and a relation waits for its columns.
+        let is_clear = match series.shape.period {
+            0.0 => is_plain || self.step(series, track).is_some(),
+            period => period > 2.0 * LONGEST_WAIT && self.step(series, track).is_some(),
+        };
+        age >= LONGEST_WAIT || age >= WITNESSED && is_clear && !series.source.is_relation()
     }
 
     /// Gives the account, at the alarm.
     pub fn close(&mut self, series: &Series, track: &Track, standing: Standing, faults: u8) {
-        let jumped = self.size > larger(standing.lasting, 1.0);
-        let signal = CHANNELS[standing.furthest].signal;
-        let movement = if self.is_step(series, track.gain(series, false)) && signal != RAIL {
-            if self.held > 0.0 { Movement::Higher } else { Movement::Lower }
-        } else if jumped && standing.lasting < NOISY {
-            Movement::Spike
-        } else {
-            lasting(track, standing)
+        let is_smoother = track.averages[LEADERS[PITCH]] - self.pitch > SMOOTHER;
+        let [below, above] = [-self.span[0], self.span[1]];
+        let swings = self.jump > 1.0 && smaller(below, above) > BOTH_SIDES * larger(below, above);
+        let seen = if swings { Movement::Wider } else { lasting(track, standing) };
+        let movement = match (self.step(series, track), seen) {
+            (Some(step), _) => step,
+            (_, Movement::Wider) if series.shape.period > 0.0 && is_smoother => Movement::Pitch,
+            (_, Movement::Wider) if standing.noise > NOISY => Movement::Wider,
+            _ if self.jump > 1.0 && standing.lasting < 1.0 => Movement::Spike,
+            (_, movement) => movement,
         };
         self.settle(movement, series, track, faults);
     }
 
     /// Later rows may make the picture clearer.
     pub fn revise(&mut self, series: &Series, track: &Track, standing: Standing, faults: u8) {
-        let movement =
-            if standing.lasting > 1.0 { lasting(track, standing) } else { self.movement() };
+        let movement = match (lasting(track, standing), self.movement()) {
+            // Anything more than a spike raises an alarm of its own.
+            (_, Movement::Spike) => Movement::Spike,
+            (Movement::Wider, Movement::Pitch) => Movement::Pitch,
+            (now, _) if standing.lasting > 1.0 => now,
+            (_, before) => before,
+        };
         self.settle(movement, series, track, faults);
     }
 
@@ -101,6 +154,7 @@ impl Account {
 /// What the channel that is furthest out says.
 fn lasting(track: &Track, standing: Standing) -> Movement {
     let movements = match CHANNELS[standing.furthest].signal {
+        ERROR | LEVEL if standing.noise > NOISE_SHARE * standing.lasting => [Movement::Wider; 2],
         NOISE => [Movement::Narrower, Movement::Wider],
         PITCH => [Movement::Pitch; 2],
         MISSING => [Movement::LessMissing, Movement::MoreMissing],

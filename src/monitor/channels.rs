@@ -54,6 +54,8 @@ pub(super) static CHANNELS: [Channel; COUNT] = [
     over(64.0, RAIL),
 ];
 pub(super) const COUNT: usize = 13;
+/// The weight in the channels with the longest span.
+pub(super) const SLOWEST: f32 = 1.0 / 128.0;
 
 /// The channels that other parts read by name.
 pub(super) const LATEST_ERROR: usize = 0;

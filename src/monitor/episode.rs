@@ -12,6 +12,9 @@ use bytemuck::{Pod, Zeroable};
 const SETTLING: f32 = 96.0;
 /// Meanwhile only a jump this many times past its bound raises another.
 const FAR_WORSE: f32 = 2.0;
+/// After a slight change, it follows over this many rows instead, and the limits are this much wider.
+const SLIGHT_ROWS: f32 = 32.0;
+const SLIGHT_WIDENING: f32 = 0.5;
 /// A signal must pass its envelope by this factor, and by its usual limit too.
 const WORSE: f32 = 1.15;
 /// Later, in rows: how slowly the envelope follows a signal out, and how slowly it closes.
@@ -22,6 +25,13 @@ const CALM: f32 = 0.6;
 /// A change has ended after this many calm rows, or a quarter of a cycle. Any other row takes back a few.
 const CALM_ROWS: f32 = 32.0;
 const SETBACK: f32 = 3.0;
+/// The slowest channels count as calm once they are back to this share of the envelope.
+const FADED: f32 = 0.3;
+/// A reference often lacks some of a sensor's habits, which would raise alarms for ever. So each
+/// recent episode past the first few widens the limits by this share, fading over this many rows.
+const FREE_EPISODES: f32 = 1.5;
+const HABIT: f32 = 0.5;
+const HABIT_ROWS: f32 = 4096.0;
 /// After the user accepts a change, its signals' centres are means of up to this many rows. The
 /// first few raise no alarm, and the limits then close in as the means firm up.
 const LEARNING_ROWS: f32 = 4096.0;
@@ -45,6 +55,17 @@ pub(super) enum Phase {
     Old,
 }
 
+/// How an episode began, which decides how its envelope opens while it settles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Opening {
+    /// Only for jumps. Anything that lasts raises an alarm of its own.
+    Spike,
+    /// Gradually, so that a plain change that follows a slight one is still announced.
+    Slight,
+    /// At once, since the channels are still rushing out.
+    Plain,
+}
+
 /// The layout is part of the saved format. Whole numbers are f32 too, so that a state is one array.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -57,16 +78,24 @@ pub(super) struct Episode {
     calm: f32,
     /// Rows since the user accepted a change, while its centres are still being learned.
     learned: f32,
+    /// The episodes that have ended, each fading with time.
+    episodes: f32,
     envelopes: [Sides; SIGNALS],
 }
 
 /// How a series stands against its limits, as ratios to them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Standing {
+    /// The furthest channel of all.
+    pub score: f32,
     /// The latest error, and the furthest of the other channels.
     pub jump: f32,
     pub lasting: f32,
     pub furthest: usize,
+    /// The furthest that the noise has risen.
+    pub noise: f32,
+    /// The furthest of the channels that must be back before a change has ended.
+    unrest: f32,
     /// The furthest of all, against limits that the envelope has opened.
     pub excess: f32,
 }
@@ -93,33 +122,62 @@ impl Episode {
         self.faults = faults.into();
     }
 
+    /// The share by which the limits are wider for all the recent episodes.
+    fn habit(&self) -> f32 {
+        HABIT * larger(0.0, self.episodes - FREE_EPISODES)
+    }
+
     fn is_settling(&self, series: &Series) -> bool {
         self.is_changed() && self.age < larger(SETTLING, series.shape.period)
     }
 
     /// `gain` is the track's, from before the row.
-    pub fn standing(&self, series: &Series, track: &Track, gain: f32) -> Standing {
+    pub fn standing(
+        &self,
+        series: &Series,
+        track: &Track,
+        gain: f32,
+        opening: Opening,
+    ) -> Standing {
         let mut standing = Standing::default();
         if self.learned > 0.0 && self.learned < UNSURE_ROWS {
             return standing;
         }
-        let doubt = if self.learned > 0.0 { 1.0 + UNSURE_ROWS / self.learned } else { 1.0 };
-        let (calm_gain, settling) = (track.gain(series, false), self.is_settling(series));
+        let doubt = if self.learned > 0.0 { UNSURE_ROWS / self.learned } else { 0.0 };
+        let (usual_gain, settling) = (track.gain(series, false), self.is_settling(series));
+        let slack = if settling && opening == Opening::Slight { SLIGHT_WIDENING } else { 0.0 };
+        let widening = 1.0 + doubt + slack;
+        let is_rushing = settling && opening == Opening::Plain;
+        // A further alarm tells of what has gone past the envelope.
+        let known = if self.phase() == Phase::Suspect { 1.0 } else { 0.0 };
+        // Only noise that was announced may open the limits.
+        let gain = smaller(gain, track.gain_at(series, self.envelopes[NOISE][ABOVE]));
         for index in 0..COUNT {
-            let (signal, average) = (CHANNELS[index].signal, track.averages[index]);
+            let (Channel { signal, weight }, average) = (CHANNELS[index], track.averages[index]);
             let (side, size) = (side(average), average.abs());
-            let limit = series.norms.limits[index][side] * doubt;
+            let (limit, envelope) =
+                (series.norms.limits[index][side], self.envelopes[signal][side]);
             let [usual, present] =
-                if has_units(signal) { [limit * calm_gain, limit * gain] } else { [limit; 2] };
-            let excess = size / (present + WORSE * self.envelopes[signal][side]);
+                if has_units(signal) { [limit * usual_gain, limit * gain] } else { [limit; 2] };
+            // A habit is a way of moving. It makes no level more usual.
+            let widening = widening + if signal == LEVEL { 0.0 } else { self.habit() };
+            let (ratio, excess) = (size / usual, size / (present * widening + WORSE * envelope));
+            let news = (size - known * envelope) / usual;
+            standing.score = larger(standing.score, ratio);
             if index == LATEST_ERROR {
-                standing.jump = size / usual;
-                standing.excess = if settling { excess / FAR_WORSE } else { excess };
+                standing.jump = ratio;
+                standing.excess = if is_rushing { excess / FAR_WORSE } else { excess };
                 continue;
-            } else if size > standing.lasting * usual {
-                (standing.lasting, standing.furthest) = (size / usual, index);
+            } else if news > standing.lasting {
+                (standing.lasting, standing.furthest) = (news, index);
             }
-            if !settling {
+            if signal == NOISE && side == ABOVE {
+                standing.noise = larger(standing.noise, news);
+            }
+            if weight > SLOWEST || size > FADED * envelope {
+                standing.unrest = larger(standing.unrest, ratio);
+            }
+            if !is_rushing {
                 standing.excess = larger(standing.excess, excess);
             }
         }
@@ -131,35 +189,56 @@ impl Episode {
         self.set_phase(Phase::Suspect);
     }
 
-    /// A step in a slow series gives one large error. Another such step must raise an alarm too.
-    pub fn forget_jump(&mut self, track: &Track) {
+    /// A step shakes the errors once. That must not hide another step, or more noise.
+    pub fn forget_step(&mut self, track: &mut Track) {
         let error = track.averages[LATEST_ERROR];
         self.envelopes[JUMP] = [larger(0.0, -error), larger(0.0, error)];
+        self.envelopes[NOISE] = [0.0; 2];
+        track.clear(|channel| channel.signal == NOISE);
     }
 
-    /// Brings the envelope up to date with a row that has been judged.
-    pub fn follow(&mut self, series: &Series, track: &mut Track, standing: Standing, gain: f32) {
-        // Spikes are remembered after their episode, so that those of one size stop raising alarms.
+    /// Moves each envelope out towards its signal at these paces, or else slowly in.
+    pub fn open(&mut self, series: &Series, track: &Track, of_jumps: f32, of_rest: f32) {
         let followed = if self.is_changed() { SIGNALS } else { JUMP + 1 };
-        let pace = match self.is_changed() {
-            true if self.is_settling(series) => 1.0,
-            true => 1.0 / OPENING_ROWS,
-            false => 0.0,
-        };
         for signal in 0..followed {
             let average = track.averages[LEADERS[signal]];
-            for (envelope, reach) in self.envelopes[signal].iter_mut().zip([-average, average]) {
+            let pace = if signal == JUMP { of_jumps } else { of_rest };
+            // A wandering series' way back mirrors the errors of its way out.
+            let mirrors = signal == ERROR && series.shape.wanders > 0.0;
+            let reaches = if mirrors { [average.abs(); 2] } else { [-average, average] };
+            for (envelope, reach) in self.envelopes[signal].iter_mut().zip(reaches) {
                 match reach > *envelope {
                     true => blend(envelope, reach, pace),
                     false => blend(envelope, larger(0.0, reach), 1.0 / CLOSING_ROWS),
                 }
             }
         }
+    }
+
+    /// Brings the envelope up to date with a row that has been judged.
+    pub fn follow(
+        &mut self,
+        series: &Series,
+        track: &mut Track,
+        standing: Standing,
+        gain: f32,
+        opening: Opening,
+    ) {
+        blend(&mut self.episodes, 0.0, 1.0 / HABIT_ROWS);
+        let (of_jumps, of_rest) = match (self.phase(), self.is_settling(series), opening) {
+            // Habitual spikes are remembered, so that those of one size stop raising alarms.
+            (Phase::Quiet | Phase::Recovered, ..) => (0.0, 0.0),
+            (Phase::Suspect, ..) | (_, true, Opening::Spike) => (1.0, 0.0),
+            (_, true, Opening::Slight) => (1.0, 1.0 / SLIGHT_ROWS),
+            (_, true, Opening::Plain) => (1.0, 1.0),
+            (_, false, _) => (1.0 / OPENING_ROWS, 1.0 / OPENING_ROWS),
+        };
+        self.open(series, track, of_jumps, of_rest);
         if !self.is_changed() {
             return;
         }
         self.age += 1.0;
-        let is_calm = standing.lasting < CALM && standing.jump < 1.0 && self.faults == 0.0;
+        let is_calm = standing.unrest < CALM && standing.jump < 1.0 && self.faults == 0.0;
         self.calm = if is_calm { self.calm + 1.0 } else { larger(0.0, self.calm - SETBACK) };
         // Slow channels would take hundreds of rows to forget a large change that has ended.
         for index in 1..COUNT {
@@ -173,6 +252,15 @@ impl Episode {
 
     pub fn has_ended(&self, series: &Series) -> bool {
         self.is_changed() && self.calm >= larger(CALM_ROWS, series.shape.period / 4.0)
+    }
+
+    pub fn recover(&mut self, track: &mut Track) {
+        self.episodes += 1.0;
+        if self.habit() == 0.0 {
+            self.envelopes[JUMP] = [0.0; 2];
+        }
+        track.clear(|channel| channel.weight <= SLOWEST);
+        self.end(Phase::Recovered);
     }
 
     pub fn end(&mut self, phase: Phase) {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 /// The highest and lowest values are sought afresh this often, in rows.
-const RAIL_ROWS: f32 = 128.0;
+const RAIL_ROWS: f32 = 48.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

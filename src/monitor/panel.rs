@@ -3,7 +3,7 @@
 use super::account::{Account, WITNESSED};
 use super::channels::{COUNT, larger};
 use super::cycle::{self, Cycle};
-use super::episode::{DEAD, Episode, Phase, STOPPED, STUCK, Standing};
+use super::episode::{DEAD, Episode, Opening, Phase, STOPPED, STUCK};
 use super::findings::{Moved, Status};
 use super::row::Row;
 use super::series::{NEIGHBOURS, Series};
@@ -121,20 +121,21 @@ impl<'a> Panel<'a> {
                 && series.source.members().any(|member| cases[member].episode.is_changed());
             let (track, case) = (&mut tracks[index], &mut cases[index]);
             let cycle = Cycle::take(series.shape.period, &mut cycles);
-            let score = case.take(series, track, value, cycle, is_explained, needed);
+            let (score, is_due) = case.take(series, track, value, cycle, is_explained, needed);
             overall.score = larger(overall.score, score);
-            due |= case.episode.phase() == Phase::Suspect && case.episode.age >= WITNESSED;
+            due |= is_due;
             ended |= case.episode.has_ended(series);
         }
         if due {
             return self.announce();
         } else if ended {
-            for (case, series) in cases.iter_mut().zip(all) {
+            for ((case, track), series) in cases.iter_mut().zip(tracks).zip(all) {
                 if case.episode.has_ended(series) {
-                    case.episode.end(Phase::Recovered);
+                    case.episode.recover(track);
                 }
             }
-            if self.recovered().next().is_some() {
+            let mut columns = all.iter().map(|series| series.source.column as usize);
+            if columns.any(|column| self.has_recovered(column)) {
                 return Status::Recovered;
             }
         }
@@ -155,12 +156,12 @@ impl<'a> Panel<'a> {
         let all = self.series;
         let (overall, tracks, cases, _) = self.parts();
         overall.pause = PAUSE;
-        for (index, (series, track)) in all.iter().zip(&*tracks).enumerate() {
+        for (index, (series, track)) in all.iter().zip(tracks).enumerate() {
             let is_explained = series.source.is_relation()
                 && series.source.members().any(|member| cases[member].episode.is_changed());
             let Case { episode, account } = &mut cases[index];
             let gain = track.gain(series, episode.is_changed());
-            let standing = episode.standing(series, track, gain);
+            let standing = episode.standing(series, track, gain, account.opening());
             if is_explained {
                 episode.end(Phase::Quiet);
                 continue;
@@ -175,8 +176,11 @@ impl<'a> Panel<'a> {
                     episode.set_phase(Phase::New);
                     episode.set_faults(episode.faults() | early_faults(series, track));
                     account.close(series, track, standing, episode.faults());
-                    if account.is_step(series, gain) {
-                        episode.forget_jump(track);
+                    if account.step(series, track).is_some() {
+                        episode.forget_step(track);
+                    }
+                    if account.opening() != Opening::Spike {
+                        episode.open(series, track, 1.0, 1.0);
                     }
                     overall.score = larger(overall.score, account.size);
                 }
@@ -243,12 +247,7 @@ impl<'a> Panel<'a> {
         best
     }
 
-    /// The columns whose last change ended at the last row.
-    pub fn recovered(&self) -> impl Iterator<Item = usize> {
-        let columns = self.series.iter().map(|series| series.source.column as usize + 1).max();
-        (0..columns.unwrap_or(0)).filter(|&column| self.has_recovered(column))
-    }
-
+    /// Whether the last of a column's changes ended at the last row.
     pub fn has_recovered(&self, column: usize) -> bool {
         let (mut ended, mut changed) = (false, false);
         self.concerning(column, &mut |case| {
@@ -260,7 +259,7 @@ impl<'a> Panel<'a> {
 }
 
 impl Case {
-    /// Takes the series' value, and gives its score. It must pass `needed` to raise an alarm. A
+    /// Takes the series' value, and gives its score and whether its alarm is due. It must pass `needed` to raise an alarm. A
     /// relation `is_explained` while one of its columns is changed, and then raises none.
     fn take(
         &mut self,
@@ -270,7 +269,7 @@ impl Case {
         mut cycle: Option<Cycle>,
         is_explained: bool,
         needed: f32,
-    ) -> f32 {
+    ) -> (f32, bool) {
         let Self { episode, account } = self;
         if is_explained || episode.phase() == Phase::Recovered {
             episode.end(Phase::Quiet);
@@ -285,23 +284,25 @@ impl Case {
             track.averages = [0.0; COUNT];
         }
 
-        let standing: Standing = episode.standing(series, track, gain);
+        let standing = episode.standing(series, track, gain, account.opening());
         let faults = faults(series, track, cycle.as_ref(), announced);
         episode.set_faults(faults);
         let is_new = standing.excess > needed || faults & !announced != 0;
         if is_new && episode.phase() != Phase::Suspect {
             episode.begin();
-            account.open(&reading);
+            account.open(&reading, track);
         }
         // A fault is there or not, so it scores as a plain change does.
         let of_faults = if faults != 0 && episode.is_changed() { PLAIN } else { 0.0 };
-        let score = larger(larger(standing.jump, standing.lasting), of_faults);
+        let score = larger(standing.score, of_faults);
         match episode.phase() {
-            Phase::Suspect => account.note(&reading, score),
+            Phase::Suspect => account.note(&reading, standing, score),
             Phase::New | Phase::Old => account.revise(series, track, standing, faults),
             _ => {}
         }
-        episode.follow(series, track, standing, gain);
-        score
+        let is_suspect = episode.phase() == Phase::Suspect;
+        episode.follow(series, track, standing, gain, account.opening());
+        let is_faulty = faults != 0 && episode.age >= WITNESSED;
+        (score, is_suspect && (is_faulty || account.is_due(series, track, standing, episode.age)))
     }
 }

@@ -40,9 +40,9 @@ pub(super) struct Track {
 /// What one row showed.
 pub(super) struct Reading {
     pub signals: Signals,
-    /// The value without its cycle, and what was predicted of it.
+    /// The value without its cycle, and what was expected of it, given any change so far.
     pub value: f32,
-    pub predicted: f32,
+    pub expected: f32,
 }
 
 /// The value of the series at `index`. The earlier ones have already taken the row.
@@ -69,8 +69,12 @@ impl Shape {
 impl Track {
     /// How many times noisier than its reference the series is taken to be.
     pub fn gain(&self, series: &Series, changed: bool) -> f32 {
+        self.gain_at(series, if changed { larger(0.0, self.averages[RECENT_NOISE]) } else { 0.0 })
+    }
+
+    /// The same, if its noise has risen by this much.
+    pub fn gain_at(&self, series: &Series, risen: f32) -> f32 {
         let usual = series.norms.centres[NOISE];
-        let risen = if changed { larger(0.0, self.averages[RECENT_NOISE]) } else { 0.0 };
         larger(LEAST_GAIN, 1.0 + (self.centres[NOISE] + risen - usual) / larger(usual, LEAST_NOISE))
     }
 
@@ -103,17 +107,21 @@ impl Track {
         };
         // A prediction across a gap is rougher: very nearly by sqrt(1 + gap).
         let allowance = cycle.as_ref().map_or(1.0, |cycle| cycle.allowance()) / (1.0 + 0.35 * gap);
-        let mut kept = value;
+        let (mut kept, mut base) = (value, predicted);
         if raw.is_nan() {
             kept = if self.past.is_ready() { predicted } else { f32::NAN };
-        } else if !self.past.is_ready() || self.health.repeats >= norms.repeats {
-            // Nothing is known yet, or the value is a stuck sensor's and says nothing.
+        } else if self.health.repeats >= norms.repeats {
+            // A stuck sensor's value says nothing more.
+            signals[RAIL] = f32::NAN;
+        } else if !self.past.is_ready() {
+            // There is no prediction yet.
         } else if blind {
             signals[JUMP] = (value - predicted) / (larger(1.0, shape.stride) * (1.0 + gap));
         } else {
             let gain = self.gain(series, changed);
+            base += self.expected_error(changed) / allowance;
             kept -= self.weigh((value - predicted) * allowance, gain, changed, &mut signals);
-            signals[LEVEL] = kept;
+            signals[LEVEL] = value - (signals[JUMP] - signals[ERROR]);
         }
         if !kept.is_nan() {
             self.past.push(kept);
@@ -122,13 +130,17 @@ impl Track {
             let alarming = signals[JUMP].abs() > norms.limits[LATEST_ERROR][side(signals[JUMP])];
             cycle.push(if alarming && !changed { whole + kept - value } else { whole }, changed);
         }
-        Reading { signals, value, predicted }
+        Reading { signals, value, expected: base }
+    }
+
+    fn expected_error(&self, changed: bool) -> f32 {
+        if changed { self.centres[ERROR] + self.averages[RECENT_ERROR] } else { self.centres[JUMP] }
     }
 
     /// Fills in the signals of an error, and gives the part of it to keep from the predictor.
     fn weigh(&mut self, error: f32, gain: f32, changed: bool, signals: &mut Signals) -> f32 {
         let recent = self.centres[ERROR] + self.averages[RECENT_ERROR];
-        let expected = if changed { recent } else { self.centres[JUMP] };
+        let expected = self.expected_error(changed);
         let surprise = error - expected;
         let is_lone_and_wild = self.streak == 0.0 && surprise.abs() > WILD * gain;
         let mut tamed = expected + clipped(surprise, CLIP * gain);
@@ -148,6 +160,11 @@ impl Track {
         signals[PITCH] = if swerve * self.swerve < 0.0 { -1.0 } else { 1.0 };
         self.swerve = swerve;
         if is_lone_and_wild { error - tamed } else { 0.0 }
+    }
+
+    pub fn clear(&mut self, chosen: fn(&Channel) -> bool) {
+        let channels = self.averages.iter_mut().zip(&CHANNELS);
+        channels.filter(|(_, channel)| chosen(channel)).for_each(|(average, _)| *average = 0.0);
     }
 
     /// Moves each channel towards its signal.

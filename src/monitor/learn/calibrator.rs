@@ -275,6 +275,7 @@ impl<'a> Calibrator<'a> {
         let aim = Aim::new(run_length, self.count);
         let (all, _, _, tallies, _) = self.parts();
         for (series, tally) in all.iter_mut().zip(tallies) {
+            tally.end_burst();
             series.norms = aim.norms(series, tally);
         }
         let (columns, run_length) = (columns as u32, run_length as u64);

@@ -12,7 +12,7 @@ const SEARCH_CYCLES: usize = 4;
 /// At its period, a series must be at most this share as unlike itself as at shorter lags.
 const DEPTH: f32 = 0.75;
 /// The depth's logarithm must be this many standard errors, since hundreds of lags are tried.
-const CONFIDENCE: f32 = 6.0;
+const CONFIDENCE: f32 = 8.0;
 /// A later dip, such as the week's after the day's, wins only if it is deeper by this factor, and
 /// by this share of the usual unlikeness.
 const DEEPER: f32 = 0.75;
@@ -25,8 +25,10 @@ const OUT_OF_STEP: f32 = 0.382;
 const COHERENT_TURNS: usize = 4;
 /// The period is measured across up to this many turns.
 const MOST_TURNS: usize = 128;
-/// A period this near a whole number, across all the turns measured, is taken to be whole.
-const WHOLE: f32 = 0.35;
+/// Most cycles follow the clock, so a length that divides the seconds of a week is tried first.
+const WEEK: usize = 604_800;
+/// A round length is taken unless the series is more unlike itself at it, by this many pairs' worth.
+const ROUNDING: f32 = 12.0;
 
 /// The mean squared difference of rows `lag` apart, over this many pairs.
 fn unlikeness(values: &[f32], lag: usize, pairs: usize) -> f32 {
@@ -86,10 +88,8 @@ fn refined(values: &[f32], lag: usize) -> Option<f32> {
     let reach = (lag / 8).max(1);
     while turns <= MOST_TURNS {
         let near = (period * turns as f32 + 0.5) as usize;
-        // Whole cycles of pairs, so that no part of the cycle counts twice.
-        let cycles = (values.len().saturating_sub(near + 2 * reach + 1) as f32 / period) as usize;
-        let pairs = (cycles as f32 * period) as usize;
-        if pairs < lag.max(8) {
+        let pairs = pairs_at(values, period, near + 2 * reach + 1);
+        if pairs < (lag / 2).max(8) {
             break;
         }
         let at = |lag| unlikeness(values, lag, pairs);
@@ -105,9 +105,27 @@ fn refined(values: &[f32], lag: usize) -> Option<f32> {
         period = bottom(&at, near, reach) / turns as f32;
         turns *= 2;
     }
-    let whole = ((period + 0.5) as usize) as f32;
-    let turns_measured = (turns / 2).max(1) as f32;
-    Some(if (period - whole).abs() * turns_measured < WHOLE { whole } else { period })
+    Some(rounded(values, period, (turns / 2).max(1), reach))
+}
+
+/// The pairs at lags up to `lag`, in whole half cycles so that no part of a wave counts twice.
+fn pairs_at(values: &[f32], period: f32, lag: usize) -> usize {
+    let halves = (values.len().saturating_sub(lag) as f32 / (period / 2.0)) as usize;
+    (halves as f32 * period / 2.0) as usize
+}
+
+/// A few cycles place the period only roughly, and its error adds up with every turn that is watched.
+fn rounded(values: &[f32], period: f32, turns: usize, reach: usize) -> f32 {
+    let (whole, measured) = ((period + 0.5) as usize, (period * turns as f32 + 0.5) as usize);
+    let pairs = pairs_at(values, period, measured + reach);
+    let most = unlikeness(values, measured, pairs) * (1.0 + ROUNDING / pairs as f32);
+    let fits = |&length: &usize| {
+        (length * turns).abs_diff(measured) <= reach
+            && unlikeness(values, length * turns, pairs) <= most
+    };
+    let mut nearby = (0..reach).flat_map(|offset| [whole.saturating_sub(offset), whole + offset]);
+    let by_clock = nearby.find(|&length| WEEK.is_multiple_of(length));
+    by_clock.into_iter().chain([whole]).find(fits).map_or(period, |length| length as f32)
 }
 
 /// The lag within `reach` of `near` about which the dip is symmetric. Its sides are steep where its

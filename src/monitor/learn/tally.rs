@@ -6,8 +6,12 @@ use crate::monitor::series::Series;
 use crate::monitor::track::Track;
 use bytemuck::{Pod, Zeroable};
 
-/// The largest errors that are kept on each side.
-pub(super) const PEAKS: usize = 4;
+/// The errors past this many usual ones are the tail. A normal one holds 0.6% of them on each side.
+pub(super) const TAIL: f32 = 2.5;
+/// No error counts as more than this many times that, so that an error code is not a heavy tail.
+const WILDEST: f32 = 10.0;
+/// Large errors come in bursts, so only the largest of each run of this many rows counts.
+const BURST_ROWS: f32 = 16.0;
 /// Means are of about the last this many rows, past which f32 could not take in another.
 const LONGEST_MEAN: f32 = 262_144.0;
 
@@ -16,8 +20,19 @@ const LONGEST_MEAN: f32 = 262_144.0;
 pub(super) struct Moments {
     pub rows: f32,
     pub variance: f32,
-    /// The mean cube.
-    pub lean: f32,
+    /// The mean third and fourth powers, for a signal that is bounded.
+    pub third: f32,
+    pub fourth: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Tail {
+    pub count: f32,
+    /// The mean logarithm of the errors' ratios to [`TAIL`], which is Hill's estimate of the tail index.
+    pub index: f32,
+    /// The largest error, and the next.
+    pub peaks: [f32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -26,8 +41,11 @@ pub(super) struct Tally {
     pub signals: [Moments; SIGNALS],
     pub variances: [f32; COUNT],
     pub extremes: [Sides; COUNT],
-    /// The largest errors below and above, from the largest down.
-    pub peaks: [[f32; PEAKS]; 2],
+    /// Below and above.
+    pub tails: [Tail; 2],
+    /// The largest in the present few rows.
+    burst: Sides,
+    burst_rows: f32,
     pub longest_gap: f32,
     pub longest_repeats: f32,
     pub least_swing: f32,
@@ -37,6 +55,17 @@ pub(super) struct Tally {
 impl Tally {
     pub fn new() -> Self {
         Self { least_swing: NEVER, range: [NEVER, -NEVER], ..Self::zeroed() }
+    }
+
+    pub fn end_burst(&mut self) {
+        for (tail, mut size) in self.tails.iter_mut().zip(core::mem::take(&mut self.burst)) {
+            for peak in &mut tail.peaks {
+                if size > *peak {
+                    core::mem::swap(peak, &mut size);
+                }
+            }
+        }
+        self.burst_rows = 0.0;
     }
 
     /// Runs the series over one value. Each signal's centre is its mean so far, so its channels
@@ -58,8 +87,12 @@ impl Tally {
                     blend(&mut track.centres[signal], signals[signal], weight);
                 }
                 let distance = signals[signal] - track.centres[signal];
-                blend(&mut moments.variance, distance * distance, weight);
-                blend(&mut moments.lean, distance * distance * distance, weight);
+                let square = distance * distance;
+                blend(&mut moments.variance, square, weight);
+                if signal > LEVEL {
+                    blend(&mut moments.third, square * distance, weight);
+                    blend(&mut moments.fourth, square * square, weight);
+                }
                 weights[signal] = weight;
             }
         }
@@ -72,11 +105,16 @@ impl Tally {
         }
 
         let error = track.averages[LATEST_ERROR];
-        let mut size = error.abs();
-        for peak in &mut self.peaks[side(error)] {
-            if size > *peak {
-                core::mem::swap(peak, &mut size);
-            }
+        self.burst[side(error)] = larger(self.burst[side(error)], error.abs());
+        if error.abs() > TAIL {
+            let tail = &mut self.tails[side(error)];
+            tail.count += 1.0;
+            let ratio = smaller(error.abs() / TAIL, WILDEST);
+            blend(&mut tail.index, libm::logf(ratio), 1.0 / smaller(tail.count, LONGEST_MEAN));
+        }
+        self.burst_rows += 1.0;
+        if self.burst_rows >= BURST_ROWS {
+            self.end_burst();
         }
         self.longest_gap = larger(self.longest_gap, track.health.gap);
         self.longest_repeats = larger(self.longest_repeats, track.health.repeats);
