@@ -13,7 +13,8 @@ static := $(patsubst -lsamedist,-l:libsamedist.a,$(shell $(package) --libs --sta
 sanitized := -fsanitize=address,undefined -fno-sanitize-recover=all
 needs := check.h vectors.h $(PREFIX)/lib/libsamedist.a $(shell find $(PREFIX)/include -type f)
 
-tests := boundary.c control.c defaults.c frames.c lists.c results.c vectors.c vectors.cpp wrapper.cpp
+tests := boundary.c control.c defaults.c frames.c lists.c monitor.c results.c \
+  vectors.c vectors.cpp wrapper.cpp
 # These see only the header of release 0.1.0, as a program that was built then did.
 released := lists.c.released vectors.c.released
 programs := $(tests:=.static) $(tests:=.shared) $(released) allocation \

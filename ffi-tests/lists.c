@@ -186,7 +186,9 @@ static void walk_a_monitor(void) {
   float *state = malloc(model.state_size);
   SUCCEEDS(samedist_monitor_start(&monitor, &model, state, model.state_size, &error));
   for (size_t row = 0; row < 50; row++) {
-    SUCCEEDS(samedist_monitor_update(&monitor, (const float[]){2, -2}, WIDTH, &error));
+    const double *usual = &reference[row * WIDTH];
+    const float cells[WIDTH] = {(float)usual[0] + 8, (float)usual[1] - 8};
+    SUCCEEDS(samedist_monitor_update(&monitor, cells, WIDTH, &error));
   }
   SUCCEEDS(samedist_monitor_moved(&monitor, moved, WIDTH, &count, &error));
   CHECK(monitor.changed && model.run_length == 100 && count == WIDTH);

@@ -183,36 +183,86 @@ static void options_are_set_by_name() {
   CHECK(two_sample(x, y, Options().set("alfa", 0.1)).error().argument == std::string("alfa"));
   Error error = two_sample(x, y, Options().set("scale", std::string("metric"))).error();
   CHECK(error.status == SAMEDIST_BAD_ARGUMENT && error.argument == std::string("scale"));
-  auto monitor = Monitor::calibrate(normal(600, 3), Calibration().set("run_length", 100));
-  CHECK(monitor && !Monitor::calibrate(normal(600, 3)));
+  auto model = [](const Calibration &calibration) {
+    return Monitor::calibrate(normal(600, 3), calibration)->model();
+  };
+  Calibration few;
+  few.kept_rows = 100;
+  CHECK(model(Calibration().set("kept_rows", 100)) == model(few) && model(few) != model({}));
+}
+
+static Monitor speed_and_load() {
+  Calibration options;
+  options.run_length = 1000000;
+  options.columns = {{"speed"}, {"load"}};
+  return Monitor::calibrate({normal(4000, 3).data(), 2000, 2}, options).value();
+}
+
+// 1,200 rows, in which the load is far higher from row 150 to `end`.
+static std::vector<double> high_load(size_t end) {
+  std::vector<double> stream = normal(2400, 4);
+  for (size_t row = 150; row < end; row++) stream[2 * row + 1] += 10;
+  return stream;
+}
+
+// The rows that the monitor has yet to take.
+static Matrix rest(const std::vector<double> &stream, const Monitor &monitor) {
+  auto done = static_cast<size_t>(monitor.rows());
+  return {stream.data() + 2 * done, stream.size() / 2 - done, 2};
 }
 
 static void a_restored_monitor_raises_the_same_alarm() {
-  Calibration options;
-  options.run_length = 1000;
-  options.columns = {{"speed"}, {"load"}};
-  std::vector<double> reference = normal(4000, 3), stream = normal(600, 4);
-  for (size_t row = 150; row < 300; row++) stream[2 * row + 1] += 3;
-  Monitor first = Monitor::calibrate({reference.data(), 2000, 2}, options).value();
-  CHECK(!first.until_alarm({stream.data(), 137, 2}).value() && first.rows() == 137);
-  CHECK(first.update(std::array{0.0, double(NAN)}).error().column == 1);
+  std::vector<double> stream = high_load(1200);
+  for (size_t row = 400; row < 1200; row++) stream[2 * row] -= 10;
+  Monitor first = speed_and_load();
+  CHECK(!first.update(std::array{0.0, double(NAN)}).value());
+  CHECK(!first.until_alarm({&stream[2], 151, 2}).value() && first.rows() == 152);
+  CHECK(first.update(std::array{0.0, double(INFINITY)}).error().column == 1);
 
   Monitor second = Monitor::load(first.model()).value();
-  CHECK(second.restore(first.save().value()).value() == 137);
-  Matrix rest(&stream[2 * 137], 300 - 137, 2);
-  std::optional<Alarm> alarm = first.until_alarm(rest).value();
-  CHECK(alarm && alarm->row >= 150 && alarm->row < 180 && alarm->score > first.threshold());
-  CHECK(first.changed() && alarm->moved.at(0).column == 1);
+  CHECK(second.restore(first.save().value()).value() == 152);
+  std::optional<Alarm> alarm = first.until_alarm(rest(stream, first)).value();
+  CHECK(alarm && alarm->row == 154 && alarm->score > first.threshold());
+  CHECK(first.changed() && alarm->moved.size() == 1 && alarm->moved[0].column == 1);
   CHECK(second.moved()->empty());
-  CHECK(second.until_alarm(rest).value()->row == alarm->row);
+  CHECK(second.until_alarm(rest(stream, second)).value()->row == alarm->row);
 
-  // The other column moves after the alarm.
-  for (int row = 0; row < 60; row++) CHECK(first.update(std::list{-2, 3}));
-  std::vector<samedist_moved> moved = first.moved().value();
-  CHECK(alarm->moved.size() == 1 && moved.size() == 2);
-  CHECK(moved[0].movement == SAMEDIST_MOVED_LOWER && moved[1].movement == SAMEDIST_MOVED_HIGHER);
+  alarm = first.until_alarm(rest(stream, first)).value();
+  CHECK(alarm && alarm->moved.size() == 2 && alarm->moved[1].movement == SAMEDIST_MOVED_HIGHER);
+  CHECK(alarm->newly_moved.size() == 1 && alarm->newly_moved[0].movement == SAMEDIST_MOVED_LOWER);
   CHECK(first.update(std::list{1, 2, 3}).error().status == SAMEDIST_BAD_SHAPE);
-  CHECK(Monitor::calibrate(x).error().status == SAMEDIST_TOO_FEW_ROWS);
+  CHECK(Monitor::calibrate(normal(99, 3)).error().status == SAMEDIST_TOO_FEW_ROWS);
+}
+
+static void a_change_ends_or_is_accepted() {
+  std::vector<double> stream = high_load(400);
+  Monitor ending = speed_and_load(), accepting = speed_and_load(), cut = speed_and_load();
+  CHECK(ending.until_event(rest(stream, ending)).value() && ending.recovered()->empty());
+  CHECK(!ending.until_event(rest(stream, ending)).value() && ending.rows() < 1200);
+  CHECK(*ending.recovered() == std::vector<size_t>{1} && !ending.changed());
+
+  CHECK(accepting.until_alarm(rest(stream, accepting)).value() && accepting.accept());
+  CHECK(!accepting.changed() && accepting.until_alarm(rest(stream, accepting))->value().row >= 400);
+
+  CHECK(!cut.until_alarm({stream.data(), 152, 2}).value() && cut.finish()->value().row == 151);
+}
+
+static void a_calibrator_takes_rows_of_any_numbers() {
+  std::vector<double> noise = normal(600, 3);
+  std::vector<std::array<int, 2>> rows;
+  for (size_t at = 0; at < 600; at += 2) {
+    rows.push_back({int(500 + 100 * noise[at]), int(100 * noise[at] + 20 * noise[at + 1])});
+  }
+  Calibrator calibrator = Calibrator::start({2, 300, 300, 2000}).value();
+  CHECK(calibrator.add(std::vector{float(rows[0][0]), float(rows[0][1])}));
+  CHECK(calibrator.finish().error().status == SAMEDIST_TOO_FEW_ROWS);
+  while (size_t left = calibrator.rows_left()) CHECK(calibrator.add(rows[300 - left]));
+  Monitor monitor = calibrator.finish().value();
+  CHECK(monitor.model() == Monitor::calibrate(rows)->model());
+  CHECK(std::abs(monitor.learned(0)->centre - 500) < 25 && !monitor.learned(2));
+  CHECK(*monitor.follows(1) == std::vector<size_t>{0});
+  CHECK(monitor.description()->find("\ncolumn 2: ") != std::string::npos);
+  CHECK(Calibrator::start({2, 300, 0, 2000}).error().argument == std::string("kept_rows"));
 }
 
 #ifdef SAMEDIST_EXCEPTIONS
@@ -250,6 +300,8 @@ int main() {
   lists_with_larger_items_are_read();
   options_are_set_by_name();
   a_restored_monitor_raises_the_same_alarm();
+  a_change_ends_or_is_accepted();
+  a_calibrator_takes_rows_of_any_numbers();
 #ifdef SAMEDIST_EXCEPTIONS
   exceptions_arrive_intact();
 #endif

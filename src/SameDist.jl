@@ -15,7 +15,7 @@ using Serialization: Serialization, AbstractSerializer, deserialize, serialize
 export two_sample_test, gof_test, independence_test, memory_bound
 export TestResult, pvalue, telling_rows, Witness, scores, SameDistError
 export GaussianModel, MixtureModel, RBMModel, FittedMixture, CDF
-export Monitor, update!, watch!
+export Monitor, update!, watch!, watch_events!, end_stream!, accept_change!
 
 # The work is done in the library, so what a user waits for here is compilation. Only the loops over
 # cells, in columns.jl, gain from being compiled for each type of input.

@@ -27,8 +27,23 @@ struct Alarm {
   /// The row that raised it, counted from 0 at the start of the stream.
   uint64_t row;
   float score;
+  /// The columns that have raised an alarm and not yet recovered.
   std::vector<samedist_moved> moved;
+  /// Those of them that raised this one.
+  std::vector<samedist_moved> newly_moved;
 };
+
+namespace detail {
+
+/// A range of numbers as one row.
+template <class Range> Matrix as_row(Range &&row) {
+  static_assert(std::is_arithmetic_v<Item<Range>>, "this takes one row, as a range of numbers");
+  Matrix cells(row);
+  std::swap(cells.rows, cells.columns);
+  return cells;
+}
+
+} // namespace detail
 
 /// A monitor with its model and its state. It can be moved but not copied.
 class Monitor {
@@ -61,34 +76,61 @@ public:
   /// Takes rows in order, up to and including the first that raises an alarm, and returns that
   /// alarm. rows() says how far it came, also if a row was refused.
   Expected<std::optional<Alarm>> until_alarm(Matrix rows) {
-    samedist_monitor *monitor = &held_->monitor;
-    size_t count = 0;
-    Error error = detail::call(samedist_monitor_until_alarm, monitor, rows, nullptr, &count);
-    if (error.status) return error;
-    if (!monitor->alarm) return std::optional<Alarm>();
-    auto columns = moved();
-    if (!columns) return columns.error();
-    return std::optional(Alarm{monitor->rows - 1, monitor->score, std::move(*columns)});
+    size_t taken = 0;
+    return advance(samedist_monitor_until_alarm, rows, nullptr, &taken);
+  }
+
+  /// The same, but it also stops after a row at which a column recovers; see recovered().
+  Expected<std::optional<Alarm>> until_event(Matrix rows) {
+    size_t taken = 0;
+    return advance(samedist_monitor_until_event, rows, nullptr, &taken);
   }
 
   /// Takes one row: any range of numbers. A refused row leaves the state unharmed.
   template <class Row> Expected<std::optional<Alarm>> update(Row &&row) {
-    static_assert(std::is_arithmetic_v<detail::Item<Row>>, "for many rows, use until_alarm");
-    Matrix cells(row);
-    std::swap(cells.rows, cells.columns);
-    return until_alarm(cells);
+    return until_alarm(detail::as_row(row));
   }
 
-  /// The columns that have clearly moved by now. Asked after an alarm, it may name more than the
-  /// alarm did.
+  /// Call this where a stream ends for good. An alarm waits four rows to see what kind of change it
+  /// is; if one is waiting, this returns it.
+  Expected<std::optional<Alarm>> finish() { return advance(samedist_monitor_finish); }
+
+  /// Takes the present state of every changed column as its new normal.
+  Expected<void> accept() { return detail::call(samedist_monitor_accept, &held_->monitor); }
+
+  /// The columns that have raised an alarm and not yet recovered.
   Expected<std::vector<samedist_moved>> moved() const {
-    std::vector<samedist_moved> columns(held_->model.columns);
-    size_t count = 0;
-    Error error = detail::call(samedist_monitor_moved, &held_->monitor, columns.data(),
-                               columns.size(), &count);
+    return listed<samedist_moved>(samedist_monitor_moved, &held_->monitor);
+  }
+
+  /// The columns that recovered at the last row.
+  Expected<std::vector<size_t>> recovered() const {
+    return listed<size_t>(samedist_monitor_recovered, &held_->monitor);
+  }
+
+  /// What calibration learned of a column.
+  Expected<samedist_learned> learned(size_t column) const {
+    samedist_learned found;
+    Error error =
+        detail::call(samedist_monitor_model_learned, &held_->model, column, &found, sizeof found);
     if (error.status) return error;
-    columns.resize(count);
-    return columns;
+    return found;
+  }
+
+  /// The earlier columns that explain part of this one. That relation is watched too.
+  Expected<std::vector<size_t>> follows(size_t column) const {
+    return listed<size_t>(samedist_monitor_model_follows, &held_->model, column);
+  }
+
+  /// What calibration learned, in words: a line for each column.
+  Expected<std::string> description() const {
+    size_t size = 0;
+    Error error = detail::call(samedist_monitor_model_describe, &held_->model, nullptr, size, &size);
+    if (error.status) return error;
+    std::vector<char> text(size);
+    error = detail::call(samedist_monitor_model_describe, &held_->model, text.data(), size, &size);
+    if (error.status) return error;
+    return std::string(text.data());
   }
 
   /// The rows taken so far.
@@ -96,7 +138,7 @@ public:
   /// How unlike the reference the recent rows are; compare threshold().
   float score() const { return held_->monitor.score; }
   double threshold() const { return held_->model.threshold; }
-  /// Whether the change behind the last alarm is still there.
+  /// Whether the change behind any alarm has not yet been seen to end.
   bool changed() const { return held_->monitor.changed; }
   /// The saved model, which firmware and the command also read.
   const std::vector<uint8_t> &model() const { return held_->bytes; }
@@ -127,6 +169,81 @@ private:
   };
 
   explicit Monitor(std::unique_ptr<Held> held) : held_(std::move(held)) {}
+
+  /// Makes a C call that may raise an alarm.
+  template <class Function, class... Arguments>
+  Expected<std::optional<Alarm>> advance(Function function, Arguments... arguments) {
+    samedist_monitor *monitor = &held_->monitor;
+    Error error = detail::call(function, monitor, arguments...);
+    if (error.status) return error;
+    if (!monitor->alarm) return std::optional<Alarm>();
+    auto all = moved(), newly = listed<samedist_moved>(samedist_monitor_newly_moved, monitor);
+    if (!all) return all.error();
+    if (!newly) return newly.error();
+    return std::optional(Alarm{rows() - 1, score(), std::move(*all), std::move(*newly)});
+  }
+
+  /// Makes a C call that lists at most an item for each column.
+  template <class Item, class Function, class... Arguments>
+  Expected<std::vector<Item>> listed(Function function, Arguments... arguments) const {
+    std::vector<Item> items(held_->model.columns);
+    size_t count = 0;
+    Error error = detail::call(function, arguments..., items.data(), items.size(), &count);
+    if (error.status) return error;
+    items.resize(count);
+    return items;
+  }
+
+  std::unique_ptr<Held> held_;
+};
+
+/// Makes a monitor from reference rows that come one at a time, in memory that is fixed at the
+/// start. It can be moved but not copied.
+class Calibrator {
+public:
+  static Expected<Calibrator> start(const samedist_course &course) {
+    size_t size = 0;
+    Error error = detail::call(samedist_calibrator_memory_size, &course, &size);
+    if (error.status) return error;
+    auto held = std::make_unique<Held>();
+    held->memory.resize(size / sizeof(uint64_t));
+    error = detail::call(samedist_calibrator_start, &held->calibrator, &course,
+                         held->memory.data(), size);
+    if (error.status) return error;
+    return Calibrator(std::move(held));
+  }
+
+  /// Takes one row: any range of numbers. A refused row leaves the calibrator unharmed.
+  template <class Row> Expected<void> add(Row &&row) {
+    const Matrix cells = detail::as_row(row);
+    auto with = [&](auto function, auto *first) {
+      return detail::call(function, &held_->calibrator, first, cells.columns);
+    };
+    return cells.number == SAMEDIST_F32
+               ? with(samedist_calibrator_add, static_cast<const float *>(cells.data))
+               : with(samedist_calibrator_add_f64, static_cast<const double *>(cells.data));
+  }
+
+  /// The rows that are still to come.
+  size_t rows_left() const { return held_->calibrator.rows_left; }
+
+  /// Ends the calibration. If rows are still to come, it fails and the calibrator can go on.
+  Expected<Monitor> finish() {
+    const void *bytes = nullptr;
+    size_t length = 0;
+    Error error = detail::call(samedist_calibrator_finish, &held_->calibrator, &bytes, &length);
+    if (error.status) return error;
+    auto *first = static_cast<const uint8_t *>(bytes);
+    return Monitor::load({first, first + length});
+  }
+
+private:
+  struct Held {
+    std::vector<uint64_t> memory;
+    samedist_calibrator calibrator;
+  };
+
+  explicit Calibrator(std::unique_ptr<Held> held) : held_(std::move(held)) {}
 
   std::unique_ptr<Held> held_;
 };

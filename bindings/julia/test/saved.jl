@@ -21,4 +21,6 @@ VERSION >= v"1.12" && @testset "what 0.1.0 saved opens, and gives the same answe
     raised = watch!(monitor, stream)
     @test [alarm.row for alarm in raised] == [alarm.row for alarm in alarms] == [21]
     @test only(raised).score ≈ only(alarms).score rtol = 1e-4
+    @test repr("text/plain", monitor) == repr(monitor)
+    @test refuses(() -> accept_change!(monitor), "calibrate again")
 end

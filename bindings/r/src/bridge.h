@@ -87,6 +87,9 @@ SEXP memory_bound(SEXP method, SEXP question, SEXP rows, SEXP columns, SEXP opti
 
 // monitor.c
 SEXP calibrate(SEXP frame, SEXP options);
+SEXP describe_monitor(SEXP model);
 SEXP watch(SEXP model, SEXP state, SEXP rows, SEXP skipped);
+SEXP end_stream(SEXP model, SEXP state);
+SEXP accept_change(SEXP model, SEXP state);
 
 #endif

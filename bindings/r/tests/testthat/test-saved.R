@@ -5,7 +5,10 @@ saved <- readRDS(test_path("saved", "0.1.0.rds"))
 
 test_that("a saved monitor goes on as it would have", {
   after <- watch(saved$monitor, saved$stream)
-  expect_equal(after[c("scores", "alarms")], saved$watched, tolerance = 1e-4)
+  expect_equal(after$scores, saved$watched$scores, tolerance = 1e-4)
+  expect_equal(after$alarms[c("row", "score", "moved")], saved$watched$alarms, tolerance = 1e-4)
+  expect_output(print(saved$monitor), "After 10 rows")
+  expect_refusal(accept_change(after), "calibrate again")
   expect_output(print(after), "After 70 rows")
 })
 
