@@ -1723,8 +1723,9 @@ samedist_status samedist_summary_test(const struct samedist_plan *plan,
 // Frees the bytes and empties the struct. NULL and an empty struct are ignored.
 void samedist_saved_free(struct samedist_saved *saved);
 
-// Firmware built with the cargo feature `c-runtime` defines this. It is called on a fault in the
-// library, or if a small allocation fails, and should not return.
+// With the cargo feature `c-runtime`, this is called on a fault in the library, or if a small
+// allocation fails, and should not return. On Arm and RISC-V, firmware that does not define it
+// gets one that runs an undefined instruction.
 extern void samedist_hook_panic(void);
 
 // With `c-runtime` and `alloc`, firmware that calls a test defines this. It returns `size`

@@ -26,7 +26,7 @@ trap 'rm -rf "$work"' EXIT
 
 # Not nm, which skips members whose LLVM bitcode is newer than its plugin.
 "$readelf" -sW "$input" |
-  awk '$5 == "GLOBAL" && $NF ~ /^samedist_/ && $(NF - 1) != "UND" { print $NF }' >"$work/exports"
+  awk '$5 ~ /^(GLOBAL|WEAK)$/ && $NF ~ /^samedist_/ && $(NF - 1) != "UND" { print $NF }' >"$work/exports"
 if [ ! -s "$work/exports" ]; then
   echo "$input has no samedist_ functions. It must be an ELF archive, built with the C ABI." >&2
   exit 1

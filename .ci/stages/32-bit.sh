@@ -6,8 +6,8 @@ need_debian gcc-i686-linux-gnu libc6-dev-i386-cross
 
 target=i686-unknown-linux-gnu
 RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort -Coverflow-checks" CARGO_PROFILE_FIRMWARE_OPT_LEVEL=1 \
-  bare_metal_cargo rustc --lib --profile firmware --crate-type staticlib --target $target \
-  --no-default-features --features c-runtime,alloc,conv
+  RUSTC_BOOTSTRAP=1 with_rust_source cargo rustc --quiet --locked --lib --profile firmware --crate-type staticlib \
+  --target $target --no-default-features --features c-runtime,alloc,conv -Zbuild-std=core,alloc
 tools/seal.sh "$CARGO_TARGET_DIR/$target/firmware/libsamedist.a" "$OUTSIDE/libsamedist.a" i686-linux-gnu-gcc
 exports_only_samedist "$OUTSIDE/libsamedist.a"
 for program in vectors.c 32-bit/many_rows.c; do

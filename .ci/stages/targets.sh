@@ -7,8 +7,10 @@ need_oldest_rust
 # These are only built, so optimising them would show nothing more.
 export CARGO_PROFILE_FIRMWARE_OPT_LEVEL=0 CARGO_PROFILE_FIRMWARE_LTO=off
 everything=(--lib --profile firmware --no-default-features)
-bare_metal_cargo build "${everything[@]}" --features c-runtime,conv \
-  --target thumbv6m-none-eabi --target riscv32imac-unknown-none-elf
+bare_metal=(thumbv6m-none-eabi riscv32imac-unknown-none-elf)
+need_rust_targets "${bare_metal[@]}"
+RUSTC=$CROSS_RUSTC cargo build --quiet --locked "${everything[@]}" --features c-runtime,alloc,conv \
+  "${bare_metal[@]/#/--target=}"
 
 export PATH=$OLDEST_RUST/bin:$PATH CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target}/oldest
 rustc --version

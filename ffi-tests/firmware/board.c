@@ -28,29 +28,11 @@ static void semihost(uint32_t operation, uintptr_t argument) {
 
 void print(const char *text) { semihost(SYS_WRITE0, (uintptr_t)text); }
 
-void report(const char *label, int32_t number) {
-  char text[16] = {[14] = '\n'}, *first = text + 14;
-  uint32_t size = number < 0 ? -(uint32_t)number : (uint32_t)number;
-  do *--first = (char)('0' + size % 10);
-  while (size /= 10);
-  if (number < 0) *--first = '-';
-  *--first = ' ';
-  print(label);
-  print(first);
-}
-
 uint64_t instructions(void) { return (uint64_t)~TIMER_VALUE * INSTRUCTIONS_PER_TICK; }
 
-void require(bool condition, const char *what) {
-  if (condition) return;
-  print("failed: ");
-  print(what);
-  print("\n");
-  semihost(SYS_EXIT, RUN_TIME_ERROR);
-}
+void finish(bool passed) { semihost(SYS_EXIT, passed ? APPLICATION_EXIT : RUN_TIME_ERROR); }
 
 static void fault(void) { require(false, "a processor fault"); }
-void samedist_hook_panic(void) { require(false, "a panic in the library"); }
 
 // Newlib's allocator grows the heap through this, and never shrinks it.
 void *_sbrk(ptrdiff_t increase) {
@@ -61,8 +43,10 @@ void *_sbrk(ptrdiff_t increase) {
 }
 
 void reset(void) {
+#ifdef __ARM_FP
   FPU_ACCESS |= 0xFu << 20;
   __asm__ volatile("dsb; isb");
+#endif
   volatile uint32_t *word = data_start, *stack;
   __asm__ volatile("mov %0, sp" : "=r"(stack));
   for (const uint32_t *from = data_image; word < data_end;) *word++ = *from++;
@@ -78,7 +62,7 @@ void reset(void) {
   report("heap", heap_end - (char *)heap_start);
   report("stack", depth);
   report("ram", heap_end - (char *)data_start + depth);
-  semihost(SYS_EXIT, APPLICATION_EXIT);
+  finish(true);
 }
 
 __attribute__((section(".vectors"), used)) static const struct {

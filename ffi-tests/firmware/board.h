@@ -13,6 +13,7 @@ void report(const char *label, int32_t number);
 // Instructions since reset, to the nearest 40.
 uint64_t instructions(void);
 
+void finish(bool passed);
 // Ends the run as a failure unless the condition holds.
 void require(bool condition, const char *what);
 #define REQUIRE(condition) require(condition, #condition)

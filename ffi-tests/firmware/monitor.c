@@ -1,7 +1,4 @@
 // Runs a monitor from flash, with no allocator.
-#include <math.h>
-#include <string.h>
-
 #include "board.h"
 #include "pump.h"
 #include "readings.h"
@@ -19,7 +16,7 @@ static void start(void) {
 
 // Neither bad rows nor a loss of power may change the alarms, which are compared with the host's.
 static void disturb(void) {
-  const float bad[PUMP_COLUMNS] = {[3] = NAN};
+  const float bad[PUMP_COLUMNS] = {[3] = __builtin_nanf("")};
   samedist_error error = {0};
   REQUIRE(samedist_monitor_update(&monitor, bad, PUMP_COLUMNS, &error) == SAMEDIST_BAD_VALUE);
   REQUIRE(error.column == 3);
@@ -44,7 +41,8 @@ static void announce(void) {
 }
 
 int main(void) {
-  REQUIRE(!strcmp(pump_column_names[1], "say \"hi\"") && !strcmp(pump_column_names[4], "why?\?/"));
+  REQUIRE(!__builtin_strcmp(pump_column_names[1], "say \"hi\""));
+  REQUIRE(!__builtin_strcmp(pump_column_names[4], "why?\?/"));
   start();
   uint64_t seed = STREAM_SEED, most = 0;
   for (int index = 0; index < STREAM_ROWS; index++) {

@@ -3,6 +3,8 @@
 #include "network.h"
 #include "readings.h"
 
+void samedist_hook_panic(void) { require(false, "a panic in the library"); }
+
 int main(void) {
   static float cells[TEST_ROWS * TEST_COLUMNS], scratch[NETWORK_SCRATCH_SIZE / sizeof(float)];
   samedist_witness_view view;

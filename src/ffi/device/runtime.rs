@@ -1,8 +1,9 @@
 //! What Rust needs of a C program that has no operating system.
 
 unsafe extern "C" {
-    /// Firmware built with the cargo feature `c-runtime` defines this. It is called on a fault in the
-    /// library, or if a small allocation fails, and should not return.
+    /// With the cargo feature `c-runtime`, this is called on a fault in the library, or if a small
+    /// allocation fails, and should not return. On Arm and RISC-V, firmware that does not define it
+    /// gets one that runs an undefined instruction.
     pub fn samedist_hook_panic();
 
     /// With `c-runtime` and `alloc`, firmware that calls a test defines this. It returns `size`
@@ -14,6 +15,21 @@ unsafe extern "C" {
     #[cfg(feature = "alloc")]
     pub fn samedist_hook_free(pointer: *mut core::ffi::c_void, size: usize);
 }
+
+// The hook for firmware that has none. It is in assembly, as stable Rust has no weak symbols.
+#[cfg(any(target_arch = "arm", target_arch = "riscv32", target_arch = "riscv64"))]
+core::arch::global_asm!(
+    ".pushsection .text.samedist_hook_panic, \"ax\", %progbits",
+    ".balign 4",
+    ".weak samedist_hook_panic",
+    ".type samedist_hook_panic, %function",
+    "samedist_hook_panic:",
+    #[cfg(target_arch = "arm")]
+    "udf #0",
+    #[cfg(not(target_arch = "arm"))]
+    "unimp",
+    ".popsection",
+);
 
 /// The message is dropped, so that its formatting stays out of flash.
 #[panic_handler]
