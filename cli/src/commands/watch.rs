@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Print a line of JSON for each alarm
     #[arg(long)]
     json: bool,
-    /// Also print recoveries
+    /// Also print recoveries and, with --json, acceptances
     #[arg(long)]
     events: bool,
     /// Exit with status 1 if there was an alarm
