@@ -33,15 +33,19 @@ run_image() {
 # reported NAME LABEL: what the image printed under that label.
 reported() { sed -n "s/^$2 //p" "$1.txt" | grep .; }
 
-# show WHAT NUMBER [LIMIT]
+reported_bytes() { reported "$@" | tr a-f A-F | basenc --base16 --decode; }
+
+# show WHAT NUMBER [LIMIT]: a number out of bounds fails the stage at its end, so that all are seen.
 show() {
   printf '  %-34s %10d%s\n' "$1" "$2" "${3:+  (limit $3)}"
-  [ "$2" -gt 0 ] && [ "$2" -le "${3:-$2}" ]
+  { [ "$2" -gt 0 ] && [ "$2" -le "${3:-$2}" ]; } || echo "Out of bounds: $1, $2" >>missed.txt
 }
+
+has_no_allocator() { if arm-none-eabi-nm "$1.elf" | grep -iE 'alloc|sbrk'; then exit 1; fi; }
 
 # show_in_place NAME [FLASH_LIMIT INSTRUCTION_LIMIT]: for an image that must have no allocator.
 show_in_place() {
-  if arm-none-eabi-nm "$1.elf" | grep -iE 'alloc|sbrk'; then exit 1; fi
+  has_no_allocator "$1"
   show "flash for code and constants" "$(reported "$1" library)" "${2:-}"
   show "flash for the model" "$(reported "$1" model)"
   show "peak RAM, with the stack" "$(reported "$1" ram)"

@@ -27,19 +27,20 @@ refuses() {
 # As in many toolchain files, there are flags for the linker among those for the compiler.
 build cortex-m4f "-mcpu=cortex-m4 -mfloat-abi=hard -Wl,--gc-sections" -DBUILD_SHARED_LIBS=ON
 emulate cortex-m4f
-raises_the_hosts_alarms cortex-m4f
+watches_as_the_host cortex-m4f gaps
 
 # The board's Cortex-M4 runs a Cortex-M0+'s instructions too, and the image must have no others.
 build cortex-m0plus -mcpu=cortex-m0plus
 readelf --arch-specific cortex-m0plus.elf | grep -E 'Tag_CPU_arch: v6S?-M' >/dev/null
 emulate cortex-m0plus
 show_in_place cortex-m0plus
-raises_the_hosts_alarms cortex-m0plus
+show "instructions a row, on average" "$(reported cortex-m0plus mean)"
+watches_as_the_host cortex-m0plus gaps
 
 build rv32imac "-march=rv32imac -mabi=ilp32"
 timeout 120 qemu-riscv32 rv32imac.elf 2>rv32imac.txt || { tail rv32imac.txt && exit 1; }
 echo "rv32imac:"
-raises_the_hosts_alarms rv32imac
+watches_as_the_host rv32imac gaps
 
 build overridden "-mcpu=cortex-m33 -mfloat-abi=softfp" -DSAMEDIST_RUST_TARGET=thumbv6m-none-eabi
 

@@ -68,3 +68,5 @@ for name in shifted alike; do
   echo "$(reported logit $name-rejected) $(jq 'if .p_value <= 0.05 then 1 else 0 end' $name.json)" | agree 0
   echo "$(reported logit $name-millionths) $(jq '1e6 * .statistic' $name.json)" | agree 10000
 done
+
+if [ -e missed.txt ]; then cat missed.txt && exit 1; fi

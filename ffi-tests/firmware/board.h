@@ -7,8 +7,11 @@
 #include "samedist.h"
 
 void print(const char *text);
+void print_number(int32_t number);
 // Prints a line: the label, a space and the number.
 void report(const char *label, int32_t number);
+// Prints a line: the label, a space and the bytes in hexadecimal.
+void report_bytes(const char *label, const void *bytes, size_t length);
 
 // Instructions since reset, to the nearest 40.
 uint64_t instructions(void);

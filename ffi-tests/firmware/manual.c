@@ -8,14 +8,16 @@ const char *watch_row(const float *row);
 int main(void) {
   REQUIRE(watch_start());
   uint64_t seed = STREAM_SEED;
-  for (int index = 1; index <= 100; index++) {
+  for (int index = 0; index < STREAM_ROWS; index++) {
     float row[SENSORS];
-    normal_row(&seed, row);
-    row[0] += 3;
+    stream_row(&seed, index, false, row);
     const char *news = watch_row(row);
     if (!news) continue;
-    REQUIRE(news[0] == 'f');
-    report("alarm", index);
+    report("alarm", index + 1);
+    print("name ");
+    print(news);
+    print("\n");
+    return 0;
   }
-  return 0;
+  return 1;
 }

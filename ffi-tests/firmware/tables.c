@@ -19,11 +19,15 @@ static void write_table(const char *path, const char *names, const float *cells,
 int main(void) {
   static float cells[REFERENCE_ROWS * SENSORS];
   uint64_t seed = REFERENCE_SEED;
-  for (int row = 0; row < REFERENCE_ROWS; row++) normal_row(&seed, cells + row * SENSORS);
+  for (int row = 0; row < REFERENCE_ROWS; row++) normal_row(&seed, row, cells + row * SENSORS);
   write_table("reference.csv", SENSOR_NAMES, cells, REFERENCE_ROWS, SENSORS);
-  seed = STREAM_SEED;
-  for (int row = 0; row < STREAM_ROWS; row++) stream_row(&seed, row, cells + row * SENSORS);
-  write_table("stream.csv", SENSOR_NAMES, cells, STREAM_ROWS, SENSORS);
+  for (int gaps = 0; gaps < 2; gaps++) {
+    seed = STREAM_SEED;
+    for (int row = 0; row < STREAM_ROWS; row++) stream_row(&seed, row, gaps, cells + row * SENSORS);
+    write_table(gaps ? "gaps-before.csv" : "whole-before.csv", SENSOR_NAMES, cells, ACCEPTED_ROW, SENSORS);
+    write_table(gaps ? "gaps-after.csv" : "whole-after.csv", SENSOR_NAMES, cells + ACCEPTED_ROW * SENSORS,
+                STREAM_ROWS - ACCEPTED_ROW, SENSORS);
+  }
 
   const char *paths[] = {"x.csv", "shifted.csv", "alike.csv"};
   for (int sample = 0; sample < 3; sample++) {
