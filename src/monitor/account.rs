@@ -2,7 +2,9 @@
 //! account waits for a few more rows.
 
 use super::channels::*;
-use super::episode::{DEAD, Opening, STOPPED, STUCK, Standing};
+use super::episode::Opening;
+use super::faults::{DEAD, Faults, STOPPED, STUCK};
+use super::standing::Standing;
 use super::findings::Movement;
 use super::series::Series;
 use super::track::{Reading, Track};
@@ -44,8 +46,6 @@ pub(super) struct Account {
     span: [f32; 2],
     /// The pitch's quickest channel at that row.
     pitch: f32,
-    /// The largest error since then, as a ratio to its limit.
-    jump: f32,
     /// The score that raised the alarm, as a ratio to its limit.
     pub size: f32,
     movement: f32,
@@ -57,10 +57,9 @@ impl Account {
         *self = Self { base: reading.expected, span: [NEVER, -NEVER], pitch, ..Self::zeroed() };
     }
 
-    pub fn note(&mut self, reading: &Reading, standing: Standing, score: f32) {
+    pub fn note(&mut self, reading: &Reading, score: f32) {
         let distance = reading.value - self.base;
         self.span = [smaller(self.span[0], distance), larger(self.span[1], distance)];
-        self.jump = larger(self.jump, standing.jump);
         self.size = larger(self.size, score);
     }
 
@@ -69,30 +68,33 @@ impl Account {
     }
 
     pub fn opening(&self) -> Opening {
-        match self.movement() {
-            Movement::Spike => Opening::Spike,
+        match () {
+            _ if self.movement == f32::from(Movement::Spike as u8) => Opening::Spike,
             _ if self.size < SLIGHT => Opening::Slight,
             _ => Opening::Plain,
         }
     }
 
-    /// `Higher` or `Lower`, if the rows since the limit was passed lie well away, and closer together
-    /// than that.
-    pub fn step(&self, series: &Series, track: &Track) -> Option<Movement> {
+    /// The furthest that a row has lain from what was expected, as a ratio to the limit of an error.
+    fn jump(&self, series: &Series, track: &Track) -> f32 {
+        let [below, above] = series.norms.limits[LATEST_ERROR];
+        larger(-self.span[0] / below, self.span[1] / above) / track.gain_at(series, 0.0)
+    }
+
+    /// The size of the step, if the rows since the limit was passed lie well away, and closer
+    /// together than that.
+    pub fn step(&self, series: &Series, track: &Track) -> Option<f32> {
         let [least, most] = self.span;
-        let (held, movement, side) = match least > 0.0 {
-            true => (least, Movement::Higher, ABOVE),
-            false => (-most, Movement::Lower, BELOW),
-        };
-        let limit = series.norms.limits[LATEST_ERROR][side] * track.gain(series, false);
-        let is_clear = held > HELD * smaller(limit, PLAIN_LIMIT) && held > most - least;
-        (least <= most && is_clear).then_some(movement)
+        let held = larger(least, -most);
+        let limit = smaller(series.norms.limits[LATEST_ERROR][side(least)], PLAIN_LIMIT);
+        let is_clear = held > HELD * limit * track.gain_at(series, 0.0) && held > most - least;
+        (least <= most && is_clear).then_some((least + most) / 2.0)
     }
 
     /// Whether to raise the alarm now, `age` rows after the limit was passed.
     pub fn is_due(&self, series: &Series, track: &Track, standing: Standing, age: f32) -> bool {
         let is_of_mean = standing.lasting > 1.0 && standing.noise < STILL * standing.lasting;
-        let is_spike = self.jump > PLAIN_SPIKE && standing.lasting < NOISY;
+        let is_spike = self.jump(series, track) > PLAIN_SPIKE && standing.lasting < NOISY;
         let is_plain = standing.lasting > PLAIN_SPIKE || is_of_mean || is_spike;
         // A cycle's errors take longer to show their kind, and a relation waits for its columns.
         let is_clear = match series.shape.period {
@@ -103,23 +105,23 @@ impl Account {
     }
 
     /// Gives the account, at the alarm.
-    pub fn close(&mut self, series: &Series, track: &Track, standing: Standing, faults: u8) {
+    pub fn close(&mut self, series: &Series, track: &Track, standing: Standing, faults: Faults) {
         let is_smoother = track.averages[LEADERS[PITCH]] - self.pitch > SMOOTHER;
         let [below, above] = [-self.span[0], self.span[1]];
-        let swings = self.jump > 1.0 && smaller(below, above) > BOTH_SIDES * larger(below, above);
+        let swings = self.jump(series, track) > 1.0 && smaller(below, above) > BOTH_SIDES * larger(below, above);
         let seen = if swings { Movement::Wider } else { lasting(track, standing) };
         let movement = match (self.step(series, track), seen) {
-            (Some(step), _) => step,
+            (Some(step), _) => [Movement::Lower, Movement::Higher][side(step)],
             (_, Movement::Wider) if series.shape.period > 0.0 && is_smoother => Movement::Pitch,
             (_, Movement::Wider) if standing.noise > NOISY => Movement::Wider,
-            _ if self.jump > 1.0 && standing.lasting < 1.0 => Movement::Spike,
+            _ if self.jump(series, track) > 1.0 && standing.lasting < 1.0 => Movement::Spike,
             (_, movement) => movement,
         };
         self.settle(movement, series, track, faults);
     }
 
     /// Later rows may make the picture clearer.
-    pub fn revise(&mut self, series: &Series, track: &Track, standing: Standing, faults: u8) {
+    pub fn revise(&mut self, series: &Series, track: &Track, standing: Standing, faults: Faults) {
         let movement = match (lasting(track, standing), self.movement()) {
             // Anything more than a spike raises an alarm of its own.
             (_, Movement::Spike) => Movement::Spike,
@@ -131,7 +133,7 @@ impl Account {
     }
 
     /// The sensor's own state explains more than any movement of its values.
-    fn settle(&mut self, movement: Movement, series: &Series, track: &Track, faults: u8) {
+    fn settle(&mut self, movement: Movement, series: &Series, track: &Track, faults: Faults) {
         let value = series.shape.in_units(track.health.latest);
         let [lowest, highest] = series.norms.range;
         let outside = larger(lowest - value, value - highest);

@@ -19,11 +19,6 @@ pub(super) const SIGNALS: usize = 7;
 /// One row's signals. NaN stands for one that the row does not give.
 pub(super) type Signals = [f32; SIGNALS];
 
-/// Whether a signal grows with the noise.
-pub(super) fn has_units(signal: usize) -> bool {
-    signal <= NOISE
-}
-
 /// A moving average of one signal.
 #[derive(Clone, Copy)]
 pub(super) struct Channel {
@@ -54,11 +49,14 @@ pub(super) static CHANNELS: [Channel; COUNT] = [
     over(64.0, RAIL),
 ];
 pub(super) const COUNT: usize = 13;
+/// The first this many grow with the noise.
+pub(super) const WITH_UNITS: usize = 9;
 /// The weight in the channels with the longest span.
 pub(super) const SLOWEST: f32 = 1.0 / 128.0;
 
 /// The channels that other parts read by name.
 pub(super) const LATEST_ERROR: usize = 0;
+pub(super) const RECENT_LEVEL: usize = 1;
 pub(super) const RECENT_ERROR: usize = 2;
 pub(super) const RECENT_NOISE: usize = 7;
 
@@ -66,11 +64,15 @@ pub(super) const RECENT_NOISE: usize = 7;
 /// soon after the alarm, and slow enough to be steady.
 pub(super) static LEADERS: [usize; SIGNALS] = [0, 1, 3, 6, 9, 11, 12];
 
+/// The channels that have a quicker one of the same signal just before them.
+pub(super) static FOLLOWERS: [usize; 6] = [3, 4, 5, 7, 8, 10];
+
 /// The two sides of a limit or an envelope. Each is a distance from the centre, so not negative.
 pub(super) const BELOW: usize = 0;
 pub(super) const ABOVE: usize = 1;
 pub(super) type Sides = [f32; 2];
 
+#[inline(always)]
 pub(super) fn side(value: f32) -> usize {
     if value > 0.0 { ABOVE } else { BELOW }
 }
@@ -81,11 +83,13 @@ pub(super) const LARGEST: f32 = 1e9;
 pub(super) const NEVER: f32 = 1e20;
 
 /// `value`, but no further than `reach` from 0. NaN stays NaN.
+#[inline(always)]
 pub(super) fn clipped(value: f32, reach: f32) -> f32 {
     if value.abs() > reach { reach.copysign(value) } else { value }
 }
 
 /// Moves an average `weight` of the way to `value`.
+#[inline(always)]
 pub(super) fn blend(average: &mut f32, value: f32, weight: f32) {
     /// Smaller averages are 0. They would otherwise reach subnormal numbers, which are slow.
     const LEAST: f32 = 1e-15;

@@ -6,10 +6,10 @@ use bytemuck::{Pod, Zeroable};
 
 /// The shape is a mean of about this many cycles.
 const CYCLES_KEPT: f32 = 8.0;
-/// While the series is changed, the shape learns from errors up to this size and this much more
-/// slowly, so that the change leaves no echo.
+/// While the series is changed, the shape learns only from errors up to this size and at this pace,
+/// so that the change leaves no echo.
 const WARY_ERROR: f32 = 2.0;
-const WARY_PACE: f32 = 0.25;
+const WARY_PACE: f32 = 1.0 / 32.0;
 /// The fewest rows that the series' swing is measured over.
 const SWING_ROWS: f32 = 64.0;
 
@@ -35,6 +35,20 @@ pub(super) struct Cycle<'a> {
     ring: &'a mut [f32],
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Forecast {
+    /// What the cycle adds to this row. It averages 0, so that it never hides a change of level.
+    pub swing: f32,
+    /// Whether this is the first row that the cycle predicts.
+    pub is_first: bool,
+    /// What scales an error down, for the noise in a shape that is a mean of few cycles.
+    pub allowance: f32,
+}
+
+impl Forecast {
+    pub const NO_CYCLE: Self = Self { swing: 0.0, is_first: false, allowance: 1.0 };
+}
+
 /// The numbers of state that a cycle of this length takes.
 pub(super) fn state_len(period: f32) -> usize {
     if period > 0.0 { PLACE + period as usize + 1 } else { 0 }
@@ -54,13 +68,8 @@ impl<'a> Cycle<'a> {
     }
 
     /// Whether a whole cycle has been seen.
-    pub fn is_ready(&self) -> bool {
+    fn is_ready(&self) -> bool {
         self.place.rows >= self.ring.len() as f32
-    }
-
-    /// Whether this is the first row that the cycle predicts.
-    pub fn is_new(&self) -> bool {
-        self.place.rows == self.ring.len() as f32
     }
 
     /// The oldest value's index, and the shape one period ago, which lies between two rows.
@@ -74,17 +83,16 @@ impl<'a> Cycle<'a> {
         self.period - (self.ring.len() - 1) as f32
     }
 
-    /// What the cycle adds to this row. It averages 0, so that it never hides a change of level.
-    pub fn expected(&self) -> f32 {
-        let (oldest, past) = self.past();
+    /// `None` until a whole cycle has been seen.
+    pub fn forecast(&self) -> Option<Forecast> {
+        let (rows, (oldest, past)) = (self.place.rows, self.past());
         let total = self.place.sum - (1.0 - self.fraction()) * self.ring[oldest];
-        if self.is_ready() { past - total / self.period } else { 0.0 }
-    }
-
-    /// What scales an error down to allow for the noise in a shape that is a mean of few cycles:
-    /// very nearly 1 / sqrt(1 + 1 / cycles).
-    pub fn allowance(&self) -> f32 {
-        self.place.rows / (self.place.rows + 0.42 * self.period)
+        self.is_ready().then_some(Forecast {
+            swing: past - total / self.period,
+            is_first: rows == self.ring.len() as f32,
+            // Very nearly 1 / sqrt(1 + 1 / cycles).
+            allowance: rows / (rows + 0.42 * self.period),
+        })
     }
 
     /// The series' recent variance, once it has been measured.
@@ -102,11 +110,14 @@ impl<'a> Cycle<'a> {
             (false, false) => value,
             (false, true) => latest,
             (true, true) => past,
-            _ if wary => past + WARY_PACE * pace * clipped(value - past, WARY_ERROR),
+            _ if wary => past + WARY_PACE * clipped(value - past, WARY_ERROR),
             _ => past + pace * (value - past),
         };
         let place = &mut *self.place;
-        place.rows += 1.0;
+        // The shape is only as good as the rows that it has learned from.
+        if !(wary || value.is_nan()) || place.rows <= larger(self.period + 1.0, SWING_ROWS) {
+            place.rows += 1.0;
+        }
         place.sum += shape - core::mem::replace(&mut self.ring[oldest], shape);
         place.lap_sum += shape;
         place.oldest = (oldest + 1) as f32;

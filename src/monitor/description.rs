@@ -27,6 +27,7 @@ impl ModelView<'_> {
         let mut parts = vec![match learned.behaviour {
             Behaviour::Steady => format!("steady at {centre}, sd {spread}, noise {noise}"),
             Behaviour::Wandering => format!("wanders near {centre}, sd {spread}, noise {noise}"),
+            Behaviour::Trending => format!("on a trend, passing {centre}, noise {noise}"),
             Behaviour::Constant => format!("constant at {}", learned.centre),
             Behaviour::Labels => "labels".into(),
             Behaviour::Empty => return Some(format!("{}: no readings", names[column])),
@@ -58,5 +59,7 @@ fn beside(centre: f64, spread: f64) -> String {
         return number(centre);
     }
     let decimals = (1.0 - libm::floor(libm::log10(spread))).max(0.0) as usize;
-    format!("{centre:.decimals$}")
+    let scale = libm::pow(10.0, decimals as f64);
+    // Adding 0 turns -0 into 0.
+    format!("{:.decimals$}", libm::round(centre * scale) / scale + 0.0)
 }

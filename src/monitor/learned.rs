@@ -12,6 +12,8 @@ pub enum Behaviour {
     Steady,
     /// It has no level that it returns to, so it is judged mostly by how it moves.
     Wandering,
+    /// It climbs or falls at a pace of its own, so it is judged only by how it moves.
+    Trending,
     /// It never changed, so any other value is a change.
     Constant,
     /// It holds categories.
@@ -26,6 +28,7 @@ impl Behaviour {
         match self {
             Self::Steady => "steady",
             Self::Wandering => "wandering",
+            Self::Trending => "trending",
             Self::Constant => "constant",
             Self::Labels => "labels",
             Self::Empty => "empty",
@@ -68,6 +71,7 @@ impl<'a> ModelView<'a> {
             _ if missing >= 1.0 => Behaviour::Empty,
             _ if source.role != Source::NUMBER => Behaviour::Labels,
             _ if lowest == highest => Behaviour::Constant,
+            _ if shape.has_trend() => Behaviour::Trending,
             _ if shape.wanders > 0.0 => Behaviour::Wandering,
             _ => Behaviour::Steady,
         };

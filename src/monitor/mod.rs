@@ -7,7 +7,11 @@
 //! series is predicted from its cycle and its recent past. Its errors become *signals*, whose moving
 //! averages over several spans are its *channels*. Each channel has limits, set from the reference.
 
+mod acceptance;
 mod account;
+mod case;
+mod faults;
+mod standing;
 mod channels;
 mod cycle;
 mod episode;

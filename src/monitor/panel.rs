@@ -1,24 +1,19 @@
 //! All the series of a stream, watched together: which of them raise an alarm, and when.
 
-use super::account::{Account, WITNESSED};
-use super::channels::{COUNT, larger};
+use super::case::Case;
+use super::channels::larger;
 use super::cycle::{self, Cycle};
-use super::episode::{DEAD, Episode, Opening, Phase, STOPPED, STUCK};
+use super::episode::Phase;
 use super::findings::{Moved, Status};
 use super::row::Row;
 use super::series::{NEIGHBOURS, Series};
 use super::track::{Track, value_at};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-/// A series this near its limit at an alarm is part of the same change.
-const NEARLY: f32 = 0.85;
 /// For this many rows after an alarm, another series must go this far past its limit to raise one.
 /// So a slight change in many columns raises few alarms. One that lasts is announced afterwards.
 const PAUSE: f32 = 64.0;
 const PLAIN: f32 = 2.0;
-/// A value repeated all the way to an alarm is stuck, in a series whose limit for that is no more
-/// than this. Coarser ones repeat that often by chance.
-const FINE_REPEATS: f32 = 12.0;
 
 /// The start of the state. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,14 +22,6 @@ struct Overall {
     /// As a ratio to the limits.
     score: f32,
     pause: f32,
-}
-
-/// What is kept of a series beside its track. The layout is part of the saved format.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Case {
-    episode: Episode,
-    account: Account,
 }
 
 pub(super) struct Panel<'a> {
@@ -59,30 +46,10 @@ pub(super) fn state_len(series: &[Series]) -> usize {
     cycles.fold(starts(series.len())[2], usize::saturating_add)
 }
 
-/// The faults that hold. One that was announced holds while there is any sign of it.
-fn faults(series: &Series, track: &Track, cycle: Option<&Cycle>, announced: u8) -> u8 {
-    /// A cycle has to come back to this many times its limit, so that it does not flicker.
-    const RESUMED: f32 = 1.5;
-    let (norms, health) = (&series.norms, &track.health);
-    let limit = |fault, usual, once_announced| match announced & fault {
-        0 => usual,
-        _ => once_announced,
-    };
-    let least_swing = limit(STOPPED, 1.0, RESUMED) * norms.swing;
-    let is_dead = health.gap >= limit(DEAD, norms.gap, 1.0);
-    let is_stuck = health.repeats >= limit(STUCK, norms.repeats, 2.0);
-    let has_stopped = match cycle.and_then(Cycle::swing) {
-        Some(swing) => swing < least_swing && !is_stuck,
-        None => announced & STOPPED != 0,
-    };
-    (DEAD * u8::from(is_dead)) | (STUCK * u8::from(is_stuck)) | (STOPPED * u8::from(has_stopped))
-}
-
-/// Faults that have not run their full length, but explain an alarm that is due anyway.
-fn early_faults(series: &Series, track: &Track) -> u8 {
-    let is_dead = track.health.gap >= WITNESSED;
-    let is_stuck = track.health.repeats >= WITNESSED && series.norms.repeats <= FINE_REPEATS;
-    (DEAD * u8::from(is_dead)) | (STUCK * u8::from(is_stuck))
+/// Whether a series is a relation, one of whose columns is changed.
+fn is_explained(series: &Series, cases: &[Case]) -> bool {
+    let mut members = series.source.members();
+    series.source.is_relation() && members.any(|member| cases[member].episode.is_changed())
 }
 
 impl<'a> Panel<'a> {
@@ -116,15 +83,15 @@ impl<'a> Panel<'a> {
         *overall = Overall { score: 0.0, pause: larger(0.0, overall.pause - 1.0) };
         let (mut known, mut due, mut ended) = (false, false, false);
         for (index, series) in all.iter().enumerate() {
-            let value = value_at(all, tracks, index, row, &mut known);
-            let is_explained = series.source.is_relation()
-                && series.source.members().any(|member| cases[member].episode.is_changed());
-            let (track, case) = (&mut tracks[index], &mut cases[index]);
             let cycle = Cycle::take(series.shape.period, &mut cycles);
-            let (score, is_due) = case.take(series, track, value, cycle, is_explained, needed);
-            overall.score = larger(overall.score, score);
-            due |= is_due;
-            ended |= case.episode.has_ended(series);
+            if is_explained(series, cases) {
+                cases[index].rest(&mut tracks[index], cycle);
+                continue;
+            }
+            let value = value_at(all, tracks, index, row, &mut known);
+            let verdict = cases[index].take(series, &mut tracks[index], value, cycle, needed);
+            overall.score = larger(overall.score, verdict.score);
+            (due, ended) = (due | verdict.is_due, ended | verdict.has_ended);
         }
         if due {
             return self.announce();
@@ -148,7 +115,7 @@ impl<'a> Panel<'a> {
 
     /// Raises the alarm that is waiting for more rows, if one is.
     pub fn finish(&mut self) -> Status {
-        let waiting = self.cases().iter().any(|case| case.episode.phase() == Phase::Suspect);
+        let waiting = self.cases().iter().any(|case| case.episode.is(Phase::Suspect));
         if waiting { self.announce() } else { self.status() }
     }
 
@@ -157,34 +124,10 @@ impl<'a> Panel<'a> {
         let (overall, tracks, cases, _) = self.parts();
         overall.pause = PAUSE;
         for (index, (series, track)) in all.iter().zip(tracks).enumerate() {
-            let is_explained = series.source.is_relation()
-                && series.source.members().any(|member| cases[member].episode.is_changed());
-            let Case { episode, account } = &mut cases[index];
-            let gain = track.gain(series, episode.is_changed());
-            let standing = episode.standing(series, track, gain, account.opening());
-            if is_explained {
-                episode.end(Phase::Quiet);
-                continue;
-            } else if !episode.is_changed() && standing.lasting > NEARLY {
-                episode.begin();
-                *account = Account::zeroed();
-                account.size = standing.lasting;
-            }
-            match episode.phase() {
-                Phase::New => episode.set_phase(Phase::Old),
-                Phase::Suspect => {
-                    episode.set_phase(Phase::New);
-                    episode.set_faults(episode.faults() | early_faults(series, track));
-                    account.close(series, track, standing, episode.faults());
-                    if account.step(series, track).is_some() {
-                        episode.forget_step(track);
-                    }
-                    if account.opening() != Opening::Spike {
-                        episode.open(series, track, 1.0, 1.0);
-                    }
-                    overall.score = larger(overall.score, account.size);
-                }
-                _ => {}
+            if is_explained(series, cases) {
+                cases[index].rest(track, None);
+            } else {
+                overall.score = larger(overall.score, cases[index].announce(series, track));
             }
         }
         Status::Alarm
@@ -195,22 +138,21 @@ impl<'a> Panel<'a> {
         let (overall, tracks, cases, mut cycles) = self.parts();
         *overall = Overall::zeroed();
         // A relation goes with its columns, so it is marked before they are cleared.
-        for (index, series) in all.iter().enumerate().filter(|(_, one)| one.source.is_relation()) {
-            if series.source.members().any(|member| cases[member].episode.is_changed()) {
+        for (index, series) in all.iter().enumerate() {
+            if is_explained(series, cases) {
                 cases[index].episode.begin();
             }
         }
         for ((series, track), case) in all.iter().zip(tracks).zip(cases) {
             let cycle = Cycle::take(series.shape.period, &mut cycles);
             if case.episode.is_changed() {
-                case.episode.accept(track);
-                cycle.into_iter().for_each(|mut cycle| cycle.restart());
+                case.accept(track, cycle);
             }
         }
     }
 
     pub fn is_changed(&self) -> bool {
-        self.cases().iter().any(|case| matches!(case.episode.phase(), Phase::New | Phase::Old))
+        self.cases().iter().any(|case| case.episode.is_announced())
     }
 
     /// As a ratio to the limits.
@@ -237,10 +179,9 @@ impl<'a> Panel<'a> {
     /// The newest and then the largest change that a column has a part in. Its size is a ratio.
     pub fn moved(&self, column: usize) -> Option<Moved> {
         let mut best: Option<Moved> = None;
-        self.concerning(column, &mut |Case { episode, account }| {
-            let (new, size) = (episode.phase() == Phase::New, account.size);
-            let is_announced = new || episode.phase() == Phase::Old;
-            if is_announced && best.is_none_or(|best| (new, size) > (best.new, best.size)) {
+        self.concerning(column, &mut |Case { episode, account, .. }| {
+            let (new, size) = (episode.is(Phase::New), account.size);
+            if episode.is_announced() && best.is_none_or(|best| (new, size) > (best.new, best.size)) {
                 best = Some(Moved { column, movement: account.movement(), size, new });
             }
         });
@@ -251,58 +192,9 @@ impl<'a> Panel<'a> {
     pub fn has_recovered(&self, column: usize) -> bool {
         let (mut ended, mut changed) = (false, false);
         self.concerning(column, &mut |case| {
-            ended |= case.episode.phase() == Phase::Recovered;
+            ended |= case.episode.is(Phase::Recovered);
             changed |= case.episode.is_changed();
         });
         ended && !changed
-    }
-}
-
-impl Case {
-    /// Takes the series' value, and gives its score and whether its alarm is due. It must pass `needed` to raise an alarm. A
-    /// relation `is_explained` while one of its columns is changed, and then raises none.
-    fn take(
-        &mut self,
-        series: &Series,
-        track: &mut Track,
-        value: f32,
-        mut cycle: Option<Cycle>,
-        is_explained: bool,
-        needed: f32,
-    ) -> (f32, bool) {
-        let Self { episode, account } = self;
-        if is_explained || episode.phase() == Phase::Recovered {
-            episode.end(Phase::Quiet);
-        }
-        let value = if is_explained { f32::NAN } else { value };
-        let (changed, announced) = (episode.is_changed(), episode.faults());
-        let gain = track.gain(series, changed);
-        let reading = track.measure(series, value, cycle.as_mut(), changed);
-        episode.learn(track, &reading.signals);
-        track.absorb(&reading.signals);
-        if is_explained {
-            track.averages = [0.0; COUNT];
-        }
-
-        let standing = episode.standing(series, track, gain, account.opening());
-        let faults = faults(series, track, cycle.as_ref(), announced);
-        episode.set_faults(faults);
-        let is_new = standing.excess > needed || faults & !announced != 0;
-        if is_new && episode.phase() != Phase::Suspect {
-            episode.begin();
-            account.open(&reading, track);
-        }
-        // A fault is there or not, so it scores as a plain change does.
-        let of_faults = if faults != 0 && episode.is_changed() { PLAIN } else { 0.0 };
-        let score = larger(standing.score, of_faults);
-        match episode.phase() {
-            Phase::Suspect => account.note(&reading, standing, score),
-            Phase::New | Phase::Old => account.revise(series, track, standing, faults),
-            _ => {}
-        }
-        let is_suspect = episode.phase() == Phase::Suspect;
-        episode.follow(series, track, standing, gain, account.opening());
-        let is_faulty = faults != 0 && episode.age >= WITNESSED;
-        (score, is_suspect && (is_faulty || account.is_due(series, track, standing, episode.age)))
     }
 }

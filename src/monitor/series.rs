@@ -1,7 +1,7 @@
 //! What a model knows of one series. The layouts are part of the saved format.
 
 use super::channels::{COUNT, LARGEST, NEVER, Sides, Signals, clipped};
-use super::predictor::Weights;
+use super::predictor::{INPUTS, Weights};
 use crate::witness::container::within;
 use bytemuck::{Pod, Zeroable};
 
@@ -104,7 +104,7 @@ pub(super) struct Shape {
     pub per_unit: f32,
     /// The standard deviation, in those units, as are all that follow.
     pub spread: f32,
-    /// The least difference between one row and the next, or 0 if there was none.
+    /// The least difference between one row and the next, or 0 if it never repeats a value.
     pub step: f32,
     /// How many independent looks at the level a row gives. Next to none, if the series wanders.
     pub looks: f32,
@@ -115,6 +115,17 @@ pub(super) struct Shape {
     /// The usual difference between one row and the next, with the cycle left in.
     pub stride: f32,
     pub weights: Weights,
+}
+
+impl Shape {
+    /// A series on a trend leaves any range.
+    pub fn has_trend(&self) -> bool {
+        self.wanders > 0.0 && self.weights[INPUTS] != 0.0
+    }
+
+    pub fn in_units(&self, value: f32) -> f32 {
+        clipped((value - self.centre) * self.per_unit, LARGEST)
+    }
 }
 
 /// What is normal for a series.

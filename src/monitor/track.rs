@@ -1,11 +1,11 @@
 //! From a series' values to its signals and channels. Watching and calibrating both run this.
 
 use super::channels::*;
-use super::cycle::Cycle;
+use super::cycle::{Cycle, Forecast};
 use super::health::Health;
 use super::predictor::Past;
 use super::row::Row;
-use super::series::{Series, Shape};
+use super::series::Series;
 use bytemuck::{Pod, Zeroable};
 
 /// Errors are clipped at this many times the usual one.
@@ -31,6 +31,8 @@ pub(super) struct Track {
     pub centres: Signals,
     /// Each channel's distance from that.
     pub averages: [f32; COUNT],
+    /// What the user has accepted as a new level, less the reference's.
+    pub offset: f32,
     /// The last error's distance from the recent mean.
     swerve: f32,
     /// How many errors in a row were clipped, with their sign.
@@ -43,6 +45,8 @@ pub(super) struct Reading {
     /// The value without its cycle, and what was expected of it, given any change so far.
     pub value: f32,
     pub expected: f32,
+    /// Whether the value is a working sensor's, with any cycle taken out.
+    pub is_whole: bool,
 }
 
 /// The value of the series at `index`. The earlier ones have already taken the row.
@@ -60,24 +64,28 @@ pub(super) fn value_at(
     }
 }
 
-impl Shape {
-    pub fn in_units(&self, value: f32) -> f32 {
-        clipped((value - self.centre) * self.per_unit, LARGEST)
-    }
-}
-
 impl Track {
-    /// How many times noisier than its reference the series is taken to be.
-    pub fn gain(&self, series: &Series, changed: bool) -> f32 {
-        self.gain_at(series, if changed { larger(0.0, self.averages[RECENT_NOISE]) } else { 0.0 })
-    }
-
-    /// The same, if its noise has risen by this much.
+    /// How many times noisier than its reference the series is, if its noise has risen by this much.
     pub fn gain_at(&self, series: &Series, risen: f32) -> f32 {
         let usual = series.norms.centres[NOISE];
         larger(LEAST_GAIN, 1.0 + (self.centres[NOISE] + risen - usual) / larger(usual, LEAST_NOISE))
     }
 
+    /// Notes the sensor's health, and gives the signals that need no prediction.
+    fn examine(&mut self, raw: f32, is_stuck: bool) -> Signals {
+        let mut signals = [f32::NAN; SIGNALS];
+        signals[MISSING] = u8::from(raw.is_nan()).into();
+        if raw.is_nan() {
+            self.health.gap += 1.0;
+        } else if self.health.push(raw) && !is_stuck {
+            signals[RAIL] = 1.0;
+        } else {
+            signals[RAIL] = 0.0;
+        }
+        signals
+    }
+
+    /// Takes the series' value at a row. `changed` says whether an episode is under way.
     pub fn measure(
         &mut self,
         series: &Series,
@@ -86,61 +94,58 @@ impl Track {
         changed: bool,
     ) -> Reading {
         let Series { shape, norms, .. } = series;
-        let mut signals = [f32::NAN; SIGNALS];
-        signals[MISSING] = u8::from(raw.is_nan()).into();
         let gap = self.health.gap;
-        if raw.is_nan() {
-            self.health.gap += 1.0;
-        } else {
-            signals[RAIL] = u8::from(self.health.push(raw)).into();
-        }
-        if self.health.gap > BRIDGED_GAP || cycle.as_ref().is_some_and(|cycle| cycle.is_new()) {
+        let is_stuck = raw == self.health.latest && self.health.repeats >= norms.repeats;
+        let mut signals = self.examine(raw, is_stuck);
+        let forecast = cycle.as_ref().map_or(Some(Forecast::NO_CYCLE), |cycle| cycle.forecast());
+        let Forecast { swing, is_first, allowance } = forecast.unwrap_or(Forecast::NO_CYCLE);
+        if self.health.gap > BRIDGED_GAP || is_stuck || is_first {
             self.past.restart();
         }
 
-        let whole = shape.in_units(raw);
-        let value = whole - cycle.as_ref().map_or(0.0, |cycle| cycle.expected());
-        let blind = cycle.as_ref().is_some_and(|cycle| !cycle.is_ready());
-        let predicted = match blind {
-            true => self.past.inputs[0],
-            false => clipped(self.past.predict(&shape.weights), LARGEST),
-        };
-        // A prediction across a gap is rougher: very nearly by sqrt(1 + gap).
-        let allowance = cycle.as_ref().map_or(1.0, |cycle| cycle.allowance()) / (1.0 + 0.35 * gap);
-        let (mut kept, mut base) = (value, predicted);
-        if raw.is_nan() {
-            kept = if self.past.is_ready() { predicted } else { f32::NAN };
-        } else if self.health.repeats >= norms.repeats {
-            // A stuck sensor's value says nothing more.
-            signals[RAIL] = f32::NAN;
-        } else if !self.past.is_ready() {
-            // There is no prediction yet.
-        } else if blind {
-            signals[JUMP] = (value - predicted) / (larger(1.0, shape.stride) * (1.0 + gap));
-        } else {
-            let gain = self.gain(series, changed);
-            base += self.expected_error(changed) / allowance;
-            kept -= self.weigh((value - predicted) * allowance, gain, changed, &mut signals);
-            signals[LEVEL] = value - (signals[JUMP] - signals[ERROR]);
+        // A stuck sensor's value says no more than a missing one.
+        let whole = if is_stuck { f32::NAN } else { shape.in_units(raw) };
+        let value = whole - swing - self.offset;
+        let (mut expected, mut wild) = (f32::NAN, 0.0);
+        if self.past.is_ready() && forecast.is_none() {
+            expected = self.past.inputs[0];
+            signals[JUMP] = (value - expected) / (larger(1.0, shape.stride) * (1.0 + gap));
+        } else if self.past.is_ready() {
+            expected = clipped(self.past.predict(&shape.weights), LARGEST);
+            if !value.is_nan() {
+                // A prediction across a gap is rougher: very nearly by sqrt(1 + gap).
+                let allowance = allowance / (1.0 + 0.35 * gap);
+                let error = (value - expected) * allowance;
+                expected += self.expected_error(changed) / allowance;
+                let is_lone_and_wild = self.weigh(series, error, changed, &mut signals);
+                let clipped_off = (error - signals[ERROR]) / allowance;
+                signals[LEVEL] = value - clipped_off;
+                if changed && self.streak.abs() >= STREAK {
+                    self.averages[RECENT_LEVEL] = value - self.centres[LEVEL];
+                }
+                wild = if is_lone_and_wild { clipped_off } else { 0.0 };
+            }
         }
+        let kept = if value.is_nan() { expected } else { value - wild };
         if !kept.is_nan() {
             self.past.push(kept);
         }
         if let Some(cycle) = cycle {
-            let alarming = signals[JUMP].abs() > norms.limits[LATEST_ERROR][side(signals[JUMP])];
-            cycle.push(if alarming && !changed { whole + kept - value } else { whole }, changed);
+            // A spike within the limits may be part of the cycle.
+            let is_alarming = signals[JUMP].abs() > norms.limits[LATEST_ERROR][side(signals[JUMP])];
+            cycle.push(if is_alarming { whole - wild } else { whole }, changed);
         }
-        Reading { signals, value, expected: base }
+        Reading { signals, value, expected, is_whole: forecast.is_some() && !value.is_nan() }
     }
 
     fn expected_error(&self, changed: bool) -> f32 {
-        if changed { self.centres[ERROR] + self.averages[RECENT_ERROR] } else { self.centres[JUMP] }
+        if changed { self.centres[ERROR] + self.averages[RECENT_ERROR] } else { 0.0 }
     }
 
-    /// Fills in the signals of an error, and gives the part of it to keep from the predictor.
-    fn weigh(&mut self, error: f32, gain: f32, changed: bool, signals: &mut Signals) -> f32 {
-        let recent = self.centres[ERROR] + self.averages[RECENT_ERROR];
-        let expected = self.expected_error(changed);
+    /// Fills in the signals of an error, and says whether to keep it from the predictor.
+    fn weigh(&mut self, series: &Series, error: f32, changed: bool, signals: &mut Signals) -> bool {
+        let risen = if changed { larger(0.0, self.averages[RECENT_NOISE]) } else { 0.0 };
+        let (gain, expected) = (self.gain_at(series, risen), self.expected_error(changed));
         let surprise = error - expected;
         let is_lone_and_wild = self.streak == 0.0 && surprise.abs() > WILD * gain;
         let mut tamed = expected + clipped(surprise, CLIP * gain);
@@ -149,7 +154,7 @@ impl Track {
             true => 1f32.copysign(surprise),
             false => 0.0,
         };
-        let mut swerve = clipped(tamed - recent, CLIP * gain);
+        let mut swerve = clipped(tamed - self.expected_error(true), CLIP * gain);
         if changed && self.streak.abs() >= STREAK {
             (tamed, swerve) = (error, 0.0);
             self.averages[RECENT_ERROR] = error - self.centres[ERROR];
@@ -159,7 +164,18 @@ impl Track {
         signals[NOISE] = swerve.abs();
         signals[PITCH] = if swerve * self.swerve < 0.0 { -1.0 } else { 1.0 };
         self.swerve = swerve;
-        if is_lone_and_wild { error - tamed } else { 0.0 }
+        is_lone_and_wild
+    }
+
+    /// Keeps each channel near a quicker one. Slow channels would otherwise take hundreds of rows to
+    /// reach a large change, and to forget it.
+    pub fn hasten(&mut self, series: &Series) {
+        let gain = self.gain_at(series, larger(0.0, self.averages[RECENT_NOISE]));
+        for &index in &FOLLOWERS {
+            let quicker = self.averages[index - 1];
+            let leeway = gain * series.norms.limits[index - 1][ABOVE];
+            self.averages[index] = quicker + clipped(self.averages[index] - quicker, leeway);
+        }
     }
 
     pub fn clear(&mut self, chosen: fn(&Channel) -> bool) {
@@ -170,11 +186,12 @@ impl Track {
     /// Moves each channel towards its signal.
     pub fn absorb(&mut self, signals: &Signals) {
         self.averages[LATEST_ERROR] = 0.0;
-        for index in 0..COUNT {
-            let Channel { signal, weight } = CHANNELS[index];
-            let distance = signals[signal] - self.centres[signal];
+        let mut distances = *signals;
+        distances.iter_mut().zip(&self.centres).for_each(|(distance, centre)| *distance -= centre);
+        for (average, channel) in self.averages.iter_mut().zip(&CHANNELS) {
+            let distance = distances[channel.signal];
             if !distance.is_nan() {
-                blend(&mut self.averages[index], distance, weight);
+                blend(average, distance, channel.weight);
             }
         }
     }

@@ -164,11 +164,9 @@ fn unseen_drift(series: &Series, tally: &Tally, signal: usize) -> f32 {
 
 fn is_watched(series: &Series, tally: &Tally, signal: usize, side: usize) -> bool {
     let source = &series.source;
-    // A series on a trend leaves any range.
-    let has_trend = series.shape.wanders > 0.0 && series.shape.weights[INPUTS] != 0.0;
     tally.signals[signal].rows > 0.0
         && match signal {
-            LEVEL => !has_trend,
+            LEVEL => !series.shape.has_trend(),
             // A sensor that is coarser than its noise has errors of 0, which lie on no side.
             PITCH => series.shape.step < 1.0,
             MISSING => !source.is_relation(),

@@ -24,7 +24,7 @@ const PREDICTABLE: f64 = 1.5;
 const CLIPPING_ROUNDS: usize = 5;
 /// The usual error is at least this share of the spread, which is well above f32's rounding, and
 /// this share of a coarse sensor's step.
-const LEAST_SHARE: f32 = 1e-4;
+const LEAST_SHARE: f32 = 1e-3;
 const STEP_SHARE: f32 = 0.5;
 
 /// The inputs of the fit are the latest value, the others' differences from it, and a constant.
@@ -67,27 +67,27 @@ pub(super) fn shape(
     ring: &mut [f32],
 ) -> Shape {
     let (centre, fences) = centre_and_fences(values, scratch);
-    let (mut latest, mut step, mut squares) = (f32::NAN, f32::INFINITY, 0.0);
+    let (mut latest, mut squares) = (f32::NAN, 0.0);
+    let (mut least_change, mut repeats) = (f32::INFINITY, false);
     for (row, kept) in scratch.iter_mut().enumerate() {
         let value = values(row);
+        repeats |= value == latest;
         if (value - latest).abs() > 0.0 {
-            step = smaller(step, (value - latest).abs());
+            least_change = smaller(least_change, (value - latest).abs());
         }
         latest = if value.is_nan() { latest } else { value };
         *kept = if latest.is_nan() { 0.0 } else { fenced(latest, fences) - centre };
         squares += f64::from(*kept * *kept);
     }
-    let step = if is_label {
-        1.0
-    } else if step.is_finite() {
-        step
-    } else {
-        0.0
-    };
     let spread = libm::sqrtf((squares / scratch.len() as f64) as f32);
+    let step = match (is_label, least_change.is_finite() && repeats) {
+        (true, _) => 1.0,
+        (_, true) => least_change,
+        _ => 0.0,
+    };
     // A constant's values are scaled so that 1 is a change too small to be rounding.
-    let least_unit = if step > 0.0 { larger(LEAST_SHARE * spread, STEP_SHARE * step) } else { 1.0 };
-    let least_unit = larger(least_unit, 1.0 / LARGEST);
+    let least_unit = larger(LEAST_SHARE * spread, STEP_SHARE * step);
+    let least_unit = if least_unit > 0.0 { larger(least_unit, 1.0 / LARGEST) } else { 1.0 };
 
     let period = period(scratch).filter(|&period| cycle::state_len(period) <= ring.len());
     let period = period.unwrap_or(0.0);
@@ -123,7 +123,7 @@ fn remove_cycle(values: &mut [f32], period: f32, mut ring: &mut [f32]) {
     let Some(mut cycle) = Cycle::take(period, &mut ring) else { return };
     cycle.restart();
     for value in values {
-        let left = if cycle.is_ready() { *value - cycle.expected() } else { f32::NAN };
+        let left = cycle.forecast().map_or(f32::NAN, |forecast| *value - forecast.swing);
         cycle.push(core::mem::replace(value, left), false);
     }
 }
