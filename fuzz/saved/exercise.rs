@@ -5,7 +5,8 @@ use samedist::monitor::{Model, Monitor};
 use samedist::summary::{Plan, Share};
 use samedist::{Options, Result, Sample, Witness};
 
-const MONITOR: &[u8] = include_bytes!("../../tests/data/v1-monitor.sdm");
+const FIRST_MONITOR: &[u8] = include_bytes!("../../tests/data/v1-monitor.sdm");
+const MONITOR: &[u8] = include_bytes!("../../tests/data/v2-monitor.sdm");
 const CELLS: [f64; 7] = [0.0, 1.0, -2.5, 1e300, 2.0, -1e-300, f64::NAN];
 
 /// The bytes, with the length and checksum that the format asks for.
@@ -23,8 +24,9 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
 /// Whether any reader took the bytes and ran on them.
 pub fn exercise(bytes: &[u8]) -> bool {
     match bytes.get(24) {
-        Some(2) => monitor(bytes, None),
-        Some(3) => monitor(MONITOR, Some(bytes)),
+        Some(2 | 5) => monitor(bytes, None),
+        Some(3) => monitor(FIRST_MONITOR, Some(bytes)),
+        Some(6) => monitor(MONITOR, Some(bytes)),
         Some(4) => plan(bytes),
         _ => witness(bytes),
     }
@@ -60,6 +62,8 @@ fn monitor(bytes: &[u8], saved: Option<&[u8]>) -> Result<()> {
     }
     let saved = monitor.save(&mut vec![0; view.saved_state_size()])?.to_vec();
     monitor.restore(&saved).expect("a monitor takes back its own state");
+    monitor.finish();
+    _ = (monitor.accept(), monitor.recovered().count(), view.descriptions());
     Ok(())
 }
 

@@ -55,7 +55,7 @@ impl Case {
         Standing::of(series, track, self.episode.leeway(series, track, self.account.opening(), doubt))
     }
 
-    /// Takes the series' value. If it is quiet, it must pass `needed` times its limits to raise an alarm.
+    /// Takes the series' value. It must pass `needed` times its limits to raise an alarm.
     pub fn take(
         &mut self,
         series: &Series,
@@ -82,8 +82,7 @@ impl Case {
         let faults = faults::found(&series.norms, &track.health, cycle.as_ref(), before);
         let is_news = self.note_faults(faults);
         let jump = reading.value - reading.expected;
-        let needed = if was_changed { 1.0 } else { needed };
-        let is_worse = standing.excess > needed && !self.episode.comes_back(jump);
+        let is_worse = standing.excess > larger(needed, standing.needed) && !self.episode.comes_back(jump);
         if (is_news || is_worse) && !self.episode.is(Phase::Suspect) {
             self.episode.begin();
             self.account.open(&reading, track);

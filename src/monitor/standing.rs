@@ -36,6 +36,8 @@ pub(super) struct Standing {
     /// The furthest channel, and the furthest against the open limits.
     pub score: f32,
     pub excess: f32,
+    /// What that must pass to raise an alarm.
+    pub needed: f32,
     /// The furthest apart from the latest error, and its index.
     pub lasting: f32,
     pub furthest: usize,
@@ -48,6 +50,7 @@ pub(super) struct Standing {
 impl Standing {
     pub fn of(series: &Series, track: &Track, leeway: Leeway) -> Self {
         let (mut standing, usual_gain) = (Self::default(), track.gain_at(series, 0.0));
+        standing.needed = if leeway.is_rushing { FAR_WORSE } else { 1.0 };
         for (index, (&average, limits)) in track.averages.iter().zip(&series.norms.limits).enumerate() {
             let limit = if average > 0.0 { limits[ABOVE] } else { limits[BELOW] };
             let ratio = average.abs() / if index < WITH_UNITS { limit * usual_gain } else { limit };
@@ -67,7 +70,7 @@ impl Standing {
         let gain = if index < WITH_UNITS { leeway.gain } else { 1.0 };
         let excess = size / (limit * gain * widening + WORSE * envelope);
         if index == LATEST_ERROR {
-            self.excess = if leeway.is_rushing { excess / FAR_WORSE } else { excess };
+            self.excess = excess;
             self.is_restless = ratio > 1.0;
             return;
         } else if !leeway.is_rushing {

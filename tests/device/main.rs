@@ -6,6 +6,9 @@ mod common;
 #[path = "../../fuzz/saved/exercise.rs"]
 mod exercise;
 
+#[path = "../support/streams.rs"]
+mod streams;
+
 mod monitor;
 mod monitor_input;
 mod saved;

@@ -2,12 +2,12 @@
 
 use crate::common::{Draws, Table};
 use crate::monitor::{alarms, calibrated, feed, with_monitor};
-use samedist::monitor::{Calibration, Monitor, Movement, calibrate};
+use samedist::monitor::{Behaviour, Calibration, Monitor, Movement, calibrate};
 use samedist::{Column, ErrorKind, Reading};
 use std::ops::ControlFlow;
 
 fn saved(monitor: &Monitor) -> Vec<u8> {
-    monitor.save(&mut [0xff; 1000]).unwrap().to_vec()
+    monitor.save(&mut [0xff; 4000]).unwrap().to_vec()
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn categories_constants_and_missing_cells_are_watched() {
     let changes = [
         (0, 2.0, Movement::Frequencies),
         (0, -1.0, Movement::Frequencies),
-        (1, f64::NAN, Movement::MoreMissing),
+        (1, f64::NAN, Movement::Dead),
         (2, 0.11, Movement::Higher),
         (3, 0.0, Movement::Frequencies),
         (5, 7.0, Movement::LessMissing),
@@ -58,7 +58,7 @@ fn a_refused_row_leaves_the_state_unharmed() {
     with_monitor(&calibrated(&draws.normals(2000, 3)), |monitor| {
         feed(monitor, &draws.normals(50, 3).cells);
         let before = saved(monitor);
-        for bad in [f64::NAN, f64::INFINITY] {
+        for bad in [f64::NEG_INFINITY, f64::INFINITY] {
             let error = monitor.update(&[9.0, 9.0, bad]).unwrap_err();
             assert_eq!((error.kind(), error.column()), (ErrorKind::Value, Some(2)));
         }
@@ -79,7 +79,7 @@ fn a_break_at_any_row_changes_no_alarm() {
     }
     let whole = alarms(&model, &stream);
     assert!(whole.len() >= 2);
-    for row in [0, 105, 137, 300, 500] {
+    for row in (0..1500).step_by(37).chain(100..125) {
         let (before, after) = stream.cells.split_at(3 * row);
         let (mut found, state) =
             with_monitor(&model, |monitor| (feed(monitor, before), saved(monitor)));
@@ -112,20 +112,55 @@ fn a_wrong_state_or_a_small_buffer_is_refused() {
 }
 
 #[test]
-fn a_short_reference_is_told_how_many_rows_it_needs() {
-    let refusal = |table: &Table, run_length| {
-        let options = Calibration { run_length, ..Calibration::default() };
-        let error = calibrate(table.sample(), &options).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::TooFewRows);
-        error
-    };
+fn a_reference_under_a_hundred_rows_is_refused() {
+    let error = calibrate(Draws::new(5).normals(99, 2).sample(), &Calibration::default());
+    let error = error.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooFewRows);
+    assert!(error.to_string().contains("at least 100 rows, and there are 99"), "{error}");
+}
+
+#[test]
+fn calibration_says_what_it_learned() {
     let mut draws = Draws::new(5);
-    assert!(refusal(&draws.normals(900, 2), 5000).to_string().contains("at least 5000 rows"));
-    assert!(refusal(&draws.normals(0, 2), 100).to_string().contains("at least 500 rows"));
-    assert!(refusal(&draws.chain(2000, 2, 0.98), 500).to_string().contains("rows are needed"));
-    let mut clocked = draws.normals(5000, 3);
-    clocked.cells.chunks_mut(3).zip(0..).for_each(|(row, time)| row[1] = time.into());
-    assert_eq!(refusal(&clocked, 500).column(), Some(1));
+    let mut walk = 0.0;
+    let cells = (0..4000).flat_map(|row| {
+        let (time, plain) = (f64::from(row), draws.normal());
+        walk += 0.1 * draws.normal();
+        let cycle = 5.0 * (time * std::f64::consts::TAU / 137.4).sin() + draws.normal();
+        let coarse = if row % 10 == 0 { f64::NAN } else { 0.5 * draws.normal().round() };
+        let follower = 0.9 * plain + 0.3 * draws.normal();
+        [20.0 + 2.0 * plain, walk, cycle, time, coarse, follower, 7.5, f64::NAN]
+    });
+    let model = calibrated(&Table { cells: cells.collect(), columns: 8 });
+    let view = model.view().unwrap();
+    let learned: Vec<_> = (0..8).map(|column| view.learned(column).unwrap()).collect();
+    use Behaviour::*;
+    let expected = [Steady, Wandering, Steady, Trending, Steady, Steady, Constant, Empty];
+    assert_eq!(Vec::from_iter(learned.iter().map(|learned| learned.behaviour)), expected);
+    let near = |found: f64, truth: f64, share: f64| (found / truth - 1.0).abs() < share;
+    assert!(near(learned[0].centre, 20.0, 0.01) && near(learned[0].spread, 2.0, 0.05));
+    assert!(near(learned[1].noise, 0.1, 0.05) && near(learned[2].cycle.unwrap(), 137.4, 0.001));
+    assert_eq!(learned.iter().filter(|learned| learned.cycle.is_some()).count(), 1);
+    assert!(near(learned[4].step.unwrap(), 0.5, 1e-6) && near(learned[4].missing, 0.1, 0.01));
+    assert!(view.follows(5).eq([0]) && view.follows(4).eq([]));
+    assert_eq!(view.descriptions()[6], "column 7: constant at 7.5");
+}
+
+#[test]
+fn a_column_that_a_float_cannot_hold_is_refused_as_one() {
+    let mut draws = Draws::new(8);
+    let mut table = |spread: f64, whole: bool| {
+        let cell = |cell: f64, column| cell * spread + [0.0, 10_000_000.3][column];
+        draws.normals(1000, 2).map(cell).map(|cell, _| if whole { cell.round() } else { cell })
+    };
+    let fine = calibrated(&table(0.2, false));
+    assert_eq!(fine.to_c("pump").err().unwrap().column(), Some(1));
+    let counts = calibrated(&table(3.0, true));
+    assert!(counts.to_c("pump").is_ok());
+    with_monitor(&counts, |monitor| {
+        assert_eq!(monitor.update(&[0.0f32, 1e7]).unwrap_err().column(), Some(1));
+        assert!(monitor.update(&[0, 10_000_000]).is_ok() && monitor.rows() == 1);
+    });
 }
 
 #[test]
@@ -134,6 +169,7 @@ fn bad_options_and_cells_are_refused() {
     let cases = [
         (Calibration { run_length: 0, ..base }, ErrorKind::Option),
         (Calibration { run_length: usize::MAX, ..base }, ErrorKind::Limit),
+        (Calibration { kept_rows: 99, ..base }, ErrorKind::Option),
         (Calibration { threads: 0, ..base }, ErrorKind::Option),
         (Calibration { memory_limit: 1000, ..base }, ErrorKind::Limit),
         (Calibration { columns: &[Column::numeric("only")], ..base }, ErrorKind::Shape),

@@ -1,4 +1,4 @@
-//! The saved formats: files of the first version, round trips, and damage of every kind.
+//! The saved formats: files of every version, round trips, and damage of every kind.
 
 use crate::common::{Draws, Table, run};
 use crate::exercise::{exercise, repaired};
@@ -9,16 +9,24 @@ use samedist::{Column, ErrorKind, Method, Network, Options, Result, Witness, Wit
 use std::{fs, path::PathBuf};
 
 fn path(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/data", &format!("v1-{name}")].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "tests/data", name].iter().collect()
 }
+
+/// The files of each version start with these.
+const VERSIONS: [&str; 2] = ["v1-", "v2-"];
 
 /// Each file's name and bytes, and the numbers that it gave when it was made.
 fn fixtures() -> Vec<(String, Vec<u8>, Vec<f64>)> {
-    let list = fs::read_to_string(path("values.txt")).unwrap();
-    let lines = list.lines().map(|line| line.split_once(' ').unwrap());
-    let usable = lines.filter(|line| cfg!(feature = "conv") || line.0 != "convolutional.sdw");
+    let lists = VERSIONS.map(|version| {
+        (version, fs::read_to_string(path(&format!("{version}values.txt"))).unwrap())
+    });
+    let lines = lists.iter().flat_map(|(version, list)| {
+        let parts = list.lines().map(|line| line.split_once(' ').unwrap());
+        parts.map(move |(name, text)| (format!("{version}{name}"), text))
+    });
+    let usable = lines.filter(|line| cfg!(feature = "conv") || line.0 != "v1-convolutional.sdw");
     let numbers = |text: &str| text.split(' ').map(|number| number.parse().unwrap()).collect();
-    usable.map(|(name, text)| (name.into(), fs::read(path(name)).unwrap(), numbers(text))).collect()
+    usable.map(|(name, text)| (name.clone(), fs::read(path(&name)).unwrap(), numbers(text))).collect()
 }
 
 /// Rows that owe nothing to a random generator. Their first column can be a category.
@@ -38,7 +46,10 @@ fn values(name: &str, bytes: &[u8]) -> Result<Vec<f64>> {
     };
     match &name[name.len() - 3..] {
         "sdm" => scores(&Model::from_bytes(bytes)?, None),
-        "sds" => scores(&Model::from_bytes(&fs::read(path("monitor.sdm")).unwrap())?, Some(bytes)),
+        "sds" => {
+            let model = fs::read(path(&name.replace("state.sds", "monitor.sdm"))).unwrap();
+            scores(&Model::from_bytes(&model)?, Some(bytes))
+        }
         "sdp" => {
             let (plan, rows) = (Plan::from_bytes(bytes)?, probe(200, 2));
             let (plan, other) = (plan.view()?, rows.map(|cell, _| 2.0 - cell));
@@ -111,7 +122,7 @@ fn fresh() -> Vec<(&'static str, Vec<u8>)> {
     let model = calibrate(reference.sample(), &options).unwrap().model;
     let state = with_monitor(&model, |monitor| {
         feed(monitor, &y.cells);
-        monitor.save(&mut [0; 999]).unwrap().to_vec()
+        monitor.save(&mut [0; 9999]).unwrap().to_vec()
     });
     files.extend([
         ("monitor.sdm", model.as_bytes().to_vec()),
@@ -125,12 +136,15 @@ fn fresh() -> Vec<(&'static str, Vec<u8>)> {
 #[test]
 #[ignore = "writes the files of a new format version, which must never change afterwards"]
 fn write_fixtures() {
-    let lines = fresh().into_iter().map(|(name, bytes)| {
-        fs::write(path(name), &bytes).unwrap();
-        let numbers: Vec<_> = values(name, &bytes).unwrap().iter().map(f64::to_string).collect();
+    let version = VERSIONS[VERSIONS.len() - 1];
+    let is_new = |(_, bytes): &(&str, Vec<u8>)| usize::from(bytes[8]) == VERSIONS.len();
+    let lines = fresh().into_iter().filter(is_new).map(|(name, bytes)| {
+        let file = format!("{version}{name}");
+        fs::write(path(&file), &bytes).unwrap();
+        let numbers: Vec<_> = values(&file, &bytes).unwrap().iter().map(f64::to_string).collect();
         format!("{name} {}\n", numbers.join(" "))
     });
-    fs::write(path("values.txt"), lines.collect::<String>()).unwrap();
+    fs::write(path(&format!("{version}values.txt")), lines.collect::<String>()).unwrap();
 }
 
 #[test]
@@ -142,7 +156,7 @@ fn everything_saved_can_be_read_back() {
 }
 
 #[test]
-fn files_of_the_first_version_keep_their_meaning() {
+fn files_of_every_version_keep_their_meaning() {
     let mut forms = Vec::new();
     for (name, bytes, expected) in fixtures() {
         let found = values(&name, &bytes).unwrap();
@@ -169,11 +183,13 @@ fn each_kind_of_damage_has_its_own_error() {
             // Bytes 8 to 23 are the version, the checksum and the length.
             assert_eq!(kind(&edited(at.max(24))), ErrorKind::Corrupt, "{name} altered at {at}");
         }
-        assert_eq!(kind(&edited(8)), ErrorKind::NewerVersion);
+        assert_eq!(kind(&edited(9)), ErrorKind::NewerVersion);
         assert_eq!(kind(&edited(0)), ErrorKind::Corrupt);
         assert_eq!(kind(&edited(23)), ErrorKind::Truncated, "a huge length");
         assert_eq!(kind(&[&bytes[..], b"\n"].concat()), ErrorKind::Corrupt);
-        assert_eq!(kind(&repaired(&edited(24))), ErrorKind::Mismatch);
+        // Another kind of content of the same version.
+        let other = [&bytes[..24], &[[0, 4, 1, 1, 1, 6, 5][usize::from(bytes[24])]], &bytes[25..]];
+        assert_eq!(kind(&repaired(&other.concat())), ErrorKind::Mismatch, "{name}");
     }
 }
 
@@ -181,9 +197,9 @@ fn each_kind_of_damage_has_its_own_error() {
 fn data_used_in_place_must_be_aligned() {
     type Open = fn(&[u8]) -> Result<()>;
     let readers: [(&str, Open); 3] = [
-        ("network.sdw", |bytes| WitnessView::open(bytes).map(drop)),
-        ("monitor.sdm", |bytes| ModelView::open(bytes).map(drop)),
-        ("me.sdp", |bytes| PlanView::open(bytes).map(drop)),
+        ("v1-network.sdw", |bytes| WitnessView::open(bytes).map(drop)),
+        ("v2-monitor.sdm", |bytes| ModelView::open(bytes).map(drop)),
+        ("v1-me.sdp", |bytes| PlanView::open(bytes).map(drop)),
     ];
     for (name, open) in readers {
         let bytes = fs::read(path(name)).unwrap();
@@ -212,7 +228,7 @@ fn crafted_files_give_errors_or_finite_numbers() {
 
 #[test]
 fn a_witness_refuses_wrong_rows_and_small_scratch() {
-    let witness = Witness::from_bytes(&fs::read(path("network.sdw")).unwrap()).unwrap();
+    let witness = Witness::from_bytes(&fs::read(path("v1-network.sdw")).unwrap()).unwrap();
     let view = witness.view().unwrap();
     let kind = |points: Table, scratch| {
         view.evaluate(points.sample(), &mut vec![0.0; scratch], drop)

@@ -28,6 +28,7 @@ impl From<Behaviour> for samedist_behaviour {
     fn from(behaviour: Behaviour) -> Self {
         match behaviour {
             Behaviour::Steady => Self::SAMEDIST_LEARNED_STEADY,
+            Behaviour::Trending => Self::SAMEDIST_LEARNED_TRENDING,
             Behaviour::Wandering => Self::SAMEDIST_LEARNED_WANDERING,
             Behaviour::Constant => Self::SAMEDIST_LEARNED_CONSTANT,
             Behaviour::Labels => Self::SAMEDIST_LEARNED_LABELS,
