@@ -16,7 +16,9 @@ fn main() -> Result<(), std::num::ParseIntError> {
         let [found, told] = [scored.found, scored.told].map(|count| 100 * count / draws);
         let false_share = scored.false_alarms as f64 / scored.asked;
         let streams::Stream { name, reference, most, .. } = stream;
-        println!("| {name} | {reference} | {found}% in {most} | {delay} | {told}% | {false_share:.2} |");
+        println!(
+            "| {name} | {reference} | {found}% in {most} | {delay} | {told}% | {false_share:.2} |"
+        );
     }
     Ok(())
 }

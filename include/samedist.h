@@ -391,6 +391,8 @@ typedef enum samedist_behaviour {
   SAMEDIST_LEARNED_LABELS = 4,
   // Every cell was missing.
   SAMEDIST_LEARNED_EMPTY = 5,
+  // It climbs or falls at a pace of its own, so it is judged only by how it moves.
+  SAMEDIST_LEARNED_TRENDING = 6,
 } samedist_behaviour;
 
 // A family of vector instructions.

@@ -4,9 +4,9 @@
 use super::channels::*;
 use super::episode::Opening;
 use super::faults::{DEAD, Faults, STOPPED, STUCK};
-use super::standing::Standing;
 use super::findings::Movement;
 use super::series::Series;
+use super::standing::Standing;
 use super::track::{Reading, Track};
 use bytemuck::{Pod, Zeroable};
 
@@ -53,8 +53,9 @@ pub(super) struct Account {
 
 impl Account {
     pub fn open(&mut self, reading: &Reading, track: &Track) {
+        let base = if reading.expected.is_nan() { track.past.inputs[0] } else { reading.expected };
         let pitch = track.averages[LEADERS[PITCH]];
-        *self = Self { base: reading.expected, span: [NEVER, -NEVER], pitch, ..Self::zeroed() };
+        *self = Self { base, span: [NEVER, -NEVER], pitch, size: 0.0, ..*self };
     }
 
     pub fn note(&mut self, reading: &Reading, score: f32) {
@@ -108,7 +109,8 @@ impl Account {
     pub fn close(&mut self, series: &Series, track: &Track, standing: Standing, faults: Faults) {
         let is_smoother = track.averages[LEADERS[PITCH]] - self.pitch > SMOOTHER;
         let [below, above] = [-self.span[0], self.span[1]];
-        let swings = self.jump(series, track) > 1.0 && smaller(below, above) > BOTH_SIDES * larger(below, above);
+        let swings = self.jump(series, track) > 1.0
+            && smaller(below, above) > BOTH_SIDES * larger(below, above);
         let seen = if swings { Movement::Wider } else { lasting(track, standing) };
         let movement = match (self.step(series, track), seen) {
             (Some(step), _) => [Movement::Lower, Movement::Higher][side(step)],

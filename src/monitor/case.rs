@@ -52,7 +52,11 @@ impl Case {
 
     fn standing(&self, series: &Series, track: &Track) -> Standing {
         let Some(doubt) = self.acceptance.doubt() else { return Standing::default() };
-        Standing::of(series, track, self.episode.leeway(series, track, self.account.opening(), doubt))
+        Standing::of(
+            series,
+            track,
+            self.episode.leeway(series, track, self.account.opening(), doubt),
+        )
     }
 
     /// Takes the series' value. It must pass `needed` times its limits to raise an alarm.
@@ -82,8 +86,9 @@ impl Case {
         let faults = faults::found(&series.norms, &track.health, cycle.as_ref(), before);
         let is_news = self.note_faults(faults);
         let jump = reading.value - reading.expected;
-        let is_worse = standing.excess > larger(needed, standing.needed) && !self.episode.comes_back(jump);
-        if (is_news || is_worse) && !self.episode.is(Phase::Suspect) {
+        let is_worse =
+            standing.excess > larger(needed, standing.needed) && !self.episode.comes_back(jump);
+        if (is_news || is_worse) && !self.episode.is_suspect() {
             self.episode.begin();
             self.account.open(&reading, track);
         }
@@ -93,11 +98,11 @@ impl Case {
         }
         let is_calm = !standing.is_restless && faults == 0;
         self.episode.follow(series, track, self.account.opening(), is_calm);
-        if self.episode.is(Phase::Suspect) {
+        if self.episode.is_suspect() {
             self.account.note(&reading, verdict.score);
             let age = self.episode.age;
-            verdict.is_due =
-                faults != 0 && age >= WITNESSED || self.account.is_due(series, track, standing, age);
+            verdict.is_due = faults != 0 && age >= WITNESSED
+                || self.account.is_due(series, track, standing, age);
         } else if self.episode.is_changed() {
             self.account.revise(series, track, standing, faults);
             verdict.has_ended = self.episode.has_ended(series);
@@ -113,15 +118,15 @@ impl Case {
         cycle.into_iter().for_each(|mut cycle| cycle.push(f32::NAN, true));
     }
 
-    /// Joins an alarm if the series is part of it, and gives its score if so.
-    pub fn announce(&mut self, series: &Series, track: &mut Track) -> f32 {
-        if self.episode.is_announced() {
+    /// Joins an alarm if the series is part of it, or `must`, and gives its score if so.
+    pub fn announce(&mut self, series: &Series, track: &mut Track, must: bool) -> f32 {
+        if self.episode.is_announced() && !self.episode.is_suspect() {
             self.episode.set_phase(Phase::Old);
             return 0.0;
         }
         let standing = self.standing(series, track);
         if !self.episode.is_changed() {
-            if standing.lasting <= NEARLY {
+            if standing.lasting <= NEARLY && !must {
                 return 0.0;
             }
             self.episode.begin();

@@ -53,8 +53,8 @@ fn rounded(value: f64) -> String {
 
 /// A centre, with the digits that its spread makes meaningful.
 fn beside(centre: f64, spread: f64) -> String {
-    /// Outside these, plain decimals would run to a line of zeros.
-    const PLAIN: core::ops::Range<f64> = 1e-9..1e12;
+    /// Outside these, plain decimals would be mostly zeros.
+    const PLAIN: core::ops::Range<f64> = 1e-6..1e12;
     if !PLAIN.contains(&spread) {
         return number(centre);
     }

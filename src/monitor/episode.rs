@@ -38,6 +38,8 @@ pub(super) enum Phase {
     Recovered,
     /// It passed a limit, and the next few rows will show how.
     Suspect,
+    /// The same, while an earlier alarm stands.
+    Worsening,
     /// It raised the latest alarm.
     New,
     /// It raised an earlier one.
@@ -86,7 +88,13 @@ impl Episode {
     }
 
     pub fn is_announced(&self) -> bool {
-        self.phase >= f32::from(Phase::New as u8)
+        self.phase >= f32::from(Phase::Worsening as u8)
+    }
+
+    /// Whether an alarm is on its way.
+    #[inline(always)]
+    pub fn is_suspect(&self) -> bool {
+        self.is(Phase::Suspect) || self.is(Phase::Worsening)
     }
 
     /// The share by which the limits are wider for all the recent episodes.
@@ -98,7 +106,13 @@ impl Episode {
         self.is_changed() && self.age < larger(SETTLING, series.shape.period)
     }
 
-    pub fn leeway(&self, series: &Series, track: &Track, opening: Opening, doubt: f32) -> Leeway<'_> {
+    pub fn leeway(
+        &self,
+        series: &Series,
+        track: &Track,
+        opening: Opening,
+        doubt: f32,
+    ) -> Leeway<'_> {
         let is_settling = self.is_settling(series);
         let is_slight = opening == Opening::Slight;
         let slack = if is_settling && is_slight { SLIGHT_WIDENING } else { 0.0 };
@@ -110,14 +124,14 @@ impl Episode {
             gain: track.gain_at(series, larger(0.0, risen)),
             habit: self.habit(),
             is_rushing: is_settling && opening == Opening::Plain,
-            is_suspect: self.is(Phase::Suspect),
+            is_suspect: self.is_suspect(),
             is_slight,
         }
     }
 
     pub fn begin(&mut self) {
         (self.age, self.calm) = (0.0, 0.0);
-        self.set_phase(Phase::Suspect);
+        self.set_phase(if self.is_announced() { Phase::Worsening } else { Phase::Suspect });
     }
 
     /// Whether a jump of this size takes the series back to where it was. It then settles afresh.
@@ -163,7 +177,7 @@ impl Episode {
             return;
         }
         let (of_jumps, of_rest) = match (self.is_settling(series), opening) {
-            _ if self.is(Phase::Suspect) => (1.0, 0.0),
+            _ if self.is_suspect() => (1.0, 0.0),
             (true, Opening::Spike) => (1.0, 0.0),
             (true, Opening::Slight) => (1.0, 1.0 / SLIGHT_ROWS),
             (true, Opening::Plain) => (1.0, 1.0),
@@ -178,6 +192,7 @@ impl Episode {
     pub fn has_ended(&self, series: &Series) -> bool {
         let of_step = series.shape.wanders * self.displacement * self.displacement;
         self.is_announced()
+            && !self.is_suspect()
             && self.calm >= larger(CALM_ROWS, series.shape.period / 4.0)
             && self.age >= smaller(LONGEST_STEP, of_step)
     }

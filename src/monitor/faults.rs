@@ -22,7 +22,12 @@ fn set(is_dead: bool, is_stuck: bool, has_stopped: bool) -> Faults {
 }
 
 /// The faults that hold now. One that held `before` goes on while there is any sign of it.
-pub(super) fn found(norms: &Norms, health: &Health, cycle: Option<&Cycle>, before: Faults) -> Faults {
+pub(super) fn found(
+    norms: &Norms,
+    health: &Health,
+    cycle: Option<&Cycle>,
+    before: Faults,
+) -> Faults {
     let is_dead = health.gap >= if before & DEAD == 0 { norms.gap } else { 1.0 };
     let is_stuck = health.repeats >= if before & STUCK == 0 { norms.repeats } else { 2.0 };
     let has_stopped = match (cycle.and_then(Cycle::swing), before & STOPPED != 0) {

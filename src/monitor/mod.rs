@@ -10,11 +10,10 @@
 mod acceptance;
 mod account;
 mod case;
-mod faults;
-mod standing;
 mod channels;
 mod cycle;
 mod episode;
+mod faults;
 mod findings;
 mod first_format;
 mod health;
@@ -25,6 +24,7 @@ mod panel;
 mod predictor;
 mod row;
 mod series;
+mod standing;
 mod track;
 mod watch;
 

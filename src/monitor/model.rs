@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 /// The first section of a saved model. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub columns: u32,
     /// The score at any channel's limit.
     pub threshold: f32,

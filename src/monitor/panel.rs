@@ -115,7 +115,7 @@ impl<'a> Panel<'a> {
 
     /// Raises the alarm that is waiting for more rows, if one is.
     pub fn finish(&mut self) -> Status {
-        let waiting = self.cases().iter().any(|case| case.episode.is(Phase::Suspect));
+        let waiting = self.cases().iter().any(|case| case.episode.is_suspect());
         if waiting { self.announce() } else { self.status() }
     }
 
@@ -123,11 +123,20 @@ impl<'a> Panel<'a> {
         let all = self.series;
         let (overall, tracks, cases, _) = self.parts();
         overall.pause = PAUSE;
+        let mut is_sibling_suspect = false;
         for (index, (series, track)) in all.iter().zip(tracks).enumerate() {
+            // One level of a column cannot grow but at the others' cost, so they raise one alarm.
+            let column = series.source.column;
+            if index == 0 || all[index - 1].source.column != column {
+                let siblings = all.iter().zip(&*cases).skip(index);
+                let mut siblings = siblings.take_while(|(other, _)| other.source.column == column);
+                is_sibling_suspect = siblings.any(|(_, case)| case.episode.is_suspect());
+            }
+            let must = is_sibling_suspect && series.source.is_label();
             if is_explained(series, cases) {
                 cases[index].rest(track, None);
             } else {
-                overall.score = larger(overall.score, cases[index].announce(series, track));
+                overall.score = larger(overall.score, cases[index].announce(series, track, must));
             }
         }
         Status::Alarm
@@ -181,7 +190,8 @@ impl<'a> Panel<'a> {
         let mut best: Option<Moved> = None;
         self.concerning(column, &mut |Case { episode, account, .. }| {
             let (new, size) = (episode.is(Phase::New), account.size);
-            if episode.is_announced() && best.is_none_or(|best| (new, size) > (best.new, best.size)) {
+            if episode.is_announced() && best.is_none_or(|best| (new, size) > (best.new, best.size))
+            {
                 best = Some(Moved { column, movement: account.movement(), size, new });
             }
         });

@@ -1,6 +1,6 @@
 //! What a model knows of one series. The layouts are part of the saved format.
 
-use super::channels::{COUNT, LARGEST, NEVER, Sides, Signals, clipped};
+use super::channels::{COUNT, LARGEST, LEAST_LIMIT, NEVER, Sides, Signals, clipped};
 use super::predictor::{INPUTS, Weights};
 use crate::witness::container::within;
 use bytemuck::{Pod, Zeroable};
@@ -18,7 +18,7 @@ pub(super) const BLUR: f32 = 0.1;
 /// One column's part in explaining another. An unused term has no weight.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Term {
+pub(crate) struct Term {
     pub series: u32,
     /// 1 if the term is the square of the series' distance from its centre, and 0 if it is that distance.
     pub squared: u32,
@@ -28,7 +28,7 @@ pub(super) struct Term {
 /// Where a series' values come from.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Source {
+pub(crate) struct Source {
     /// A number's value is (cell - origin) x factor, which f32 can hold whatever the cell's size.
     pub origin: f64,
     pub factor: f64,
@@ -98,7 +98,7 @@ impl Source {
 /// How a series behaved in the reference.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     /// Values are measured from `centre`, in units of the usual error of prediction.
     pub centre: f32,
     pub per_unit: f32,
@@ -131,7 +131,7 @@ impl Shape {
 /// What is normal for a series.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Norms {
+pub(crate) struct Norms {
     pub centres: Signals,
     pub limits: [Sides; COUNT],
     /// The rows in a run of missing cells, and of one value, that are a fault.
@@ -145,7 +145,7 @@ pub(super) struct Norms {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Series {
+pub(crate) struct Series {
     pub source: Source,
     pub shape: Shape,
     pub norms: Norms,
@@ -164,7 +164,7 @@ impl Series {
             && small(bytemuck::bytes_of(shape))
             && small(bytemuck::bytes_of(norms))
             && (shape.period == 0.0 || (2.0..=LONGEST_PERIOD).contains(&shape.period))
-            && norms.limits.as_flattened().iter().all(|&limit| limit > 0.0)
+            && norms.limits.as_flattened().iter().all(|&limit| limit >= LEAST_LIMIT)
     }
 
     /// Whether f32 cells would blur the series, near its centre.

@@ -51,7 +51,9 @@ impl Standing {
     pub fn of(series: &Series, track: &Track, leeway: Leeway) -> Self {
         let (mut standing, usual_gain) = (Self::default(), track.gain_at(series, 0.0));
         standing.needed = if leeway.is_rushing { FAR_WORSE } else { 1.0 };
-        for (index, (&average, limits)) in track.averages.iter().zip(&series.norms.limits).enumerate() {
+        for (index, (&average, limits)) in
+            track.averages.iter().zip(&series.norms.limits).enumerate()
+        {
             let limit = if average > 0.0 { limits[ABOVE] } else { limits[BELOW] };
             let ratio = average.abs() / if index < WITH_UNITS { limit * usual_gain } else { limit };
             standing.score = larger(standing.score, ratio);
@@ -63,7 +65,8 @@ impl Standing {
     }
 
     fn weigh(&mut self, index: usize, average: f32, ratio: f32, limit: f32, leeway: &Leeway) {
-        let (Channel { signal, weight }, side, size) = (CHANNELS[index], side(average), average.abs());
+        let (Channel { signal, weight }, side, size) =
+            (CHANNELS[index], side(average), average.abs());
         let envelope = leeway.envelopes[signal][side];
         // A habit is a way of moving. It makes no level more usual.
         let widening = leeway.widening + if signal == LEVEL { 0.0 } else { leeway.habit };

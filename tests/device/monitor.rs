@@ -2,7 +2,9 @@
 
 use crate::common::{Draws, Table};
 use crate::streams::{STREAMS, Scored};
-use samedist::monitor::{Calibration, Calibrator, Course, Model, Monitor, Movement, Status, calibrate};
+use samedist::monitor::{
+    Calibration, Calibrator, Course, Model, Monitor, Movement, Status, calibrate,
+};
 use std::ops::Range;
 
 #[derive(Debug, PartialEq)]
@@ -105,7 +107,11 @@ fn change(stream: &mut Table, column: usize, rows: Range<usize>, to: impl Fn(f64
 }
 
 /// Each alarm's movement and each recovery, as `None`, with the 500 rows in which it came.
-fn story(model: &Model, stream: &Table, accepted: Option<usize>) -> Vec<(usize, usize, Option<Movement>)> {
+fn story(
+    model: &Model,
+    stream: &Table,
+    accepted: Option<usize>,
+) -> Vec<(usize, usize, Option<Movement>)> {
     with_monitor(model, |monitor| {
         let mut told = Vec::new();
         for (row, cells) in stream.cells.chunks(3).enumerate() {
@@ -131,7 +137,8 @@ fn a_worse_change_a_recovery_and_a_relapse_are_each_told_once() {
         change(&mut stream, column, 1500..2000, |cell| cell - 50.0);
         change(&mut stream, column, 3000..4000, |cell| cell - 8.0);
         let lower = Some(Movement::Lower);
-        let expected = [(1, column, lower), (3, column, lower), (4, column, None), (6, column, lower)];
+        let expected =
+            [(1, column, lower), (3, column, lower), (4, column, None), (6, column, lower)];
         assert_eq!(story(&model, &stream, None), expected);
     }
 }
@@ -186,11 +193,14 @@ fn lent_memory_gives_the_hosts_model() {
         assert!(Calibrator::new(course, &mut memory[1..]).is_err());
         let mut calibrator = Calibrator::new(course, &mut memory).unwrap();
         for row in reference.cells.chunks(8) {
-            assert!(calibrator.add(&[f32::INFINITY; 8]).is_err() && calibrator.add(&[0; 7]).is_err());
+            assert!(
+                calibrator.add(&[f32::INFINITY; 8]).is_err() && calibrator.add(&[0; 7]).is_err()
+            );
             calibrator.add(&Vec::from_iter(row.iter().map(|&cell| cell as i16))).unwrap();
         }
         assert!(calibrator.add(&[0; 8]).is_err());
-        let on_host = calibrate(reference.sample(), &Calibration { kept_rows, ..Default::default() });
+        let on_host =
+            calibrate(reference.sample(), &Calibration { kept_rows, ..Default::default() });
         assert_eq!(calibrator.finish().unwrap(), on_host.unwrap().model.as_bytes());
     }
 }

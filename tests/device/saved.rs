@@ -26,7 +26,9 @@ fn fixtures() -> Vec<(String, Vec<u8>, Vec<f64>)> {
     });
     let usable = lines.filter(|line| cfg!(feature = "conv") || line.0 != "v1-convolutional.sdw");
     let numbers = |text: &str| text.split(' ').map(|number| number.parse().unwrap()).collect();
-    usable.map(|(name, text)| (name.clone(), fs::read(path(&name)).unwrap(), numbers(text))).collect()
+    usable
+        .map(|(name, text)| (name.clone(), fs::read(path(&name)).unwrap(), numbers(text)))
+        .collect()
 }
 
 /// Rows that owe nothing to a random generator. Their first column can be a category.

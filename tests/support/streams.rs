@@ -110,7 +110,8 @@ impl Stream {
         let (mut scored, options) = (Scored::default(), Calibration::default());
         for seed in 0..draws as u64 {
             let (onset, first) = (NORMAL + EARLIER, self.reference);
-            let mut table = (self.make)(&mut Draws::new(seed), first + onset + CHANGED, first + onset);
+            let mut table =
+                (self.make)(&mut Draws::new(seed), first + onset + CHANGED, first + onset);
             let watched = table.cells.split_off(first * table.columns);
             let model = calibrate(table.sample(), &options).unwrap().model;
             let view = model.view().unwrap();
@@ -122,7 +123,8 @@ impl Stream {
                 if is_alarm && row >= onset {
                     let first = monitor.moved().find(|moved| moved.column == 0 && moved.new);
                     scored.found += 1;
-                    scored.told += usize::from(first.is_some_and(|it| self.says.contains(&it.movement)));
+                    scored.told +=
+                        usize::from(first.is_some_and(|it| self.says.contains(&it.movement)));
                     scored.delays.push(row - onset);
                     break;
                 }

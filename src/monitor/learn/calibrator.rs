@@ -131,7 +131,7 @@ impl<'a> Calibrator<'a> {
         Self::of_sources(course, course.columns, source, memory)
     }
 
-    pub(in crate::monitor) fn of_sources(
+    pub(crate) fn of_sources(
         course: Course,
         own: usize,
         source: &dyn Fn(usize) -> Source,
@@ -269,7 +269,7 @@ impl<'a> Calibrator<'a> {
     }
 
     /// The finished settings and series, and the memory that is now free.
-    pub(in crate::monitor) fn conclude(mut self) -> Result<(Settings, &'a [Series], &'a mut [u8])> {
+    pub(crate) fn conclude(mut self) -> Result<(Settings, &'a [Series], &'a mut [u8])> {
         self.check_complete()?;
         let Course { columns, run_length, .. } = self.course;
         let aim = Aim::new(run_length, self.count);

@@ -53,9 +53,6 @@ const DRIFT: f32 = 0.75;
 /// A predictor whose weights are all under this has found no memory.
 const FAINT: f32 = 0.1;
 
-/// Only keeps a ratio to a limit finite.
-const LEAST_LIMIT: f32 = 1e-3;
-
 /// The normal deviate that is passed once in so many independent draws, to within 2%.
 fn deviate(draws: f32) -> f32 {
     let twice_log = 2.0 * logf(larger(draws, 8.0));
@@ -99,7 +96,7 @@ impl Aim {
             centres: series.norms.centres,
             limits,
             gap: run(tally.longest_gap, SHORTEST_GAP),
-            repeats: if series.source.is_label() {
+            repeats: if series.source.is_label() || !has_values {
                 NEVER
             } else {
                 run(tally.longest_repeats, SHORTEST_REPEATS)

@@ -39,7 +39,11 @@ impl Kept<'_> {
 
     /// The relation that explains the series at `target`, if any does. `left` has a number for each row.
     pub fn relation(&self, target: usize, left: &mut [f32]) -> Option<Source> {
-        let is_number = |&index: &usize| self.series[index].source.role == Source::NUMBER;
+        // Any two trends go together, as does anything slow with a clock.
+        let is_number = |&index: &usize| {
+            self.series[index].source.role == Source::NUMBER
+                && !self.series[index].shape.has_trend()
+        };
         let own = Term { series: Some(target).filter(is_number)? as u32, squared: 0, weight: 0.0 };
         let column = self.series[target].source.column;
         let mut source = Source { target: own.series, ..Source::new(column, Source::RELATION) };
