@@ -139,19 +139,26 @@ impl Error {
         while self.kind != ErrorKind::Model
             && let Some(slot) = rest.bytes().position(|byte| byte == b'{')
         {
-            out.write_str(&rest[..slot])?;
+            // Indexing would link the code that describes a bad index.
+            out.write_str(rest.get(..slot).unwrap_or(""))?;
             write_number(*numbers.next().unwrap_or(&0), out)?;
-            rest = &rest[slot + 2..];
+            rest = rest.get(slot + 2..).unwrap_or("");
         }
         out.write_str(rest)
     }
 }
 
 fn write_number(number: u64, out: &mut impl fmt::Write) -> fmt::Result {
-    if number >= 10 {
-        write_number(number / 10, out)?;
+    // Long division by bytes, since dividing a u64 takes 900 bytes of a device's flash.
+    let (mut tens, mut digit) = (number.to_be_bytes(), 0);
+    for byte in &mut tens {
+        let part = 256 * digit + usize::from(*byte);
+        (*byte, digit) = ((part / 10) as u8, part % 10);
     }
-    out.write_str(&"0123456789"[(number % 10) as usize..][..1])
+    if number >= 10 {
+        write_number(u64::from_be_bytes(tens), out)?;
+    }
+    out.write_str("0123456789".get(digit..digit + 1).unwrap_or(""))
 }
 
 impl fmt::Display for Error {

@@ -24,6 +24,7 @@ fn check(name: &'static str, address: usize, count: usize, item: (usize, usize))
 }
 
 /// An array to read. An empty one may have any pointer.
+#[inline(always)]
 pub(super) unsafe fn slice<'a, T>(
     name: &'static str,
     pointer: *const T,
@@ -38,6 +39,7 @@ pub(super) unsafe fn slice<'a, T>(
 }
 
 /// An array to write. An empty one may have any pointer.
+#[inline(always)]
 pub(super) unsafe fn slice_mut<'a, T>(
     name: &'static str,
     pointer: *mut T,
@@ -51,11 +53,13 @@ pub(super) unsafe fn slice_mut<'a, T>(
     Ok(unsafe { core::slice::from_raw_parts_mut(pointer, count) })
 }
 
+#[inline(always)]
 pub(super) unsafe fn reference<'a, T>(name: &'static str, pointer: *const T) -> Result<&'a T> {
     // SAFETY: the module's contract.
     Ok(&unsafe { slice(name, pointer, 1) }?[0])
 }
 
+#[inline(always)]
 pub(super) unsafe fn reference_mut<'a, T>(
     name: &'static str,
     pointer: *mut T,

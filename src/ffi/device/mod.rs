@@ -21,3 +21,7 @@ mod saved;
 
 #[cfg(all(feature = "c-runtime", not(feature = "std"), not(test)))]
 mod runtime;
+
+/// cbindgen:ignore
+#[cfg(all(feature = "c-runtime", target_arch = "arm", target_os = "none"))]
+mod memory;

@@ -61,8 +61,8 @@ impl samedist_monitor {
         let monitor: &mut Monitor = unsafe { self.slot.get_mut("monitor") }?;
         let status = step(monitor);
         (self.rows, self.score) = (monitor.rows(), monitor.score());
-        (self.alarm, self.changed) = (status == Ok(Status::Alarm), monitor.is_changed());
-        self.recovered = status == Ok(Status::Recovered);
+        (self.alarm, self.changed) = (matches!(status, Ok(Status::Alarm)), monitor.is_changed());
+        self.recovered = matches!(status, Ok(Status::Recovered));
         status.map(drop)
     }
 }
