@@ -8,6 +8,8 @@ pub type Result<T> = core::result::Result<T, Error>;
 /// What went wrong, for programs to match on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+// A word leaves `Error` with no padding, which takes less flash to copy.
+#[repr(u32)]
 pub enum ErrorKind {
     /// An option is out of range, or does not suit the method.
     Option,
