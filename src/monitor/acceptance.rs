@@ -19,12 +19,9 @@ pub(super) struct Acceptance(f32);
 impl Acceptance {
     pub const BEGUN: Self = Self(1.0);
 
-    /// The share by which to widen the limits, or `None` if it is too soon to judge.
-    pub fn doubt(self) -> Option<f32> {
-        match self.0 > 1.0 {
-            true => (self.0 >= UNSURE_ROWS).then(|| UNSURE_ROWS / self.0),
-            false => Some(0.0),
-        }
+    /// The share by which to widen the limits.
+    pub fn doubt(self) -> f32 {
+        if self.0 > 1.0 { UNSURE_ROWS / self.0 } else { 0.0 }
     }
 
     pub fn learn(&mut self, track: &mut Track, reading: &mut Reading) {

@@ -51,7 +51,7 @@ impl Case {
     }
 
     fn standing(&self, series: &Series, track: &Track) -> Standing {
-        let Some(doubt) = self.acceptance.doubt() else { return Standing::default() };
+        let doubt = self.acceptance.doubt();
         Standing::of(
             series,
             track,
@@ -70,6 +70,7 @@ impl Case {
     ) -> Verdict {
         if self.episode.is(Phase::Recovered) {
             self.episode.set_phase(Phase::Quiet);
+            self.faults = 0.0;
         }
         let (was_changed, before) = (self.episode.is_changed(), self.faults());
         let mut reading = track.measure(series, value, cycle.as_mut(), was_changed);
@@ -82,8 +83,14 @@ impl Case {
             track.clear(|channel| channel.signal == MISSING);
         }
 
-        let standing = self.standing(series, track);
         let faults = faults::found(&series.norms, &track.health, cycle.as_ref(), before);
+        let mut verdict = Verdict { score: track.score(series), ..Verdict::default() };
+        if !was_changed && faults | before == 0 && verdict.score <= 1.0 {
+            self.episode.fade();
+            return verdict;
+        }
+
+        let standing = self.standing(series, track);
         let is_news = self.note_faults(faults);
         let jump = reading.value - reading.expected;
         let is_worse =
@@ -92,7 +99,6 @@ impl Case {
             self.episode.begin();
             self.account.open(&reading, track);
         }
-        let mut verdict = Verdict { score: standing.score, ..Verdict::default() };
         if self.episode.is_changed() && faults != 0 {
             verdict.score = larger(verdict.score, FAULT_SCORE);
         }
@@ -122,6 +128,8 @@ impl Case {
     pub fn announce(&mut self, series: &Series, track: &mut Track, must: bool) -> f32 {
         if self.episode.is_announced() && !self.episode.is_suspect() {
             self.episode.set_phase(Phase::Old);
+            return 0.0;
+        } else if !self.episode.is_changed() && !must && track.score(series) <= NEARLY {
             return 0.0;
         }
         let standing = self.standing(series, track);

@@ -49,6 +49,8 @@ pub(super) static CHANNELS: [Channel; COUNT] = [
     over(64.0, RAIL),
 ];
 pub(super) const COUNT: usize = 13;
+/// Where each signal's channels end.
+pub(super) static ENDS: [usize; SIGNALS] = [1, 2, 6, 9, 11, 12, 13];
 /// The first this many grow with the noise.
 pub(super) const WITH_UNITS: usize = 9;
 /// The weight in the channels with the longest span.

@@ -167,14 +167,20 @@ impl Episode {
         }
     }
 
+    /// Notes a quiet row. Habitual spikes are remembered, so that those of one size stop raising alarms.
+    pub fn fade(&mut self) {
+        /// Less of an episode than this is forgotten.
+        const TRACE: f32 = 0.01;
+        if self.episodes > TRACE {
+            self.episodes *= 1.0 - 1.0 / HABIT_ROWS;
+            self.envelopes[JUMP].iter_mut().for_each(|reach| blend(reach, 0.0, 1.0 / CLOSING_ROWS));
+        }
+    }
+
     /// Brings the episode up to date with a row that has been judged.
     pub fn follow(&mut self, series: &Series, track: &mut Track, opening: Opening, is_calm: bool) {
-        blend(&mut self.episodes, 0.0, 1.0 / HABIT_ROWS);
         if !self.is_changed() {
-            // Habitual spikes are remembered, so that those of one size stop raising alarms.
-            blend(&mut self.envelopes[JUMP][BELOW], 0.0, 1.0 / CLOSING_ROWS);
-            blend(&mut self.envelopes[JUMP][ABOVE], 0.0, 1.0 / CLOSING_ROWS);
-            return;
+            return self.fade();
         }
         let (of_jumps, of_rest) = match (self.is_settling(series), opening) {
             _ if self.is_suspect() => (1.0, 0.0),
@@ -199,15 +205,14 @@ impl Episode {
 
     pub fn recover(&mut self, track: &mut Track) {
         self.episodes += 1.0;
-        if self.habit() == 0.0 {
-            self.envelopes[JUMP] = [0.0; 2];
-        }
         track.clear(|channel| channel.weight <= SLOWEST);
         self.end(Phase::Recovered);
     }
 
     pub fn end(&mut self, phase: Phase) {
-        self.envelopes[JUMP + 1..].fill([0.0; 2]);
+        let kept = if self.habit() > 0.0 { self.envelopes[JUMP] } else { [0.0; 2] };
+        self.envelopes = [[0.0; 2]; SIGNALS];
+        self.envelopes[JUMP] = kept;
         self.displacement = 0.0;
         self.set_phase(phase);
     }

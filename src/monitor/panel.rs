@@ -48,8 +48,7 @@ pub(super) fn state_len(series: &[Series]) -> usize {
 
 /// Whether a series is a relation, one of whose columns is changed.
 fn is_explained(series: &Series, cases: &[Case]) -> bool {
-    let mut members = series.source.members();
-    series.source.is_relation() && members.any(|member| cases[member].episode.is_changed())
+    series.source.is_relation() && series.source.has_member(&|at| cases[at].episode.is_changed())
 }
 
 impl<'a> Panel<'a> {
@@ -178,8 +177,7 @@ impl<'a> Panel<'a> {
         own.for_each(|index| visit(&cases[index]));
         let relations = all.partition_point(|series| key(series) < (true, column));
         for index in (relations..all.len()).take(NEIGHBOURS + 1) {
-            let mut members = all[index].source.members();
-            if members.any(|member| all[member].source.column as usize == column) {
+            if all[index].source.has_member(&|at| all[at].source.column as usize == column) {
                 visit(&cases[index]);
             }
         }

@@ -24,9 +24,14 @@ impl Row<'_> {
             let template = "there are {} columns, but the monitor takes {}";
             return Err(Error::new(ErrorKind::Shape, template).with([self.columns, columns]));
         }
-        match (0..columns).find(|&column| (self.cell)(column).is_infinite() && used(column)) {
+        match (0..columns).find(|&column| is_infinite((self.cell)(column)) && used(column)) {
             Some(column) => Err(INFINITE.in_column(column)),
             None => Ok(()),
         }
     }
+}
+
+/// By its bits, since a device compares doubles in software.
+fn is_infinite(cell: f64) -> bool {
+    cell.to_bits() << 1 == f64::INFINITY.to_bits() << 1
 }

@@ -33,8 +33,7 @@ pub(super) struct Leeway<'a> {
 /// The numbers are ratios to the limits.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Standing {
-    /// The furthest channel, and the furthest against the open limits.
-    pub score: f32,
+    /// The furthest channel, against the open limits.
     pub excess: f32,
     /// What that must pass to raise an alarm.
     pub needed: f32,
@@ -51,12 +50,9 @@ impl Standing {
     pub fn of(series: &Series, track: &Track, leeway: Leeway) -> Self {
         let (mut standing, usual_gain) = (Self::default(), track.gain_at(series, 0.0));
         standing.needed = if leeway.is_rushing { FAR_WORSE } else { 1.0 };
-        for (index, (&average, limits)) in
-            track.averages.iter().zip(&series.norms.limits).enumerate()
-        {
-            let limit = if average > 0.0 { limits[ABOVE] } else { limits[BELOW] };
+        for index in 0..COUNT {
+            let (average, limit) = (track.averages[index], track.limit(series, index));
             let ratio = average.abs() / if index < WITH_UNITS { limit * usual_gain } else { limit };
-            standing.score = larger(standing.score, ratio);
             if ratio > IDLE {
                 standing.weigh(index, average, ratio, limit, &leeway);
             }

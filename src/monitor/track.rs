@@ -185,14 +185,37 @@ impl Track {
 
     /// Moves each channel towards its signal.
     pub fn absorb(&mut self, signals: &Signals) {
+        /// Keeps the average of a signal that stays at its centre from reaching subnormal numbers.
+        const NUDGE: f32 = 1e-15;
         self.averages[LATEST_ERROR] = 0.0;
-        let mut distances = *signals;
-        distances.iter_mut().zip(&self.centres).for_each(|(distance, centre)| *distance -= centre);
-        for (average, channel) in self.averages.iter_mut().zip(&CHANNELS) {
-            let distance = distances[channel.signal];
-            if !distance.is_nan() {
-                blend(average, distance, channel.weight);
+        let mut index = 0;
+        for signal in 0..SIGNALS {
+            let distance = signals[signal] - self.centres[signal] + NUDGE;
+            let end = ENDS[signal].min(COUNT);
+            while index < end && !distance.is_nan() {
+                self.averages[index] += CHANNELS[index].weight * (distance - self.averages[index]);
+                index += 1;
             }
+            index = end;
         }
+    }
+
+    /// A channel's limit on the side where it lies.
+    #[inline(always)]
+    pub fn limit(&self, series: &Series, index: usize) -> f32 {
+        series.norms.limits[index][usize::from(self.averages[index].is_sign_positive())]
+    }
+
+    /// The furthest channel, as a ratio to its limit.
+    pub fn score(&self, series: &Series) -> f32 {
+        // Numbers that are not negative have the order of their bits, which compare faster.
+        let furthest = |channels: core::ops::Range<usize>| {
+            let mut most = 0;
+            for index in channels {
+                most = (self.averages[index] / self.limit(series, index)).abs().to_bits().max(most);
+            }
+            f32::from_bits(most)
+        };
+        larger(furthest(0..WITH_UNITS) / self.gain_at(series, 0.0), furthest(WITH_UNITS..COUNT))
     }
 }

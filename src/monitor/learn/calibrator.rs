@@ -25,6 +25,8 @@ pub(crate) const SHORTEST_RUN: usize = 100;
 const SENSITIVITY: f64 = 1e5;
 /// The size that a constant of 0 is taken to have.
 const LEAST_SIZE: f64 = 1e-30;
+/// There may be this many relations, or one for every two columns. Each costs as much as a column.
+const FEW_RELATIONS: usize = 4;
 /// The bytes of the saved form that name no column: its kind, and the length of its name.
 const UNNAMED: usize = 8;
 
@@ -93,7 +95,7 @@ impl Course {
     fn layout(&self, own: usize) -> Layout {
         let replayed = self.rows <= self.kept_rows;
         let kept = if replayed { self.rows } else { self.kept_rows.min(self.rows / 2) };
-        let most = own + own.min(self.columns) - 1;
+        let most = own + (self.columns - 1).min(FEW_RELATIONS.max(self.columns / 2));
         let ring = cycle::state_len(LONGEST_PERIOD.min((kept / 2 + 1) as f32));
         let cycles = own.saturating_mul(ring);
         // The kept rows, a column of scratch, and one cycle to try.
@@ -207,17 +209,13 @@ impl<'a> Calibrator<'a> {
             learn(series, values, scratch);
             series.norms.range = centre_and_fences(values, scratch).1;
         }
-        let (kept, mut relations) = (Kept { series: columns, values, rows }, relations.iter_mut());
-        for target in 1..own {
-            report(own + target, 2 * own)?;
-            let found =
-                kept.relation(target, scratch).and_then(|found| Some((found, relations.next()?)));
-            if let Some((source, series)) = found {
-                series.source = source;
-                learn(series, &|row| source.unexplained(&|at| kept.centred(at, row)), scratch);
-                self.count += 1;
-            }
+        let kept = Kept { series: columns, values, rows };
+        let found = kept.relations(relations, scratch, &|done| report(own + done, 2 * own))?;
+        for series in &mut relations[..found] {
+            let source = series.source;
+            learn(series, &|row| source.unexplained(&|at| kept.centred(at, row)), scratch);
         }
+        self.count += found;
 
         self.work[running..].fill(0.0);
         self.parts().3.fill(Tally::new());

@@ -2,6 +2,7 @@
 
 use super::least_squares::Fit;
 use super::shape::fenced;
+use crate::error::Result;
 use crate::monitor::series::{NEIGHBOURS, Series, Source, TERMS, Term};
 
 /// A term must explain this share of what is left, and the square of its t statistic must pass
@@ -37,8 +38,38 @@ impl Kept<'_> {
         (0..self.rows).step_by(self.rows.div_ceil(SEARCH_ROWS))
     }
 
-    /// The relation that explains the series at `target`, if any does. `left` has a number for each row.
-    pub fn relation(&self, target: usize, left: &mut [f32]) -> Option<Source> {
+    /// Fills in the sources of as many relations as there are, or as there is room for, and counts
+    /// them. Columns that have no part in one yet go first. `left` has a number for each row.
+    pub fn relations(
+        &self,
+        room: &mut [Series],
+        left: &mut [f32],
+        report: &dyn Fn(usize) -> Result<()>,
+    ) -> Result<usize> {
+        let mut count = 0;
+        for wants_members in [false, true] {
+            for target in (1..self.series.len()).rev() {
+                report(self.series.len() - target)?;
+                let place =
+                    room[..count].partition_point(|one| (one.source.target as usize) < target);
+                let mut later =
+                    room[place..count].iter().take(NEIGHBOURS + 1).map(|one| &one.source);
+                let is_explained = later.clone().any(|source| source.target as usize == target);
+                let is_member = later.any(|source| source.has_member(&|member| member == target));
+                if count == room.len() || is_explained || is_member != wants_members {
+                    continue;
+                } else if let Some(source) = self.relation(target, left) {
+                    room.copy_within(place..count, place + 1);
+                    room[place].source = source;
+                    count += 1;
+                }
+            }
+        }
+        Ok(count)
+    }
+
+    /// The relation that explains the series at `target`, if any does.
+    fn relation(&self, target: usize, left: &mut [f32]) -> Option<Source> {
         // Any two trends go together, as does anything slow with a clock.
         let is_number = |&index: &usize| {
             self.series[index].source.role == Source::NUMBER
