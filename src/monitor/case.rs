@@ -8,7 +8,7 @@ use super::episode::{Episode, Opening, Phase};
 use super::faults::{self, DEAD, Faults, STUCK};
 use super::series::Series;
 use super::standing::Standing;
-use super::track::Track;
+use super::track::{Reading, Track};
 use bytemuck::{Pod, Zeroable};
 
 /// A fault is there or not, so it has this score, as a ratio to the limits.
@@ -73,7 +73,8 @@ impl Case {
             self.faults = 0.0;
         }
         let (was_changed, before) = (self.episode.is_changed(), self.faults());
-        let mut reading = track.measure(series, value, cycle.as_mut(), was_changed);
+        let mut reading = Reading::default();
+        track.measure(series, value, cycle.as_mut(), was_changed, &mut reading);
         if !was_changed {
             self.acceptance.learn(track, &mut reading);
         }

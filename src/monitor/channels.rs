@@ -33,7 +33,7 @@ const fn over(rows: f32, signal: usize) -> Channel {
 
 /// A signal's channels lie together, the quickest first. Spans that differ by 3 or 4 times lose
 /// little against the best span for any size of change.
-pub(super) static CHANNELS: [Channel; COUNT] = [
+pub(super) const CHANNELS: [Channel; COUNT] = [
     over(1.0, JUMP),
     over(16.0, LEVEL),
     over(4.0, ERROR),
@@ -49,8 +49,6 @@ pub(super) static CHANNELS: [Channel; COUNT] = [
     over(64.0, RAIL),
 ];
 pub(super) const COUNT: usize = 13;
-/// Where each signal's channels end.
-pub(super) static ENDS: [usize; SIGNALS] = [1, 2, 6, 9, 11, 12, 13];
 /// The first this many grow with the noise.
 pub(super) const WITH_UNITS: usize = 9;
 /// The weight in the channels with the longest span.
@@ -92,13 +90,13 @@ pub(super) fn clipped(value: f32, reach: f32) -> f32 {
     if value.abs() > reach { reach.copysign(value) } else { value }
 }
 
+/// Added to what an average takes in, it keeps one of zeros from subnormal numbers, which are slow.
+pub(super) const NUDGE: f32 = 1e-15;
+
 /// Moves an average `weight` of the way to `value`.
 #[inline(always)]
 pub(super) fn blend(average: &mut f32, value: f32, weight: f32) {
-    /// Smaller averages are 0. They would otherwise reach subnormal numbers, which are slow.
-    const LEAST: f32 = 1e-15;
-    let next = *average + weight * (value - *average);
-    *average = if next.abs() < LEAST { 0.0 } else { next };
+    *average += weight * (value + NUDGE - *average);
 }
 
 /// The larger of two numbers, or the first if the second is NaN. `f32::max` is a call on devices.

@@ -28,11 +28,16 @@ struct Place {
 
 const PLACE: usize = size_of::<Place>() / size_of::<f32>();
 
+/// A cycle at one row.
 pub(super) struct Cycle<'a> {
     period: f32,
     place: &'a mut Place,
     /// The shape, at each of the last rows of one cycle and one more.
     ring: &'a mut [f32],
+    oldest: usize,
+    /// The shape one period ago, and its mean over that period.
+    past: f32,
+    mean: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -57,9 +62,19 @@ pub(super) fn state_len(period: f32) -> usize {
 impl<'a> Cycle<'a> {
     /// Takes its state off the start of `pool`, if there is a cycle.
     pub fn take(period: f32, pool: &mut &'a mut [f32]) -> Option<Self> {
-        let (place, ring) =
-            pool.split_off_mut(..state_len(period))?.split_first_chunk_mut::<PLACE>()?;
-        Some(Self { period, place: bytemuck::cast_mut(place), ring })
+        if period == 0.0 {
+            return None;
+        }
+        let (own, rest) = core::mem::take(pool).split_at_mut_checked(state_len(period))?;
+        *pool = rest;
+        let (place, ring) = own.split_first_chunk_mut::<PLACE>()?;
+        let place: &mut Place = bytemuck::cast_mut(place);
+        let oldest = place.oldest as usize % ring.len();
+        // The shape one period ago lies between two rows.
+        let (next, fraction) = (ring[(oldest + 1) % ring.len()], period - (ring.len() - 1) as f32);
+        let past = next + fraction * (ring[oldest] - next);
+        let total = place.sum - (1.0 - fraction) * ring[oldest];
+        Some(Self { period, place, ring, oldest, past, mean: total / period })
     }
 
     pub fn restart(&mut self) {
@@ -72,23 +87,11 @@ impl<'a> Cycle<'a> {
         self.place.rows >= self.ring.len() as f32
     }
 
-    /// The oldest value's index, and the shape one period ago, which lies between two rows.
-    fn past(&self) -> (usize, f32) {
-        let oldest = self.place.oldest as usize % self.ring.len();
-        let next = self.ring[(oldest + 1) % self.ring.len()];
-        (oldest, next + self.fraction() * (self.ring[oldest] - next))
-    }
-
-    fn fraction(&self) -> f32 {
-        self.period - (self.ring.len() - 1) as f32
-    }
-
     /// `None` until a whole cycle has been seen.
     pub fn forecast(&self) -> Option<Forecast> {
-        let (rows, (oldest, past)) = (self.place.rows, self.past());
-        let total = self.place.sum - (1.0 - self.fraction()) * self.ring[oldest];
+        let rows = self.place.rows;
         self.is_ready().then_some(Forecast {
-            swing: past - total / self.period,
+            swing: self.past - self.mean,
             is_first: rows == self.ring.len() as f32,
             // Very nearly 1 / sqrt(1 + 1 / cycles).
             allowance: rows / (rows + 0.42 * self.period),
@@ -102,13 +105,12 @@ impl<'a> Cycle<'a> {
 
     /// Takes a row's value, which is NaN if it has none.
     pub fn push(&mut self, value: f32, wary: bool) {
-        let (oldest, past) = self.past();
-        let latest = self.ring[(oldest + self.ring.len() - 1) % self.ring.len()];
+        let (oldest, past) = (self.oldest, self.past);
         // The pace falls smoothly, since a step in it would put a step in a wandering series' shape.
         let pace = larger(1.0 / CYCLES_KEPT, smaller(1.0, self.period / self.place.rows));
         let shape = match (self.is_ready(), value.is_nan()) {
             (false, false) => value,
-            (false, true) => latest,
+            (false, true) => self.ring[oldest.saturating_sub(1)],
             (true, true) => past,
             _ if wary => past + WARY_PACE * clipped(value - past, WARY_ERROR),
             _ => past + pace * (value - past),

@@ -1,6 +1,6 @@
 //! What a model learned of each column, in the column's own units.
 
-use super::channels::MISSING;
+use super::channels::{MISSING, NUDGE, larger};
 use super::model::ModelView;
 use super::series::Source;
 
@@ -66,7 +66,7 @@ impl<'a> ModelView<'a> {
         let series = self.series_of(column).first()?;
         let (source, shape) = (&series.source, &series.shape);
         let [lowest, highest] = series.norms.range;
-        let missing = series.norms.centres[MISSING];
+        let missing = larger(0.0, series.norms.centres[MISSING] - 2.0 * NUDGE);
         let behaviour = match () {
             _ if missing >= 1.0 => Behaviour::Empty,
             _ if source.role != Source::NUMBER => Behaviour::Labels,

@@ -80,10 +80,10 @@ impl<'a> Panel<'a> {
         let (overall, tracks, cases, mut cycles) = self.parts();
         let needed = if overall.pause > 0.0 { PLAIN } else { 1.0 };
         *overall = Overall { score: 0.0, pause: larger(0.0, overall.pause - 1.0) };
-        let (mut known, mut due, mut ended) = (false, false, false);
+        let (mut known, mut due, mut ended, mut changed) = (false, false, false, false);
         for (index, series) in all.iter().enumerate() {
             let cycle = Cycle::take(series.shape.period, &mut cycles);
-            if is_explained(series, cases) {
+            if changed && is_explained(series, cases) {
                 cases[index].rest(&mut tracks[index], cycle);
                 continue;
             }
@@ -91,8 +91,11 @@ impl<'a> Panel<'a> {
             let verdict = cases[index].take(series, &mut tracks[index], value, cycle, needed);
             overall.score = larger(overall.score, verdict.score);
             (due, ended) = (due | verdict.is_due, ended | verdict.has_ended);
+            changed |= cases[index].episode.is_changed();
         }
-        if due {
+        if !changed {
+            return Status::Quiet;
+        } else if due {
             return self.announce();
         } else if ended {
             for ((case, track), series) in cases.iter_mut().zip(tracks).zip(all) {

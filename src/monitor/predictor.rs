@@ -1,6 +1,6 @@
 //! Predicting a series from its own recent past.
 
-use super::channels::{blend, larger};
+use super::channels::{NUDGE, larger};
 use bytemuck::{Pod, Zeroable};
 
 /// Four lags follow two oscillations at once. Moving averages stand in for the longer past, which
@@ -30,21 +30,22 @@ impl Past {
         self.rows >= LAGS as f32
     }
 
+    /// This and `push` are written out, since a build for size would not unroll their loops.
     pub fn predict(&self, weights: &Weights) -> f32 {
-        let mut sum = weights[INPUTS];
-        for index in 0..INPUTS {
-            sum += weights[index] * self.inputs[index];
-        }
-        sum
+        let term = |index: usize| weights[index] * self.inputs[index];
+        let of_lags = term(0) + term(1) + term(2) + term(3);
+        let of_averages = term(4) + term(5) + term(6);
+        of_lags + of_averages + weights[INPUTS]
     }
 
     pub fn push(&mut self, value: f32) {
-        let [newest, second, third, oldest, averages @ ..] = &mut self.inputs;
+        let [newest, second, third, oldest, quick, medium, slow] = &mut self.inputs;
         (*newest, *second, *third, *oldest) = (value, *newest, *second, *third);
         self.rows += 1.0;
-        for index in 0..SPANS.len() {
-            // A plain mean until the span is full, so that the start leaves no trace.
-            blend(&mut averages[index], value, larger(1.0 / SPANS[index], 1.0 / self.rows));
-        }
+        // A plain mean until the span is full, so that the start leaves no trace.
+        let (value, at_first) = (value + NUDGE, 1.0 / self.rows);
+        *quick += larger(1.0 / SPANS[0], at_first) * (value - *quick);
+        *medium += larger(1.0 / SPANS[1], at_first) * (value - *medium);
+        *slow += larger(1.0 / SPANS[2], at_first) * (value - *slow);
     }
 }

@@ -40,6 +40,7 @@ pub(super) struct Track {
 }
 
 /// What one row showed.
+#[derive(Default)]
 pub(super) struct Reading {
     pub signals: Signals,
     /// The value without its cycle, and what was expected of it, given any change so far.
@@ -72,8 +73,7 @@ impl Track {
     }
 
     /// Notes the sensor's health, and gives the signals that need no prediction.
-    fn examine(&mut self, raw: f32, is_stuck: bool) -> Signals {
-        let mut signals = [f32::NAN; SIGNALS];
+    fn examine(&mut self, raw: f32, is_stuck: bool, signals: &mut Signals) {
         signals[MISSING] = u8::from(raw.is_nan()).into();
         if raw.is_nan() {
             self.health.gap += 1.0;
@@ -82,7 +82,6 @@ impl Track {
         } else {
             signals[RAIL] = 0.0;
         }
-        signals
     }
 
     /// Takes the series' value at a row. `changed` says whether an episode is under way.
@@ -92,11 +91,14 @@ impl Track {
         raw: f32,
         cycle: Option<&mut Cycle>,
         changed: bool,
-    ) -> Reading {
+        reading: &mut Reading,
+    ) {
         let Series { shape, norms, .. } = series;
         let gap = self.health.gap;
         let is_stuck = raw == self.health.latest && self.health.repeats >= norms.repeats;
-        let mut signals = self.examine(raw, is_stuck);
+        let signals = &mut reading.signals;
+        *signals = [f32::NAN; SIGNALS];
+        self.examine(raw, is_stuck, signals);
         let forecast = cycle.as_ref().map_or(Some(Forecast::NO_CYCLE), |cycle| cycle.forecast());
         let Forecast { swing, is_first, allowance } = forecast.unwrap_or(Forecast::NO_CYCLE);
         if self.health.gap > BRIDGED_GAP || is_stuck || is_first {
@@ -117,7 +119,7 @@ impl Track {
                 let allowance = allowance / (1.0 + 0.35 * gap);
                 let error = (value - expected) * allowance;
                 expected += self.expected_error(changed) / allowance;
-                let is_lone_and_wild = self.weigh(series, error, changed, &mut signals);
+                let is_lone_and_wild = self.weigh(series, error, changed, signals);
                 let clipped_off = (error - signals[ERROR]) / allowance;
                 signals[LEVEL] = value - clipped_off;
                 if changed && self.streak.abs() >= STREAK {
@@ -135,7 +137,8 @@ impl Track {
             let is_alarming = signals[JUMP].abs() > norms.limits[LATEST_ERROR][side(signals[JUMP])];
             cycle.push(if is_alarming { whole - wild } else { whole }, changed);
         }
-        Reading { signals, value, expected, is_whole: forecast.is_some() && !value.is_nan() }
+        (reading.value, reading.expected) = (value, expected);
+        reading.is_whole = forecast.is_some() && !value.is_nan();
     }
 
     fn expected_error(&self, changed: bool) -> f32 {
@@ -185,19 +188,19 @@ impl Track {
 
     /// Moves each channel towards its signal.
     pub fn absorb(&mut self, signals: &Signals) {
-        /// Keeps the average of a signal that stays at its centre from reaching subnormal numbers.
-        const NUDGE: f32 = 1e-15;
         self.averages[LATEST_ERROR] = 0.0;
-        let mut index = 0;
-        for signal in 0..SIGNALS {
-            let distance = signals[signal] - self.centres[signal] + NUDGE;
-            let end = ENDS[signal].min(COUNT);
-            while index < end && !distance.is_nan() {
-                self.averages[index] += CHANNELS[index].weight * (distance - self.averages[index]);
-                index += 1;
-            }
-            index = end;
+        // Written out for each signal, since a build for size would not unroll the loops.
+        macro_rules! absorb {
+            ($($signal:ident: $($index:literal)*;)*) => {$(
+                let distance = signals[$signal] - self.centres[$signal] + NUDGE;
+                if !distance.is_nan() {$(
+                    const { assert!(CHANNELS[$index].signal == $signal) };
+                    let average = &mut self.averages[$index];
+                    *average += const { CHANNELS[$index].weight } * (distance - *average);
+                )*}
+            )*};
         }
+        absorb!(JUMP: 0; LEVEL: 1; ERROR: 2 3 4 5; NOISE: 6 7 8; PITCH: 9 10; MISSING: 11; RAIL: 12;);
     }
 
     /// A channel's limit on the side where it lies.
@@ -208,14 +211,22 @@ impl Track {
 
     /// The furthest channel, as a ratio to its limit.
     pub fn score(&self, series: &Series) -> f32 {
-        // Numbers that are not negative have the order of their bits, which compare faster.
-        let furthest = |channels: core::ops::Range<usize>| {
-            let mut most = 0;
-            for index in channels {
-                most = (self.averages[index] / self.limit(series, index)).abs().to_bits().max(most);
-            }
-            f32::from_bits(most)
-        };
-        larger(furthest(0..WITH_UNITS) / self.gain_at(series, 0.0), furthest(WITH_UNITS..COUNT))
+        let (averages, limits) = (&self.averages, &series.norms.limits);
+        let with_units = furthest(&averages[..WITH_UNITS], &limits[..WITH_UNITS]);
+        let others = furthest(&averages[WITH_UNITS..], &limits[WITH_UNITS..]);
+        larger(with_units / self.gain_at(series, 0.0), others)
     }
+}
+
+/// The largest ratio of an average to its limit.
+#[inline(always)]
+fn furthest(mut averages: &[f32], mut limits: &[Sides]) -> f32 {
+    // Without their signs, numbers have the order of their bits, which a device compares faster.
+    let mut most = 0;
+    while let ([average, later @ ..], [sides, later_sides @ ..]) = (averages, limits) {
+        let ratio = (average / sides[usize::from(average.is_sign_positive())]).to_bits() << 1;
+        most = if ratio > most { ratio } else { most };
+        (averages, limits) = (later, later_sides);
+    }
+    f32::from_bits(most >> 1)
 }

@@ -119,10 +119,10 @@ pub(super) fn shape(
 }
 
 /// The first cycle, which nothing predicts, becomes missing.
-fn remove_cycle(values: &mut [f32], period: f32, mut ring: &mut [f32]) {
-    let Some(mut cycle) = Cycle::take(period, &mut ring) else { return };
-    cycle.restart();
+fn remove_cycle(values: &mut [f32], period: f32, state: &mut [f32]) {
+    state.fill(0.0);
     for value in values {
+        let Some(mut cycle) = Cycle::take(period, &mut &mut *state) else { return };
         let left = cycle.forecast().map_or(f32::NAN, |forecast| *value - forecast.swing);
         cycle.push(core::mem::replace(value, left), false);
     }

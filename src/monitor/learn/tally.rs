@@ -3,7 +3,7 @@
 use crate::monitor::channels::*;
 use crate::monitor::cycle::Cycle;
 use crate::monitor::series::Series;
-use crate::monitor::track::Track;
+use crate::monitor::track::{Reading, Track};
 use bytemuck::{Pod, Zeroable};
 
 /// The errors past this many usual ones are the tail. A normal one holds 0.6% of them on each side.
@@ -77,7 +77,9 @@ impl Tally {
         value: f32,
         mut cycle: Option<Cycle>,
     ) {
-        let signals = track.measure(series, value, cycle.as_mut(), false).signals;
+        let mut reading = Reading::default();
+        track.measure(series, value, cycle.as_mut(), false, &mut reading);
+        let signals = reading.signals;
         let mut weights = [0.0; SIGNALS];
         for (signal, moments) in self.signals.iter_mut().enumerate() {
             if !signals[signal].is_nan() {
