@@ -164,8 +164,7 @@ static void only_until_event_stops_at_a_recovery(void) {
 
 static void an_accepted_change_is_normal(void) {
   restart();
-  shift(0, 100, 500, 3000);
-  shift(1, 100, 500, 3000);
+  for (size_t column = 0; column < WIDTH; column++) shift(column, 100, 500, 3000);
   go(samedist_monitor_until_alarm, STREAM);
   SUCCEEDS(samedist_monitor_accept(&monitor, &error));
   CHECK(!monitor.alarm && !monitor.changed);
