@@ -138,7 +138,8 @@ impl Account {
     fn settle(&mut self, movement: Movement, series: &Series, track: &Track, faults: Faults) {
         let value = series.shape.in_units(track.health.latest);
         let [lowest, highest] = series.norms.range;
-        let outside = larger(lowest - value, value - highest);
+        let outside =
+            if series.shape.has_trend() { 0.0 } else { larger(lowest - value, value - highest) };
         let varies = highest > lowest;
         let movement = match movement {
             _ if series.source.is_relation() => Movement::Relation,

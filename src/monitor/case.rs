@@ -2,10 +2,10 @@
 
 use super::acceptance::Acceptance;
 use super::account::{Account, WITNESSED};
-use super::channels::{COUNT, LEADERS, MISSING, NOISE, larger};
+use super::channels::{CHANNELS, COUNT, LEADERS, MISSING, NOISE, larger};
 use super::cycle::Cycle;
 use super::episode::{Episode, Opening, Phase};
-use super::faults::{self, DEAD, Faults, STUCK};
+use super::faults::{self, DEAD, RETIRED, Record, STUCK};
 use super::series::Series;
 use super::standing::Standing;
 use super::track::{Reading, Track};
@@ -15,8 +15,9 @@ use bytemuck::{Pod, Zeroable};
 const FAULT_SCORE: f32 = 2.0;
 /// A series this near its limit at another's alarm is part of the same change.
 const NEARLY: f32 = 0.85;
-/// Past the faults that hold lie the bits of those that this episode has announced.
-const ANNOUNCED: u8 = 4;
+/// A relation's value may be slow, and pass through its limits and out again. So it needs this many
+/// times the calm rows to recover, and raises no further alarm meanwhile.
+const RELATION_PATIENCE: f32 = 8.0;
 
 /// What is kept of a series beside its track. The layout is part of the saved format.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,7 +26,7 @@ pub(super) struct Case {
     pub episode: Episode,
     pub account: Account,
     acceptance: Acceptance,
-    faults: f32,
+    faults: Record,
 }
 
 /// What a row did to a case.
@@ -38,18 +39,6 @@ pub(super) struct Verdict {
 }
 
 impl Case {
-    fn faults(&self) -> Faults {
-        self.faults as u8 % (1 << ANNOUNCED)
-    }
-
-    /// Notes the faults that hold, and says whether any is news. One that comes and goes is not.
-    fn note_faults(&mut self, faults: Faults) -> bool {
-        let announced = if self.episode.is_changed() { self.faults as u8 >> ANNOUNCED } else { 0 };
-        let is_news = faults & !self.faults() & !announced != 0;
-        self.faults = (faults | (faults | announced) << ANNOUNCED).into();
-        is_news
-    }
-
     fn standing(&self, series: &Series, track: &Track) -> Standing {
         let doubt = self.acceptance.doubt();
         Standing::of(
@@ -67,46 +56,73 @@ impl Case {
         value: f32,
         mut cycle: Option<Cycle>,
         needed: f32,
+        reading: &mut Reading,
     ) -> Verdict {
         if self.episode.is(Phase::Recovered) {
             self.episode.set_phase(Phase::Quiet);
-            self.faults = 0.0;
+            self.faults = Record::excusing(self.faults.holding());
         }
-        let (was_changed, before) = (self.episode.is_changed(), self.faults());
-        let mut reading = Reading::default();
-        track.measure(series, value, cycle.as_mut(), was_changed, &mut reading);
+        let was_changed = self.episode.is_changed();
+        track.measure(series, value, cycle.as_mut(), was_changed, reading);
         if !was_changed {
-            self.acceptance.learn(track, &mut reading);
+            self.acceptance.learn(track, reading);
         }
         track.absorb(&reading.signals);
+        let before = self.faults.holding();
+        let faults = faults::found(&series.norms, &track.health, cycle.as_ref(), before);
+        if !was_changed && faults | before == 0 && track.gain_at(series, 0.0) == 1.0 {
+            let score = track.score(series);
+            if score <= 1.0 {
+                self.episode.fade();
+                return Verdict { score, ..Verdict::default() };
+            }
+        }
         if before & DEAD != 0 {
             // The gap has its own alarm, and is over as soon as a value comes.
             track.clear(|channel| channel.signal == MISSING);
         }
-
-        let faults = faults::found(&series.norms, &track.health, cycle.as_ref(), before);
-        let mut verdict = Verdict { score: track.score(series), ..Verdict::default() };
-        if !was_changed && faults | before == 0 && verdict.score <= 1.0 {
-            self.episode.fade();
-            return verdict;
+        let is_news = self.faults.note(faults, was_changed);
+        let verdict = self.judge(series, track, reading, is_news, needed);
+        // What the first lap takes in would echo at every later one.
+        let is_disturbed = faults & (DEAD | STUCK) != 0 || self.episode.is_fresh();
+        if let Some(mut cycle) = cycle.filter(|cycle| is_disturbed && !cycle.is_ready()) {
+            cycle.restart();
         }
+        verdict
+    }
 
-        let standing = self.standing(series, track);
-        let is_news = self.note_faults(faults);
-        let jump = reading.value - reading.expected;
-        let is_worse =
-            standing.excess > larger(needed, standing.needed) && !self.episode.comes_back(jump);
+    /// For a row that is not plainly quiet. `is_news` says that a fault has started.
+    fn judge(
+        &mut self,
+        series: &Series,
+        track: &mut Track,
+        reading: &Reading,
+        is_news: bool,
+        needed: f32,
+    ) -> Verdict {
+        let (standing, faults) = (self.standing(series, track), self.faults.unexcused());
+        let is_relation = series.source.is_relation();
+        let is_worse = standing.excess > larger(needed, standing.needed)
+            && !(is_relation && self.episode.is_changed())
+            && !self.episode.comes_back(reading.value - reading.expected);
         if (is_news || is_worse) && !self.episode.is_suspect() {
             self.episode.begin();
-            self.account.open(&reading, track);
+            self.account.open(reading, track);
         }
-        if self.episode.is_changed() && faults != 0 {
-            verdict.score = larger(verdict.score, FAULT_SCORE);
+        let score = if faults == 0 { standing.score } else { larger(standing.score, FAULT_SCORE) };
+        let mut verdict = Verdict { score, ..Verdict::default() };
+        // An episode is timed by the readings of a sensor that reports only now and then.
+        let is_of_gaps = faults != 0 || CHANNELS[standing.furthest].signal == MISSING;
+        if reading.value.is_nan() && !is_of_gaps && !is_relation {
+            return verdict;
         }
-        let is_calm = !standing.is_restless && faults == 0;
-        self.episode.follow(series, track, self.account.opening(), is_calm);
+        let calm = match standing.is_restless || faults != 0 {
+            true => None,
+            false => Some(if is_relation { 1.0 / RELATION_PATIENCE } else { 1.0 }),
+        };
+        self.episode.follow(series, track, self.account.opening(), calm);
         if self.episode.is_suspect() {
-            self.account.note(&reading, verdict.score);
+            self.account.note(reading, score);
             let age = self.episode.age;
             verdict.is_due = faults != 0 && age >= WITNESSED
                 || self.account.is_due(series, track, standing, age);
@@ -115,6 +131,11 @@ impl Case {
             verdict.has_ended = self.episode.has_ended(series);
         }
         verdict
+    }
+
+    /// Whether this is a relation whose end the user has accepted.
+    pub fn is_retired(&self) -> bool {
+        self.faults.holding() & RETIRED != 0
     }
 
     /// A relation says nothing while one of its columns is changed, and starts afresh afterwards.
@@ -142,9 +163,9 @@ impl Case {
             self.account = Account::zeroed();
             self.account.size = standing.lasting;
         }
-        self.note_faults(self.faults() | faults::early(&series.norms, &track.health));
+        self.faults.note(self.faults.holding() | faults::early(&series.norms, &track.health), true);
         self.episode.set_phase(Phase::New);
-        self.account.close(series, track, standing, self.faults());
+        self.account.close(series, track, standing, self.faults.unexcused());
         if let Some(size) = self.account.step(series, track) {
             self.episode.take_step(size, track);
         }
@@ -156,10 +177,13 @@ impl Case {
 
     /// Takes the series' present state as normal. A sensor that is dead or stuck has none to learn,
     /// so it keeps the old one for when it comes back.
-    pub fn accept(&mut self, track: &mut Track, cycle: Option<Cycle>) {
-        *self = Self { faults: self.faults().into(), ..Self::zeroed() };
+    /// A relation that has itself broken is no longer watched.
+    pub fn accept(&mut self, series: &Series, track: &mut Track, cycle: Option<Cycle>) {
+        let is_broken = series.source.is_relation() && self.episode.is_announced();
+        let faults = self.faults.holding() | if is_broken { RETIRED } else { 0 };
+        *self = Self { faults: Record::excusing(faults), ..Self::zeroed() };
         let noise = core::mem::take(&mut track.averages)[LEADERS[NOISE]];
-        if self.faults() & (DEAD | STUCK) == 0 {
+        if faults & (DEAD | STUCK) == 0 {
             track.centres[NOISE] += larger(0.0, noise);
             self.acceptance = Acceptance::BEGUN;
             track.past.restart();

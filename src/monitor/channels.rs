@@ -78,7 +78,7 @@ pub(super) fn side(value: f32) -> usize {
 }
 
 /// Values are kept within this, so that their squares and sums are finite.
-pub(super) const LARGEST: f32 = 1e9;
+pub(super) const LARGEST: f32 = 1e12;
 /// Keeps a ratio to a limit finite.
 pub(super) const LEAST_LIMIT: f32 = 1e-3;
 /// A limit that nothing reaches.

@@ -6,10 +6,18 @@ use bytemuck::{Pod, Zeroable};
 
 /// The shape is a mean of about this many cycles.
 const CYCLES_KEPT: f32 = 8.0;
-/// While the series is changed, the shape learns only from errors up to this size and at this pace,
-/// so that the change leaves no echo.
-const WARY_ERROR: f32 = 2.0;
+/// While the series is changed, the shape learns at this pace, so that the change leaves no echo.
+/// It learns only from errors up to this size, or this share of the cycle's own swing.
 const WARY_PACE: f32 = 1.0 / 32.0;
+const WARY_ERROR: f32 = 2.0;
+const WARY_SHARE: f32 = 0.1;
+/// A series that stays changed for this many laps, and at least this many rows, may have lost its
+/// place in the cycle. The shape is then learned afresh, but not again for many times as long.
+const DOUBTFUL_LAPS: f32 = 1.5;
+const DOUBTFUL_ROWS: f32 = 192.0;
+const RESPITE: f32 = 16.0;
+/// A quiet row takes back this much doubt, so that an echo at every lap adds up too.
+const REASSURANCE: f32 = 0.05;
 /// The fewest rows that the series' swing is measured over.
 const SWING_ROWS: f32 = 64.0;
 
@@ -24,6 +32,8 @@ struct Place {
     lap_sum: f32,
     mean: f32,
     variance: f32,
+    /// Counts up while the series is changed, and is negative for a while after that led to a restart.
+    doubt: f32,
 }
 
 const PLACE: usize = size_of::<Place>() / size_of::<f32>();
@@ -78,12 +88,12 @@ impl<'a> Cycle<'a> {
     }
 
     pub fn restart(&mut self) {
-        *self.place = Place::zeroed();
-        self.ring.fill(0.0);
+        // The first lap writes over the ring, and replaces its sum.
+        *self.place = Place { doubt: smaller(0.0, self.place.doubt), ..Place::zeroed() };
     }
 
     /// Whether a whole cycle has been seen.
-    fn is_ready(&self) -> bool {
+    pub fn is_ready(&self) -> bool {
         self.place.rows >= self.ring.len() as f32
     }
 
@@ -108,16 +118,23 @@ impl<'a> Cycle<'a> {
         let (oldest, past) = (self.oldest, self.past);
         // The pace falls smoothly, since a step in it would put a step in a wandering series' shape.
         let pace = larger(1.0 / CYCLES_KEPT, smaller(1.0, self.period / self.place.rows));
+        let is_relearning = self.place.doubt < 0.0;
+        let wary_pace = if is_relearning { pace } else { WARY_PACE };
         let shape = match (self.is_ready(), value.is_nan()) {
             (false, false) => value,
+            (false, true) if self.place.rows == 0.0 => return,
             (false, true) => self.ring[oldest.saturating_sub(1)],
             (true, true) => past,
-            _ if wary => past + WARY_PACE * clipped(value - past, WARY_ERROR),
+            _ if wary => {
+                let reach = larger(WARY_ERROR, WARY_SHARE * (past - self.mean).abs());
+                past + wary_pace * clipped(value - past, reach)
+            }
             _ => past + pace * (value - past),
         };
         let place = &mut *self.place;
         // The shape is only as good as the rows that it has learned from.
-        if !(wary || value.is_nan()) || place.rows <= larger(self.period + 1.0, SWING_ROWS) {
+        let has_learned = !value.is_nan() && (is_relearning || !wary);
+        if has_learned || place.rows <= larger(self.period + 1.0, SWING_ROWS) {
             place.rows += 1.0;
         }
         place.sum += shape - core::mem::replace(&mut self.ring[oldest], shape);
@@ -130,6 +147,22 @@ impl<'a> Cycle<'a> {
             let weight = 1.0 / smaller(place.rows, larger(self.period, SWING_ROWS));
             blend(&mut place.mean, value, weight);
             blend(&mut place.variance, (value - place.mean) * (value - place.mean), weight);
+            if wary || place.doubt != 0.0 {
+                self.weigh_doubt(wary);
+            }
+        }
+    }
+
+    fn weigh_doubt(&mut self, wary: bool) {
+        let (doubt, most) = (self.place.doubt, larger(DOUBTFUL_ROWS, DOUBTFUL_LAPS * self.period));
+        self.place.doubt = match wary {
+            _ if doubt < 0.0 => smaller(0.0, doubt + 1.0),
+            true => doubt + 1.0,
+            false => larger(0.0, doubt - REASSURANCE),
+        };
+        if self.place.doubt > most {
+            self.place.doubt = -RESPITE * most;
+            self.restart();
         }
     }
 }

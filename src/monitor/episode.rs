@@ -129,6 +129,12 @@ impl Episode {
         }
     }
 
+    /// Whether the series has just moved, away or back.
+    pub fn is_fresh(&self) -> bool {
+        const FRESH_ROWS: f32 = 4.0;
+        self.is_changed() && self.age < FRESH_ROWS
+    }
+
     pub fn begin(&mut self) {
         (self.age, self.calm) = (0.0, 0.0);
         self.set_phase(if self.is_announced() { Phase::Worsening } else { Phase::Suspect });
@@ -177,8 +183,14 @@ impl Episode {
         }
     }
 
-    /// Brings the episode up to date with a row that has been judged.
-    pub fn follow(&mut self, series: &Series, track: &mut Track, opening: Opening, is_calm: bool) {
+    /// Brings the episode up to date with a row that has been judged. `calm` is what a calm one counts for.
+    pub fn follow(
+        &mut self,
+        series: &Series,
+        track: &mut Track,
+        opening: Opening,
+        calm: Option<f32>,
+    ) {
         if !self.is_changed() {
             return self.fade();
         }
@@ -191,7 +203,7 @@ impl Episode {
         };
         self.open(series, track, of_jumps, of_rest);
         self.age += 1.0;
-        self.calm = if is_calm { self.calm + 1.0 } else { larger(0.0, self.calm - SETBACK) };
+        self.calm = larger(0.0, self.calm + calm.unwrap_or(-SETBACK));
         track.hasten(series);
     }
 

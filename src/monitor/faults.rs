@@ -3,11 +3,14 @@
 use super::cycle::Cycle;
 use super::health::Health;
 use super::series::Norms;
+use bytemuck::{Pod, Zeroable};
 
 pub(super) type Faults = u8;
 pub(super) const DEAD: Faults = 1;
 pub(super) const STUCK: Faults = 2;
 pub(super) const STOPPED: Faults = 4;
+/// Of a relation that the user has accepted the end of.
+pub(super) const RETIRED: Faults = 8;
 
 /// A stopped cycle has to come back to this many times its limit, so that it does not flicker.
 const RESUMED: f32 = 1.5;
@@ -42,4 +45,43 @@ pub(super) fn found(
 pub(super) fn early(norms: &Norms, health: &Health) -> Faults {
     let is_stuck = health.repeats >= TELLING_RUN && norms.repeats <= FINE_REPEATS;
     set(health.gap >= TELLING_RUN && norms.gap < super::channels::NEVER, is_stuck, false)
+}
+
+/// Three sets of faults, at 4 bits each in a whole number: those that hold, those that the episode
+/// has announced, and those that the user has accepted.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Record(f32);
+
+impl Record {
+    fn of(holding: Faults, announced: Faults, excused: Faults) -> Self {
+        Self((u16::from(holding) | u16::from(announced) << 4 | u16::from(excused) << 8).into())
+    }
+
+    pub fn excusing(faults: Faults) -> Self {
+        Self::of(faults, 0, faults)
+    }
+
+    #[inline(always)]
+    fn set(self, index: u32) -> Faults {
+        (self.0 as u32 >> (4 * index)) as u8 % 16
+    }
+
+    #[inline(always)]
+    pub fn holding(self) -> Faults {
+        self.set(0)
+    }
+
+    pub fn unexcused(self) -> Faults {
+        self.holding() & !self.set(2)
+    }
+
+    /// Notes the faults that hold, and says whether any is news. One that comes and goes within an
+    /// episode is not.
+    pub fn note(&mut self, faults: Faults, in_episode: bool) -> bool {
+        let announced = if in_episode { self.set(1) } else { 0 };
+        let is_news = faults & !self.holding() & !announced != 0;
+        *self = Self::of(faults, faults | announced, faults & self.set(2));
+        is_news
+    }
 }

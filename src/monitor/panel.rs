@@ -7,7 +7,7 @@ use super::episode::Phase;
 use super::findings::{Moved, Status};
 use super::row::Row;
 use super::series::{NEIGHBOURS, Series};
-use super::track::{Track, value_at};
+use super::track::{Reading, Track, value_at};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 /// For this many rows after an alarm, another series must go this far past its limit to raise one.
@@ -80,15 +80,17 @@ impl<'a> Panel<'a> {
         let (overall, tracks, cases, mut cycles) = self.parts();
         let needed = if overall.pause > 0.0 { PLAIN } else { 1.0 };
         *overall = Overall { score: 0.0, pause: larger(0.0, overall.pause - 1.0) };
+        let reading = &mut Reading::default();
         let (mut known, mut due, mut ended, mut changed) = (false, false, false, false);
         for (index, series) in all.iter().enumerate() {
             let cycle = Cycle::take(series.shape.period, &mut cycles);
-            if changed && is_explained(series, cases) {
+            if changed && is_explained(series, cases) || cases[index].is_retired() {
                 cases[index].rest(&mut tracks[index], cycle);
                 continue;
             }
             let value = value_at(all, tracks, index, row, &mut known);
-            let verdict = cases[index].take(series, &mut tracks[index], value, cycle, needed);
+            let verdict =
+                cases[index].take(series, &mut tracks[index], value, cycle, needed, reading);
             overall.score = larger(overall.score, verdict.score);
             (due, ended) = (due | verdict.is_due, ended | verdict.has_ended);
             changed |= cases[index].episode.is_changed();
@@ -150,14 +152,14 @@ impl<'a> Panel<'a> {
         *overall = Overall::zeroed();
         // A relation goes with its columns, so it is marked before they are cleared.
         for (index, series) in all.iter().enumerate() {
-            if is_explained(series, cases) {
+            if is_explained(series, cases) && !cases[index].is_retired() {
                 cases[index].episode.begin();
             }
         }
         for ((series, track), case) in all.iter().zip(tracks).zip(cases) {
             let cycle = Cycle::take(series.shape.period, &mut cycles);
             if case.episode.is_changed() {
-                case.accept(track, cycle);
+                case.accept(series, track, cycle);
             }
         }
     }

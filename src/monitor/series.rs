@@ -1,6 +1,6 @@
 //! What a model knows of one series. The layouts are part of the saved format.
 
-use super::channels::{COUNT, LARGEST, LEAST_LIMIT, NEVER, Sides, Signals, clipped};
+use super::channels::{COUNT, LARGEST, LEAST_LIMIT, NEVER, SIGNALS, Sides, Signals, clipped};
 use super::predictor::{INPUTS, Weights};
 use crate::witness::container::within;
 use bytemuck::{Pod, Zeroable};
@@ -121,7 +121,7 @@ pub(crate) struct Shape {
     pub wanders: f32,
     /// The cycle's length in rows, or 0.
     pub period: f32,
-    /// The usual difference between one row and the next, with the cycle left in.
+    /// What a difference between one row and the next is measured in, until a cycle has been seen.
     pub stride: f32,
     pub weights: Weights,
 }
@@ -150,6 +150,18 @@ pub(crate) struct Norms {
     pub swing: f32,
     /// The lowest and highest values.
     pub range: [f32; 2],
+}
+
+impl Norms {
+    /// Those of a series that is still being learned.
+    pub const UNLIMITED: Self = Self {
+        centres: [0.0; SIGNALS],
+        limits: [[NEVER; 2]; COUNT],
+        gap: NEVER,
+        repeats: NEVER,
+        swing: 0.0,
+        range: [-NEVER, NEVER],
+    };
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -33,7 +33,8 @@ pub(super) struct Leeway<'a> {
 /// The numbers are ratios to the limits.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Standing {
-    /// The furthest channel, against the open limits.
+    /// The furthest channel, and the furthest against the open limits.
+    pub score: f32,
     pub excess: f32,
     /// What that must pass to raise an alarm.
     pub needed: f32,
@@ -46,13 +47,22 @@ pub(super) struct Standing {
     pub is_restless: bool,
 }
 
+/// A channel's limit, for a series that is `gain` times as noisy as its reference.
+#[inline(always)]
+fn with_gain(limit: f32, gain: f32, index: usize) -> f32 {
+    /// Noise explains this much of a limit at most. The rest is from switching or from spikes.
+    const OF_NOISE: f32 = 6.0;
+    if index < WITH_UNITS { limit + (gain - 1.0) * smaller(limit, OF_NOISE) } else { limit }
+}
+
 impl Standing {
     pub fn of(series: &Series, track: &Track, leeway: Leeway) -> Self {
         let (mut standing, usual_gain) = (Self::default(), track.gain_at(series, 0.0));
         standing.needed = if leeway.is_rushing { FAR_WORSE } else { 1.0 };
         for index in 0..COUNT {
             let (average, limit) = (track.averages[index], track.limit(series, index));
-            let ratio = average.abs() / if index < WITH_UNITS { limit * usual_gain } else { limit };
+            let ratio = average.abs() / with_gain(limit, usual_gain, index);
+            standing.score = larger(standing.score, ratio);
             if ratio > IDLE {
                 standing.weigh(index, average, ratio, limit, &leeway);
             }
@@ -66,8 +76,7 @@ impl Standing {
         let envelope = leeway.envelopes[signal][side];
         // A habit is a way of moving. It makes no level more usual.
         let widening = leeway.widening + if signal == LEVEL { 0.0 } else { leeway.habit };
-        let gain = if index < WITH_UNITS { leeway.gain } else { 1.0 };
-        let excess = size / (limit * gain * widening + WORSE * envelope);
+        let excess = size / (with_gain(limit, leeway.gain, index) * widening + WORSE * envelope);
         if index == LATEST_ERROR {
             self.excess = excess;
             self.is_restless = ratio > 1.0;

@@ -5,7 +5,7 @@ use super::cycle::{Cycle, Forecast};
 use super::health::Health;
 use super::predictor::Past;
 use super::row::Row;
-use super::series::Series;
+use super::series::{Series, Shape};
 use bytemuck::{Pod, Zeroable};
 
 /// Errors are clipped at this many times the usual one.
@@ -14,8 +14,6 @@ pub(super) const CLIP: f32 = 3.0;
 pub(super) const WILD: f32 = 6.0;
 /// While a series is changed, this many clipped errors on one side move the clip to where they lie.
 const STREAK: f32 = 3.0;
-/// The predictor fills in a gap up to this long, and starts again after a longer one.
-const BRIDGED_GAP: f32 = 4.0;
 /// The noise is compared with at least this, since a coarse sensor's is mostly 0.
 const LEAST_NOISE: f32 = 0.5;
 /// A series is never taken to be quieter than this share of its reference.
@@ -65,11 +63,22 @@ pub(super) fn value_at(
     }
 }
 
+/// How many times rougher a prediction is across a gap: as a random walk's, unless the series has a
+/// level to stay near.
+fn roughness(shape: &Shape, gap: f32) -> f32 {
+    // Halving the exponent gives a square root to within 6%.
+    let root = f32::from_bits(((1.0 + gap).to_bits() + 1f32.to_bits()) / 2);
+    if shape.wanders > 0.0 { root } else { smaller(root, larger(1.0, shape.spread)) }
+}
+
 impl Track {
     /// How many times noisier than its reference the series is, if its noise has risen by this much.
     pub fn gain_at(&self, series: &Series, risen: f32) -> f32 {
         let usual = series.norms.centres[NOISE];
-        larger(LEAST_GAIN, 1.0 + (self.centres[NOISE] + risen - usual) / larger(usual, LEAST_NOISE))
+        match self.centres[NOISE] - usual + risen {
+            0.0 => 1.0,
+            more => larger(LEAST_GAIN, 1.0 + more / larger(usual, LEAST_NOISE)),
+        }
     }
 
     /// Notes the sensor's health, and gives the signals that need no prediction.
@@ -101,7 +110,7 @@ impl Track {
         self.examine(raw, is_stuck, signals);
         let forecast = cycle.as_ref().map_or(Some(Forecast::NO_CYCLE), |cycle| cycle.forecast());
         let Forecast { swing, is_first, allowance } = forecast.unwrap_or(Forecast::NO_CYCLE);
-        if self.health.gap > BRIDGED_GAP || is_stuck || is_first {
+        if self.health.gap >= norms.gap || is_stuck || is_first {
             self.past.restart();
         }
 
@@ -115,8 +124,8 @@ impl Track {
         } else if self.past.is_ready() {
             expected = clipped(self.past.predict(&shape.weights), LARGEST);
             if !value.is_nan() {
-                // A prediction across a gap is rougher: very nearly by sqrt(1 + gap).
-                let allowance = allowance / (1.0 + 0.35 * gap);
+                let allowance =
+                    if gap > 0.0 { allowance / roughness(shape, gap) } else { allowance };
                 let error = (value - expected) * allowance;
                 expected += self.expected_error(changed) / allowance;
                 let is_lone_and_wild = self.weigh(series, error, changed, signals);
@@ -209,24 +218,20 @@ impl Track {
         series.norms.limits[index][usize::from(self.averages[index].is_sign_positive())]
     }
 
-    /// The furthest channel, as a ratio to its limit.
+    /// The furthest channel, as a ratio to the reference's limit.
     pub fn score(&self, series: &Series) -> f32 {
-        let (averages, limits) = (&self.averages, &series.norms.limits);
-        let with_units = furthest(&averages[..WITH_UNITS], &limits[..WITH_UNITS]);
-        let others = furthest(&averages[WITH_UNITS..], &limits[WITH_UNITS..]);
-        larger(with_units / self.gain_at(series, 0.0), others)
+        // Without their signs, numbers have the order of their bits, which a device compares faster.
+        macro_rules! furthest {
+            ($($index:literal)*) => {{
+                const { assert!([$($index),*].len() == COUNT) };
+                let mut most = 0;
+                $(
+                    let ratio = (self.averages[$index] / self.limit(series, $index)).to_bits() << 1;
+                    most = if ratio > most { ratio } else { most };
+                )*
+                most
+            }};
+        }
+        f32::from_bits(furthest!(0 1 2 3 4 5 6 7 8 9 10 11 12) >> 1)
     }
-}
-
-/// The largest ratio of an average to its limit.
-#[inline(always)]
-fn furthest(mut averages: &[f32], mut limits: &[Sides]) -> f32 {
-    // Without their signs, numbers have the order of their bits, which a device compares faster.
-    let mut most = 0;
-    while let ([average, later @ ..], [sides, later_sides @ ..]) = (averages, limits) {
-        let ratio = (average / sides[usize::from(average.is_sign_positive())]).to_bits() << 1;
-        most = if ratio > most { ratio } else { most };
-        (averages, limits) = (later, later_sides);
-    }
-    f32::from_bits(most >> 1)
 }

@@ -1,16 +1,17 @@
 //! Taking a reference a row at a time, in memory that the caller lends.
 
+use super::fences::{Bulk, reading};
 use super::limits::Aim;
 use super::relation::Kept;
-use super::shape::{centre_and_fences, shape};
+use super::scale::{self, VOTERS};
+use super::shape::shape;
 use super::tally::Tally;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::monitor::channels::{COUNT, NEVER};
 use crate::monitor::cycle::{self, Cycle};
 use crate::monitor::model::Settings;
 use crate::monitor::row::Row;
-use crate::monitor::series::{LONGEST_PERIOD, Series, Source};
+use crate::monitor::series::{LONGEST_PERIOD, Norms, Series, Source};
 use crate::monitor::track::{Track, value_at};
 use crate::table::sample::Number;
 use crate::witness::container::{self, Content, lent};
@@ -20,11 +21,6 @@ use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
 pub(crate) const FEWEST_ROWS: usize = 100;
 /// An alarm takes about this many rows to settle, so shorter run lengths would mean little.
 pub(crate) const SHORTEST_RUN: usize = 100;
-/// A change of a constant by 1 part in this many is one usual error. Rounding the same value to
-/// f32 moves it a hundred times less.
-const SENSITIVITY: f64 = 1e5;
-/// The size that a constant of 0 is taken to have.
-const LEAST_SIZE: f64 = 1e-30;
 /// There may be this many relations, or one for every two columns. Each costs as much as a column.
 const FEW_RELATIONS: usize = 4;
 /// The bytes of the saved form that name no column: its kind, and the length of its name.
@@ -146,8 +142,7 @@ impl<'a> Calibrator<'a> {
             memory.split_at_mut(layout.most * size_of::<Series>() / size_of::<u64>());
         let series: &mut [Series] = cast_slice_mut(series);
         for (index, series) in series[..own].iter_mut().enumerate() {
-            // The origin is the first cell that is not missing.
-            series.source = Source { origin: f64::NAN, whole: 1, ..source(index) };
+            series.source = Source { whole: 1, ..source(index) };
         }
         Ok(Self { course, layout, rows: 0, count: own, series, work: cast_slice_mut(work) })
     }
@@ -175,8 +170,7 @@ impl<'a> Calibrator<'a> {
             let cell = (row.cell)(series.source.column as usize);
             series.source.whole &= u32::from(cell.is_nan() || f64::from(cell as i32) == cell);
             if self.rows < kept {
-                scale(&mut series.source, cell);
-                self.work[index * kept + self.rows] = series.source.value(cell, &mut known);
+                keep(series, cell, &mut self.work[index * kept..][..=self.rows], &mut known);
             }
         }
         self.rows += 1;
@@ -199,15 +193,17 @@ impl<'a> Calibrator<'a> {
                 series.shape =
                     shape(values, series.source.is_label(), scratch, &mut rest[..ring.min(room)]);
                 room -= cycle::state_len(series.shape.period);
-                let norms = &mut series.norms;
-                (norms.limits, norms.gap, norms.repeats) = ([[NEVER; 2]; COUNT], NEVER, NEVER);
+                series.norms = Norms::UNLIMITED;
             };
         for (index, series) in columns.iter_mut().enumerate() {
             report(index, 2 * own)?;
-            fix_scale(&mut series.source);
-            let values = &|row| values[index * rows + row];
-            learn(series, values, scratch);
-            series.norms.range = centre_and_fences(values, scratch).1;
+            scale::conclude(&mut series.source);
+            let values = &mut values[index * rows..][..rows];
+            // Until the limits are set, the range holds what counts as a reading.
+            let readings = Bulk::of(&|row| values[row], scratch).readings(values);
+            values.iter_mut().for_each(|value| *value = reading(*value, readings));
+            learn(series, &|row| values[row], scratch);
+            series.norms.range = readings;
         }
         let kept = Kept { series: columns, values, rows };
         let found = kept.relations(relations, scratch, &|done| report(own + done, 2 * own))?;
@@ -251,6 +247,9 @@ impl<'a> Calibrator<'a> {
                 None if index < own => kept[index * rows + kept_row],
                 _ => value_at(all, tracks, index, row.unwrap_or(no_row), &mut known),
             };
+            // A series that wanders may leave the kept rows' range for good.
+            let Series { shape, norms, .. } = &all[index];
+            let value = if shape.wanders > 0.0 { value } else { reading(value, norms.range) };
             let cycle = Cycle::take(all[index].shape.period, &mut cycles);
             tally.take(&mut all[index], &mut tracks[index], value, cycle);
         }
@@ -273,7 +272,7 @@ impl<'a> Calibrator<'a> {
         let aim = Aim::new(run_length, self.count);
         let (all, _, _, tallies, _) = self.parts();
         for (series, tally) in all.iter_mut().zip(tallies) {
-            tally.end_burst();
+            tally.conclude();
             series.norms = aim.norms(series, tally);
         }
         let (columns, run_length) = (columns as u32, run_length as u64);
@@ -300,20 +299,21 @@ impl<'a> Calibrator<'a> {
     }
 }
 
-/// Cells are kept as f32, so they are measured from the first one, in units of the first change.
-fn scale(source: &mut Source, cell: f64) {
-    if source.origin.is_nan() {
-        source.origin = cell;
-    } else if source.factor == 0.0 && (cell - source.origin).abs() > 0.0 {
-        source.factor = (1.0 / (cell - source.origin).abs()).clamp(f64::MIN_POSITIVE, f64::MAX);
+/// Writes the series' value for a cell to the end of `kept`, which starts at the first row.
+fn keep(series: &mut Series, cell: f64, kept: &mut [f32], known: &mut bool) {
+    let row = kept.len() - 1;
+    if series.source.role != Source::NUMBER {
+        kept[row] = series.source.value(cell, known);
+    } else if row >= VOTERS {
+        scale::follow(&mut series.source, cell);
+        kept[row] = series.source.value(cell, known);
+    } else {
+        scale::voters(series)[row * size_of::<f64>()..][..size_of::<f64>()]
+            .copy_from_slice(bytes_of(&cell));
     }
-}
-
-/// Scales a column that has not changed, or had no cells at all.
-fn fix_scale(source: &mut Source) {
-    if source.origin.is_nan() {
-        *source = Source { origin: 0.0, factor: 1.0, ..*source };
-    } else if source.factor == 0.0 {
-        source.factor = SENSITIVITY / source.origin.abs().max(LEAST_SIZE);
+    if series.source.role == Source::NUMBER && row + 1 == VOTERS {
+        let cells: [f64; VOTERS] = bytemuck::pod_read_unaligned(scale::voters(series));
+        scale::vote(&mut series.source, cells);
+        kept.iter_mut().zip(cells).for_each(|(to, cell)| *to = series.source.value(cell, known));
     }
 }

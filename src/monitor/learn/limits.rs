@@ -3,7 +3,7 @@
 //! The reference is seldom long enough to show a channel's rarest values, so its tail is
 //! extrapolated in two ways, and the wider wins: from its moments, and from its extremes.
 
-use super::tally::{Moments, TAIL, Tail, Tally};
+use super::tally::{Moments, Runs, TAIL, Tail, Tally};
 use crate::monitor::channels::*;
 use crate::monitor::predictor::INPUTS;
 use crate::monitor::series::{Norms, Series};
@@ -32,8 +32,10 @@ const LEAST_VARIANCES: Signals = [1.0, 1.0, 0.05, 0.02, 0.25, 0.0, 0.0];
 const LONGER_RUN: f32 = 3.0;
 const SHORTEST_GAP: f32 = 8.0;
 const SHORTEST_REPEATS: f32 = 10.0;
-/// A series that held one value for this share of the reference is never stuck.
-const MOSTLY_STILL: f32 = 0.25;
+/// One outage in the reference puts that off by no more than this many rows.
+const LONE_RUN: f32 = 100.0;
+/// A series that had one run for this share of the reference has no limit on them.
+const MOSTLY_STILL: f32 = 0.5;
 /// A cycle has stopped at this share of the least variance that the reference showed.
 const FADED: f32 = 0.4;
 /// The index that a normal tail seems to have, and the errors that it takes to half believe another.
@@ -87,19 +89,20 @@ impl Aim {
             }
         }
         let rows = tally.signals[MISSING].rows;
-        let run = |longest: f32, shortest: f32| match longest < MOSTLY_STILL * rows {
-            true if !series.source.is_relation() => larger(shortest, LONGER_RUN * longest),
-            _ => NEVER,
+        let run = |Runs { longest: [first, second], .. }, shortest: f32| {
+            let of_first = smaller(LONGER_RUN * first, LONE_RUN);
+            let is_watched = first < MOSTLY_STILL * rows && !series.source.is_relation();
+            if is_watched { larger(larger(shortest, of_first), LONGER_RUN * second) } else { NEVER }
         };
         let has_values = tally.range[0] <= tally.range[1];
         Norms {
             centres: series.norms.centres,
             limits,
-            gap: run(tally.longest_gap, SHORTEST_GAP),
+            gap: run(tally.gaps, SHORTEST_GAP),
             repeats: if series.source.is_label() || !has_values {
                 NEVER
             } else {
-                run(tally.longest_repeats, SHORTEST_REPEATS)
+                run(tally.repeats, SHORTEST_REPEATS)
             },
             swing: if tally.least_swing < NEVER { FADED * tally.least_swing } else { 0.0 },
             range: if has_values { tally.range } else { [0.0; 2] },

@@ -4,9 +4,11 @@
 
 pub(super) mod calibrator;
 
+mod fences;
 mod least_squares;
 mod limits;
 mod period;
 mod relation;
+mod scale;
 mod shape;
 mod tally;

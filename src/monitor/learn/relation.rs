@@ -1,7 +1,6 @@
 //! Finding the earlier columns that explain a column.
 
 use super::least_squares::Fit;
-use super::shape::fenced;
 use crate::error::Result;
 use crate::monitor::series::{NEIGHBOURS, Series, Source, TERMS, Term};
 
@@ -12,7 +11,7 @@ const EVIDENCE: f64 = 30.0;
 /// The search looks at about this many rows, spread evenly.
 const SEARCH_ROWS: usize = 2048;
 
-/// The kept rows of the columns' own series, whose `norms.range` hold their fences.
+/// The kept rows of the columns' own series.
 #[derive(Clone, Copy)]
 pub(super) struct Kept<'a> {
     pub series: &'a [Series],
@@ -27,10 +26,7 @@ impl Kept<'_> {
     }
 
     fn term(&self, term: &Term, row: usize) -> f32 {
-        let index = term.series as usize;
-        let series = &self.series[index];
-        let value = fenced(self.values[index * self.rows + row], series.norms.range);
-        let centred = value - series.shape.centre;
+        let centred = self.centred(term.series as usize, row);
         if term.squared == 0 { centred } else { centred * centred }
     }
 

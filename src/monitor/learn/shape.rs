@@ -1,18 +1,15 @@
 //! Learning the shape of one series from the kept rows: its centre, its cycle and its predictor.
 
+use super::fences::{Bulk, Values};
 use super::least_squares::Fit;
 use super::period::period;
-use crate::monitor::channels::{LARGEST, clipped, larger, smaller};
+use crate::monitor::channels::{JUMP, LARGEST, clipped, larger, smaller};
 use crate::monitor::cycle::{self, Cycle};
 use crate::monitor::predictor::{INPUTS, Past, Weights};
-use crate::monitor::series::Shape;
-use crate::monitor::track::{CLIP, WILD};
+use crate::monitor::series::{Norms, Series, Shape};
+use crate::monitor::track::{CLIP, Reading, Track, WILD};
 use bytemuck::Zeroable;
 
-/// Values are drawn in to this many times the distance between the quantiles that leave out this
-/// share on each side, so that an error code does not decide a fit.
-const FENCE: f32 = 1.0;
-const TAIL: f32 = 0.01;
 /// An input stays if the square of its t statistic passes this.
 const USEFUL: f64 = 7.0;
 /// The same for the pull back to a level. A random walk's pull seems to pass 12 one time in a
@@ -27,37 +24,13 @@ const CLIPPING_ROUNDS: usize = 5;
 const LEAST_SHARE: f32 = 1e-3;
 const STEP_SHARE: f32 = 0.5;
 
+/// An error's limit is about 4 units, so this puts that of a bare difference just past the largest seen.
+const STRIDE: f32 = 0.35;
+
 /// The inputs of the fit are the latest value, the others' differences from it, and a constant.
 const PULL: usize = 0;
 const CONSTANT: usize = INPUTS;
 type Regression = Fit<{ INPUTS + 2 }>;
-
-/// A series' value at each kept row, or NaN.
-pub(super) type Values<'a> = &'a dyn Fn(usize) -> f32;
-
-/// The median, and the fences that values are drawn in to. `scratch` has a number for each row.
-pub(super) fn centre_and_fences(values: Values, scratch: &mut [f32]) -> (f32, [f32; 2]) {
-    let mut count = 0;
-    for value in (0..scratch.len()).map(values).filter(|value| !value.is_nan()) {
-        scratch[count] = value;
-        count += 1;
-    }
-    let mut quantile = |share: f32| match count {
-        0 => 0.0,
-        _ => *scratch[..count].select_nth_unstable_by(rank(share, count), f32::total_cmp).1,
-    };
-    let (low, high) = (quantile(TAIL), quantile(1.0 - TAIL));
-    (quantile(0.5), [low - FENCE * (high - low), high + FENCE * (high - low)])
-}
-
-fn rank(share: f32, count: usize) -> usize {
-    ((share * (count - 1) as f32 + 0.5) as usize).min(count - 1)
-}
-
-/// NaN stays NaN.
-pub(super) fn fenced(value: f32, [low, high]: [f32; 2]) -> f32 {
-    smaller(larger(value, low), high)
-}
 
 /// `scratch` has a number for each row, and `ring` holds the state of the longest cycle allowed.
 pub(super) fn shape(
@@ -66,17 +39,19 @@ pub(super) fn shape(
     scratch: &mut [f32],
     ring: &mut [f32],
 ) -> Shape {
-    let (centre, fences) = centre_and_fences(values, scratch);
+    let bulk = Bulk::of(values, scratch);
+    let centre = bulk.median;
     let (mut latest, mut squares) = (f32::NAN, 0.0);
-    let (mut least_change, mut repeats) = (f32::INFINITY, false);
+    let (mut least_change, mut largest_change, mut repeats) = (f32::INFINITY, 0.0, false);
     for (row, kept) in scratch.iter_mut().enumerate() {
         let value = values(row);
         repeats |= value == latest;
         if (value - latest).abs() > 0.0 {
             least_change = smaller(least_change, (value - latest).abs());
+            largest_change = larger(largest_change, (value - latest).abs());
         }
         latest = if value.is_nan() { latest } else { value };
-        *kept = if latest.is_nan() { 0.0 } else { fenced(latest, fences) - centre };
+        *kept = if latest.is_nan() { 0.0 } else { bulk.fenced(latest) - centre };
         squares += f64::from(*kept * *kept);
     }
     let spread = libm::sqrtf((squares / scratch.len() as f64) as f32);
@@ -92,30 +67,18 @@ pub(super) fn shape(
     let period = period(scratch).filter(|&period| cycle::state_len(period) <= ring.len());
     let period = period.unwrap_or(0.0);
     (0..).zip(scratch.iter_mut()).for_each(|(row, kept)| *kept = values(row) - centre);
-    let mut weights = Weights::zeroed();
-    weights[PULL] = 1.0;
-    let stride = usual_error(scratch, &weights, least_unit);
     remove_cycle(scratch, period, ring);
 
-    let mut unit = usual_error(scratch, &weights, least_unit);
-    let mut pull = 0.0;
+    // The shape starts as a random walk's, in the values' own units.
+    let mut shape = Shape { per_unit: 1.0, spread, step, wanders: 1.0, ..Shape::zeroed() };
+    shape.weights[PULL] = 1.0;
+    find_unit(scratch, &mut shape, least_unit);
     // The second fit knows better which rows are wild.
     for _ in 0..2 {
-        (weights, pull) = fitted(scratch, &weights, unit);
-        unit = usual_error(scratch, &weights, least_unit);
+        refit(scratch, &mut shape);
+        find_unit(scratch, &mut shape, least_unit);
     }
-    weights[CONSTANT] /= unit;
-    Shape {
-        centre,
-        per_unit: 1.0 / unit,
-        spread: spread / unit,
-        step: step / unit,
-        looks: pull.abs(),
-        wanders: u8::from(pull <= 0.0).into(),
-        period,
-        stride: stride / unit,
-        weights,
-    }
+    Shape { centre, period, stride: STRIDE * largest_change * shape.per_unit, ..shape }
 }
 
 /// The first cycle, which nothing predicts, becomes missing.
@@ -128,61 +91,51 @@ fn remove_cycle(values: &mut [f32], period: f32, state: &mut [f32]) {
     }
 }
 
-/// Visits the past and the error of each row that can be predicted, as a track would meet them.
-fn each_error(
-    values: &[f32],
-    weights: &Weights,
-    unit: f32,
-    visit: &mut dyn FnMut(&Past, f32, f32),
-) {
-    let (mut past, mut was_large) = (Past::zeroed(), false);
+/// Runs a track over the values, and visits the past, the value and the error of each row that it
+/// predicts. The shape has no centre and no cycle yet.
+fn each_error(values: &[f32], shape: Shape, visit: &mut dyn FnMut(&Past, f32, f32)) {
+    let series = Series { shape, norms: Norms::UNLIMITED, ..Series::zeroed() };
+    let (mut track, mut reading) = (Track::zeroed(), Reading::default());
     for &value in values {
-        let predicted = past.predict(weights);
-        let error = value - predicted;
-        match (value.is_nan(), past.is_ready()) {
-            (true, true) => past.push(predicted),
-            (true, false) => {}
-            (false, false) => past.push(value),
-            (false, true) => {
-                visit(&past, value, error);
-                let is_lone_and_wild = !was_large && error.abs() > WILD * unit;
-                past.push(if is_lone_and_wild {
-                    predicted + clipped(error, CLIP * unit)
-                } else {
-                    value
-                });
-                was_large = error.abs() > CLIP * unit;
-            }
+        let past = track.past;
+        track.measure(&series, value, None, false, &mut reading);
+        if !reading.signals[JUMP].is_nan() {
+            visit(&past, reading.value, reading.signals[JUMP]);
         }
     }
 }
 
-/// The root mean square of the errors, each clipped as a track clips them.
-fn usual_error(values: &[f32], weights: &Weights, least: f32) -> f32 {
-    let mut unit = LARGEST;
-    for _ in 0..CLIPPING_ROUNDS {
-        let (mut squares, mut count) = (0.0, 0.0);
-        each_error(values, weights, unit, &mut |_, _, error| {
-            let error = clipped(error, CLIP * unit);
+/// Makes the unit the root mean square of the errors, each clipped as a track clips them.
+fn find_unit(values: &[f32], shape: &mut Shape, least: f32) {
+    /// A round that takes off less than this has found no wild error.
+    const SETTLED: f32 = 0.95;
+    // Nothing is clipped in the first round, which is in units of the whole spread.
+    rescale(shape, larger(least * shape.per_unit, shape.spread));
+    for round in 0..CLIPPING_ROUNDS {
+        let (reach, mut squares, mut count) = (if round == 0 { LARGEST } else { CLIP }, 0.0, 0.0);
+        each_error(values, *shape, &mut |_, _, error| {
+            let error = clipped(error, reach);
             (squares, count) = (squares + f64::from(error * error), count + 1.0);
         });
-        let before =
-            core::mem::replace(&mut unit, larger(least, libm::sqrtf((squares / count) as f32)));
-        /// A round that takes off less than this has found no wild error.
-        const SETTLED: f32 = 0.95;
-        if unit > SETTLED * before {
+        let unit = larger(least * shape.per_unit, libm::sqrtf((squares / count) as f32));
+        rescale(shape, unit);
+        if round > 0 && unit > SETTLED {
             break;
         }
     }
-    unit
 }
 
-/// Better weights, and the independent looks at the level that a row gives. Those are negative if
-/// the series wanders.
-fn fitted(values: &[f32], weights: &Weights, unit: f32) -> (Weights, f32) {
+/// Takes this many of the present units as the new one.
+fn rescale(shape: &mut Shape, unit: f32) {
+    let Shape { per_unit, spread, step, weights, .. } = shape;
+    [per_unit, spread, step, &mut weights[CONSTANT]].into_iter().for_each(|size| *size /= unit);
+}
+
+/// Fits the weights again, and judges whether the series wanders.
+fn refit(values: &[f32], shape: &mut Shape) {
     let (mut fit, mut level) = (Regression::EMPTY, Fit::<2>::EMPTY);
-    each_error(values, weights, unit, &mut |past, value, error| {
-        if error.abs() <= WILD * unit {
+    each_error(values, *shape, &mut |past, value, error| {
+        if error.abs() <= WILD {
             let latest = past.inputs[PULL];
             let mut row = [value - latest; INPUTS + 2];
             row.iter_mut().zip(past.inputs).for_each(|(to, input)| *to = input - latest);
@@ -206,7 +159,7 @@ fn fitted(values: &[f32], weights: &Weights, unit: f32) -> (Weights, f32) {
     // With no sign that the latest value matters, as in a constant, the level alone predicts.
     weights[PULL] += if wanders || fit.has(PULL) { 1.0 - of_others } else { -of_others };
     let looks = (pull.max(1.0) / (2.0 * fit.rows.max(1.0))) as f32;
-    (weights, if wanders { -looks } else { looks })
+    *shape = Shape { weights, looks, wanders: u8::from(wanders).into(), ..*shape };
 }
 
 /// Takes these inputs in, and then leaves out the weakest until all that remain are useful.

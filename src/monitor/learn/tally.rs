@@ -37,6 +37,28 @@ pub(super) struct Tail {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
+pub(super) struct Runs {
+    /// The longest that has ended, and the next.
+    pub longest: [f32; 2],
+    present: f32,
+}
+
+impl Runs {
+    fn note(&mut self, length: f32) {
+        if length < self.present {
+            rank(&mut self.longest, self.present);
+        }
+        self.present = length;
+    }
+}
+
+/// Keeps the two largest sizes, in order.
+fn rank([first, second]: &mut [f32; 2], size: f32) {
+    (*first, *second) = (larger(*first, size), larger(*second, smaller(*first, size)));
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Tally {
     pub signals: [Moments; SIGNALS],
     pub variances: [f32; COUNT],
@@ -46,8 +68,8 @@ pub(super) struct Tally {
     /// The largest in the present few rows.
     burst: Sides,
     burst_rows: f32,
-    pub longest_gap: f32,
-    pub longest_repeats: f32,
+    pub gaps: Runs,
+    pub repeats: Runs,
     pub least_swing: f32,
     pub range: [f32; 2],
 }
@@ -57,13 +79,16 @@ impl Tally {
         Self { least_swing: NEVER, range: [NEVER, -NEVER], ..Self::zeroed() }
     }
 
-    pub fn end_burst(&mut self) {
-        for (tail, mut size) in self.tails.iter_mut().zip(core::mem::take(&mut self.burst)) {
-            for peak in &mut tail.peaks {
-                if size > *peak {
-                    core::mem::swap(peak, &mut size);
-                }
-            }
+    /// Counts the burst and the runs that the reference ends in.
+    pub fn conclude(&mut self) {
+        self.end_burst();
+        self.gaps.note(0.0);
+        self.repeats.note(0.0);
+    }
+
+    fn end_burst(&mut self) {
+        for (tail, size) in self.tails.iter_mut().zip(core::mem::take(&mut self.burst)) {
+            rank(&mut tail.peaks, size);
         }
         self.burst_rows = 0.0;
     }
@@ -118,8 +143,8 @@ impl Tally {
         if self.burst_rows >= BURST_ROWS {
             self.end_burst();
         }
-        self.longest_gap = larger(self.longest_gap, track.health.gap);
-        self.longest_repeats = larger(self.longest_repeats, track.health.repeats);
+        self.gaps.note(track.health.gap);
+        self.repeats.note(track.health.repeats);
         let swing = cycle.and_then(|cycle| cycle.swing());
         self.least_swing = smaller(self.least_swing, swing.unwrap_or(NEVER));
         let in_units = series.shape.in_units(value);
