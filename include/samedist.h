@@ -1538,6 +1538,13 @@ samedist_status samedist_monitor_model_open(struct samedist_monitor_model *model
                                             size_t length,
                                             struct samedist_error *error);
 
+// The same, but a monitor of format 1 gives `SAMEDIST_MISMATCH`. Firmware that opens its monitors only
+// with this is smaller, as it holds no code for that format.
+samedist_status samedist_monitor_model_open_latest(struct samedist_monitor_model *model,
+                                                   const void *bytes,
+                                                   size_t length,
+                                                   struct samedist_error *error);
+
 // Starts a stream. The monitor keeps `state`, which has `state_size` bytes, for as long as it is
 // used. It does not keep the struct `model`.
 samedist_status samedist_monitor_start(struct samedist_monitor *monitor,

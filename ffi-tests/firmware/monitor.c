@@ -21,7 +21,7 @@ static unsigned char saved[PUMP_SAVED_STATE_SIZE];
 
 static void start(void) {
   samedist_monitor_model model;
-  REQUIRE(!samedist_monitor_model_open(&model, pump_bytes, sizeof pump_bytes, NULL));
+  REQUIRE(!samedist_monitor_model_open_latest(&model, pump_bytes, sizeof pump_bytes, NULL));
   REQUIRE(samedist_monitor_start(&monitor, &model, state, sizeof state - 1, NULL) ==
           SAMEDIST_BUFFER_TOO_SMALL);
   REQUIRE(!samedist_monitor_start(&monitor, &model, state, sizeof state, NULL));

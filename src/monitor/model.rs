@@ -2,7 +2,7 @@
 
 use super::series::Series;
 use super::{first_format, panel};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::witness::container::{self, Content, MALFORMED, Sections};
 use crate::witness::schema::SavedColumns;
 use bytemuck::{Pod, Zeroable};
@@ -28,7 +28,7 @@ pub(super) struct Position {
 #[derive(Clone, Copy)]
 pub(super) enum Contents<'a> {
     Series(&'a [Series]),
-    FirstFormat(first_format::model::Model<'a>),
+    FirstFormat(first_format::model::Model<'a>, &'static first_format::watch::Code),
 }
 
 /// A saved monitor, used in place with no heap.
@@ -45,12 +45,29 @@ pub struct ModelView<'a> {
 impl<'a> ModelView<'a> {
     /// Checks saved bytes, which must start at a multiple of 8.
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let is_first = container::holds(bytes, Content::FirstMonitor);
-        let content = if is_first { Content::FirstMonitor } else { Content::Monitor };
+        match container::holds(bytes, Content::FirstMonitor) {
+            true => Self::open_as(bytes, Content::FirstMonitor, Self::read_first),
+            false => Self::open_as(bytes, Content::Monitor, Self::read),
+        }
+    }
+
+    /// The same, but it refuses format 1, whose code firmware then need not hold.
+    pub fn open_latest(bytes: &'a [u8]) -> Result<Self> {
+        if container::holds(bytes, Content::FirstMonitor) {
+            let cause = "this call does not take a monitor of format 1";
+            return Err(Error::new(ErrorKind::Mismatch, cause));
+        }
+        Self::open_as(bytes, Content::Monitor, Self::read)
+    }
+
+    fn open_as(
+        bytes: &'a [u8],
+        content: Content,
+        read: fn(&mut Sections<'a>) -> Option<(Settings, SavedColumns<'a>, Contents<'a>)>,
+    ) -> Result<Self> {
         let sections = &mut Sections::open(bytes, content)?;
-        let parts = if is_first { Self::read_first(sections) } else { Self::read(sections) };
         let (settings, columns, contents) =
-            parts.filter(|_| sections.is_finished()).ok_or(MALFORMED)?;
+            read(sections).filter(|_| sections.is_finished()).ok_or(MALFORMED)?;
         let mut view = Self {
             fingerprint: container::checksum(bytes).into(),
             settings,
@@ -83,14 +100,14 @@ impl<'a> ModelView<'a> {
         let (model, columns) = first_format::model::Model::read(sections)?;
         let first_format::model::Settings { threshold, run_length, .. } = model.settings;
         let settings = Settings { columns: model.settings.columns, threshold, run_length };
-        Some((settings, columns, Contents::FirstFormat(model)))
+        Some((settings, columns, Contents::FirstFormat(model, &first_format::watch::CODE)))
     }
 
     /// A model of the first format has none.
     pub(super) fn series(&self) -> &'a [Series] {
         match self.contents {
             Contents::Series(series) => series,
-            Contents::FirstFormat(_) => &[],
+            Contents::FirstFormat(..) => &[],
         }
     }
 
@@ -114,7 +131,7 @@ impl<'a> ModelView<'a> {
     pub fn watches(&self, column: usize) -> bool {
         match self.contents {
             Contents::Series(_) => !self.series_of(column).is_empty(),
-            Contents::FirstFormat(model) => {
+            Contents::FirstFormat(model, _) => {
                 model.signals.features.iter().any(|feature| feature.column as usize == column)
             }
         }
@@ -134,7 +151,7 @@ impl<'a> ModelView<'a> {
     pub fn state_len(&self) -> usize {
         match self.contents {
             Contents::Series(series) => panel::state_len(series),
-            Contents::FirstFormat(model) => model.state_len(),
+            Contents::FirstFormat(model, _) => model.state_len(),
         }
     }
 
@@ -144,7 +161,7 @@ impl<'a> ModelView<'a> {
             Contents::Series(_) => {
                 container::length([size_of::<Position>(), size_of::<f32>() * self.state_len()])
             }
-            Contents::FirstFormat(model) => model.saved_state_size(),
+            Contents::FirstFormat(model, _) => model.saved_state_size(),
         }
     }
 }

@@ -44,7 +44,7 @@ impl Model {
 
 fn beyond_a_device(view: &ModelView) -> Option<u32> {
     match view.contents {
-        Contents::FirstFormat(model) => model.too_fine(),
+        Contents::FirstFormat(model, _) => model.too_fine(),
         Contents::Series(all) => {
             let mut too_fine = all.iter().filter(|series| series.outgrows_f32());
             too_fine.find(|series| series.source.whole == 0).map(|series| series.source.column)

@@ -39,7 +39,9 @@ impl<'a> Monitor<'a> {
         state.fill(0.0);
         let engine = match model.contents {
             Contents::Series(series) => Engine::Panel(Panel::new(series, state)),
-            Contents::FirstFormat(_) => Engine::FirstFormat(first_format::watch::Watch::new(state)),
+            Contents::FirstFormat(..) => {
+                Engine::FirstFormat(first_format::watch::Watch::new(state))
+            }
         };
         Ok(Self { model, rows: 0, engine })
     }
@@ -71,7 +73,9 @@ impl<'a> Monitor<'a> {
         }
         let status = match (&mut self.engine, &self.model.contents) {
             (Engine::Panel(panel), _) => panel.take(row),
-            (Engine::FirstFormat(watch), Contents::FirstFormat(model)) => watch.take(model, row)?,
+            (Engine::FirstFormat(watch), Contents::FirstFormat(model, code)) => {
+                (code.take)(watch, model, row)?
+            }
             _ => return Err(MALFORMED),
         };
         self.rows = self.rows.saturating_add(1);
@@ -135,8 +139,8 @@ impl<'a> Monitor<'a> {
                 (Engine::Panel(panel), _) => panel
                     .moved(column)
                     .map(|moved| Moved { size: self.scored(moved.size), ..moved }),
-                (Engine::FirstFormat(watch), Contents::FirstFormat(model)) => {
-                    watch.moved(model, column)
+                (Engine::FirstFormat(watch), Contents::FirstFormat(model, code)) => {
+                    (code.moved)(watch, model, column)
                 }
                 _ => None,
             }
@@ -156,12 +160,15 @@ impl<'a> Monitor<'a> {
     pub fn save<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8]> {
         let bytes = lent("buffer", buffer, self.model.saved_state_size())?;
         let position = Position { model: self.model.fingerprint, rows: self.rows };
-        match &self.engine {
-            Engine::Panel(panel) => {
+        match (&self.engine, &self.model.contents) {
+            (Engine::Panel(panel), _) => {
                 let sections = [bytes_of(&position), cast_slice(panel.state)];
                 container::write(Content::MonitorState, &sections, bytes);
             }
-            Engine::FirstFormat(watch) => watch.save([position.model, position.rows], bytes),
+            (Engine::FirstFormat(watch), Contents::FirstFormat(_, code)) => {
+                (code.save)(watch, [position.model, position.rows], bytes)
+            }
+            _ => return Err(MALFORMED),
         }
         container::seal(bytes);
         Ok(bytes)
@@ -185,8 +192,8 @@ impl<'a> Monitor<'a> {
                 .take_bounded(panel.state.len(), LARGEST_STATE)
                 .filter(|_| more.is_empty() && sections.is_finished())
                 .map(|bytes| cast_slice_mut(panel.state).copy_from_slice(bytes)),
-            (Engine::FirstFormat(watch), Contents::FirstFormat(model), true) => {
-                watch.restore(model, more, sections)
+            (Engine::FirstFormat(watch), Contents::FirstFormat(model, code), true) => {
+                (code.restore)(watch, model, more, sections)
             }
             _ => None,
         };

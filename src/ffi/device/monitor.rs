@@ -67,6 +67,29 @@ impl samedist_monitor {
     }
 }
 
+/// # Safety
+/// The arguments follow the header's rules.
+unsafe fn open<'a>(
+    model: *mut samedist_monitor_model,
+    bytes: *const c_void,
+    length: usize,
+    read: impl FnOnce(&'a [u8]) -> Result<ModelView<'a>>,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let model = reference_mut("model", model)?;
+        *model = core::mem::zeroed();
+        let view = read(slice("bytes", bytes.cast(), length)?)?;
+        model.columns = view.columns().len();
+        model.state_size = size_of::<f32>() * view.state_len();
+        model.saved_state_size = view.saved_state_size();
+        model.run_length = view.run_length();
+        model.threshold = view.threshold().into();
+        model.slot.hold(view);
+        Ok(())
+    }
+}
+
 /// Checks a saved monitor. `bytes` must start at a multiple of 8, and stay as they are while the
 /// model, or a monitor started from it, is used.
 #[unsafe(no_mangle)]
@@ -77,20 +100,20 @@ pub unsafe extern "C" fn samedist_monitor_model_open(
     error: *mut samedist_error,
 ) -> samedist_status {
     // SAFETY: the header's rules.
-    unsafe {
-        guard(error, || {
-            let model = reference_mut("model", model)?;
-            *model = core::mem::zeroed();
-            let view = ModelView::open(slice("bytes", bytes.cast(), length)?)?;
-            model.columns = view.columns().len();
-            model.state_size = size_of::<f32>() * view.state_len();
-            model.saved_state_size = view.saved_state_size();
-            model.run_length = view.run_length();
-            model.threshold = view.threshold().into();
-            model.slot.hold(view);
-            Ok(())
-        })
-    }
+    unsafe { guard(error, || open(model, bytes, length, ModelView::open)) }
+}
+
+/// The same, but a monitor of format 1 gives `SAMEDIST_MISMATCH`. Firmware that opens its monitors only
+/// with this is smaller, as it holds no code for that format.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_monitor_model_open_latest(
+    model: *mut samedist_monitor_model,
+    bytes: *const c_void,
+    length: usize,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(error, || open(model, bytes, length, ModelView::open_latest)) }
 }
 
 /// Starts a stream. The monitor keeps `state`, which has `state_size` bytes, for as long as it is

@@ -41,6 +41,22 @@ pub(crate) struct Watch<'a> {
     scratch: &'a mut [f32],
 }
 
+/// The long parts of [`Watch`]. They are reached only through this table, which comes with a model of
+/// format 1, so firmware that cannot open one does not link them.
+pub(crate) struct Code {
+    pub take: fn(&mut Watch, &Model, Row) -> Result<Status>,
+    pub moved: fn(&Watch, &Model, usize) -> Option<Moved>,
+    pub save: fn(&Watch, [u64; 2], &mut [u8]),
+    pub restore: fn(&mut Watch, &Model, &[u8], &mut Sections) -> Option<()>,
+}
+
+pub(crate) static CODE: Code = Code {
+    take: |watch, model, row| watch.take(model, row),
+    moved: |watch, model, column| watch.moved(model, column),
+    save: |watch, position, bytes| watch.save(position, bytes),
+    restore: |watch, model, settling, rest| watch.restore(model, settling, rest),
+};
+
 impl<'a> Watch<'a> {
     /// `state` is all zeros, and has [`Model::state_len`] numbers.
     pub fn new(state: &'a mut [f32]) -> Self {
@@ -51,7 +67,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Takes a row whose width has been checked.
-    pub fn take(&mut self, model: &Model, row: Row) -> Result<Status> {
+    fn take(&mut self, model: &Model, row: Row) -> Result<Status> {
         self.read(model, row)?;
         model.signals.expand(self.scratch);
         let signals = self.scratch.iter().zip(model.standards);
@@ -122,7 +138,7 @@ impl<'a> Watch<'a> {
     }
 
     /// How a column has clearly moved, if it has.
-    pub fn moved(&self, model: &Model, column: usize) -> Option<Moved> {
+    fn moved(&self, model: &Model, column: usize) -> Option<Moved> {
         let features = model.signals.features;
         let all = features.iter().zip(self.averages.iter().copied());
         let own = all.filter(|(feature, _)| feature.column as usize == column);
@@ -130,14 +146,14 @@ impl<'a> Watch<'a> {
         (size > CLEAR).then_some(Moved { column, movement, size, new: true })
     }
 
-    pub fn save(&self, [model, rows]: [u64; 2], bytes: &mut [u8]) {
+    fn save(&self, [model, rows]: [u64; 2], bytes: &mut [u8]) {
         let position = [model, rows, self.settling];
         let sections = [bytes_of(&position), cast_slice(self.averages), cast_slice(self.holds)];
         container::write(Content::FirstState, &sections, bytes);
     }
 
     /// `settling` is the end of the first section. Nothing changes unless all is sound.
-    pub fn restore(&mut self, model: &Model, settling: &[u8], rest: &mut Sections) -> Option<()> {
+    fn restore(&mut self, model: &Model, settling: &[u8], rest: &mut Sections) -> Option<()> {
         let (memory, count) = (model.settings.memory, self.averages.len());
         let settling = u64::from_le_bytes(settling.try_into().ok()?);
         let averages = rest.take_bounded(count, LARGEST_AVERAGE)?;
