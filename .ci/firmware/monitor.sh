@@ -1,10 +1,5 @@
 # shellcheck shell=bash
 # The monitor on a Cortex-M4F. The firmware stage sources this in its own folder.
-samedist calibrate reference.csv --output pump.sdm --json >calibrated.json
-samedist export pump.sdm --name pump --output pump.h >/dev/null
-# The figures are for the costliest kind of model.
-jq --exit-status '.columns | all(.learned.cycle) and (.[1:] | all(.follows != []))' calibrated.json >/dev/null
-cycle_bytes=$(jq '[.columns[].learned.cycle | floor * 4] | add' calibrated.json)
 
 # events STREAM FILE ROWS_BEFORE [FLAG]: the host's alarms and recoveries, as the device prints them.
 events() {
@@ -12,10 +7,19 @@ events() {
     jq --raw-output --argjson before "$3" 'select(.event != "acceptance") |
       "\(.event) \(.row + $before) \(.columns[] | "\(.name): \(.change // "recovered")")"'
 }
-for stream in gaps whole; do
-  events $stream $stream-before.csv 0 >$stream.txt
-  events $stream $stream-after.csv "$(tail -n +2 $stream-before.csv | wc -l)" --accept >>$stream.txt
-done
+
+# on_the_host [C_FLAG]: writes the readings, makes pump.h of them, and watches each stream.
+on_the_host() {
+  cc "${strict[@]}" "$@" tables.c -o tables
+  ./tables
+  samedist calibrate reference.csv --output pump.sdm --json >calibrated.json
+  samedist export pump.sdm --name pump --output pump.h >/dev/null
+  rm -f {gaps,whole}.state
+  for stream in gaps whole; do
+    events $stream $stream-before.csv 0 >$stream.txt
+    events $stream $stream-after.csv "$(tail -n +2 $stream-before.csv | wc -l)" --accept >>$stream.txt
+  done
+}
 
 # watches_as_the_host NAME STREAM: the same events, with the same columns and words, and the same last state.
 watches_as_the_host() {
@@ -25,20 +29,32 @@ watches_as_the_host() {
   show "recoveries, all the host's" "$(reported "$1" recovery | cut -d' ' -f1 | uniq | wc -l)"
 }
 
-# Each type of row, with its stream.
-for image in float:0:gaps int16:16:whole int32:32:whole; do
-  IFS=: read -r type bits stream <<<"$image"
-  cp monitor.c "$type.c"
-  run_image "$type" -DBITS="$bits" stable.a
-  show_in_place "$type" $((24 << 10)) 16000
-  show "instructions a row, on average" "$(reported "$type" mean)"
-  show "state" "$(reported "$type" state)"
-  show "state besides the cycles" $(($(reported "$type" state) - cycle_bytes)) $((4 << 10))
-  watches_as_the_host "$type" "$stream"
-done
+# measure NAME STREAM [C_FLAG]
+measure() {
+  local cycle_bytes
+  cycle_bytes=$(jq '[.columns[].learned.cycle // 0 | floor * 4] | add' calibrated.json)
+  cp monitor.c "$1.c"
+  run_image "$1" "${@:3}" stable.a
+  show_in_place "$1" $((24 << 10)) 16000
+  show "instructions a row, on average" "$(reported "$1" mean)"
+  show "state" "$(reported "$1" state)"
+  show "state besides the cycles" $(($(reported "$1" state) - cycle_bytes)) $((4 << 10))
+  watches_as_the_host "$1" "$2"
+}
+
+on_the_host -DPLAIN
+measure plain gaps -DPLAIN
+
+# The rest is for the costliest model: a cycle in each column, and all the relations that there may be.
+on_the_host
+jq --exit-status '.columns | all(.learned.cycle) and (map(select(.follows != [])) | length >= 4)' calibrated.json >/dev/null
+measure float gaps
+measure int16 whole -DBITS=16
+measure int32 whole -DBITS=32
 
 run_image manual 01.c stable.a
 head -1 whole.txt | grep -qF "alarm $(reported manual alarm) $(reported manual name): "
+show "flash for code and constants" "$(reported manual library)" $((24 << 10))
 show "the manual's code alarms at row" "$(reported manual alarm)"
 
 run_image calibration 02.c stable.a
@@ -63,4 +79,5 @@ run_image first_format -iquote samedist/ffi-tests/released stable.a
 read -r _ score _ alarms < <(grep '^monitor.sdm ' samedist/tests/data/v1-values.txt)
 echo "$(reported first_format thousandths) $(jq -n "1000 * $score")" | agree 1
 [ "$(reported first_format alarms)" = "$alarms" ]
+show "flash for code and constants" "$(reported first_format library)"
 show "alarms, as in release 0.1.0" "$alarms"

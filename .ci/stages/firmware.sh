@@ -40,8 +40,6 @@ libm_report -u samedist_monitor_update stable.a | diff without.txt -
 if (run_image panic stable.a >/dev/null); then exit 1; fi
 grep -qx 'failed: a processor fault' panic.txt
 
-cc "${strict[@]}" tables.c -o tables
-./tables
 # shellcheck source=.ci/firmware/monitor.sh
 source "$root/.ci/firmware/monitor.sh"
 # shellcheck source=.ci/firmware/processors.sh

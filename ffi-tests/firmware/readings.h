@@ -21,7 +21,7 @@ static inline float noise(uint64_t *seed) {
 }
 
 // Counts of a converter, at their costliest to watch: each column has a cycle, and each but the
-// first follows those before it.
+// first follows those before it. Under PLAIN they are independent noise.
 static inline void normal_row(uint64_t *seed, int index, float row[SENSORS]) {
   const int phase = index % CYCLE_ROWS;
   float earlier[3] = {0};
@@ -32,6 +32,9 @@ static inline void normal_row(uint64_t *seed, int index, float row[SENSORS]) {
     earlier[2] = earlier[1], earlier[1] = earlier[0];
     earlier[0] = (float)(sensor ? shared / 2 + own / 4 : 2 * own);
     row[sensor] = (float)(1000 * sensor + (20 + sensor) * triangle) + earlier[0];
+#ifdef PLAIN
+    row[sensor] = (float)(1000 * sensor + 2 * own);
+#endif
   }
 }
 
