@@ -109,9 +109,9 @@ pub fn calibrate(reference: Sample, options: &Calibration) -> Result<Calibrated>
         if row.is_multiple_of(rows_per_report) {
             run.report(Stage::Preparing, row, rows)?;
         }
-        let cell = &|column| reference.get(row, column);
+        let cells = &|column| reference.get(row, column);
         let report = &|done, all| run.report(Stage::Training, done, all);
-        calibrator.take(Row { columns, cell, single: false }, report)?;
+        calibrator.take(Row { columns, cells, single: false }, report)?;
     }
 
     let mut schema = Vec::new();

@@ -74,7 +74,7 @@ pub(super) type Sides = [f32; 2];
 
 #[inline(always)]
 pub(super) fn side(value: f32) -> usize {
-    if value > 0.0 { ABOVE } else { BELOW }
+    if value.is_sign_negative() { BELOW } else { ABOVE }
 }
 
 /// Values are kept within this, so that their squares and sums are finite.

@@ -28,7 +28,7 @@ impl ModelView<'_> {
             Behaviour::Steady => format!("steady at {centre}, sd {spread}, noise {noise}"),
             Behaviour::Wandering => format!("wanders near {centre}, sd {spread}, noise {noise}"),
             Behaviour::Trending => format!("on a trend, passing {centre}, noise {noise}"),
-            Behaviour::Constant => format!("constant at {}", learned.centre),
+            Behaviour::Constant => format!("constant at {}", significant(learned.centre)),
             Behaviour::Labels => "labels".into(),
             Behaviour::Empty => return Some(format!("{}: no readings", names[column])),
         }];
@@ -49,6 +49,11 @@ impl ModelView<'_> {
 /// To two significant digits, which is all that an estimate of spread has.
 fn rounded(value: f64) -> String {
     number(format!("{value:.1e}").parse().unwrap_or(value))
+}
+
+/// Without the digits that scaling to f32 has blurred.
+fn significant(value: f64) -> f64 {
+    format!("{value:.11e}").parse().unwrap_or(value)
 }
 
 /// A centre, with the digits that its spread makes meaningful.

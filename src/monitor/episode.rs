@@ -151,9 +151,8 @@ impl Episode {
 
     /// A step shakes the errors once. That must not hide another step, or more noise.
     pub fn take_step(&mut self, size: f32, track: &mut Track) {
-        let error = track.averages[LATEST_ERROR];
         self.displacement += size;
-        self.envelopes[JUMP] = [larger(0.0, -error), larger(0.0, error)];
+        self.envelopes[JUMP] = [0.0; 2];
         self.envelopes[NOISE] = [0.0; 2];
         track.clear(|channel| channel.signal == NOISE);
     }
@@ -165,11 +164,8 @@ impl Episode {
             let pace = if signal == JUMP { of_jumps } else { of_rest };
             // A wandering series' way back mirrors the errors of its way out.
             let mirrors = signal == ERROR && series.shape.wanders > 0.0;
-            let reaches = if mirrors { [average.abs(); 2] } else { [-average, average] };
-            for (envelope, reach) in envelopes.iter_mut().zip(reaches) {
-                let pace = if reach > *envelope { pace } else { 1.0 / CLOSING_ROWS };
-                blend(envelope, larger(0.0, reach), pace);
-            }
+            reach_for(&mut envelopes[BELOW], if mirrors { average.abs() } else { -average }, pace);
+            reach_for(&mut envelopes[ABOVE], if mirrors { average.abs() } else { average }, pace);
         }
     }
 
@@ -228,4 +224,11 @@ impl Episode {
         self.displacement = 0.0;
         self.set_phase(phase);
     }
+}
+
+/// Moves one side of an envelope out to `reach` at this pace, or else slowly in.
+#[inline(always)]
+fn reach_for(envelope: &mut f32, reach: f32, pace: f32) {
+    let pace = if reach > *envelope { pace } else { 1.0 / CLOSING_ROWS };
+    blend(envelope, larger(0.0, reach), pace);
 }

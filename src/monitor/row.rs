@@ -3,18 +3,38 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::sample::{INFINITE, Number};
 
+pub(crate) trait Cells {
+    fn cell(&self, column: usize) -> f64;
+
+    /// As [`Number::scaled`].
+    fn scaled(&self, column: usize, origin: f64, factor: f64) -> f32;
+}
+
+impl<T: Number, F: Fn(usize) -> T> Cells for F {
+    fn cell(&self, column: usize) -> f64 {
+        self(column).widened()
+    }
+
+    fn scaled(&self, column: usize, origin: f64, factor: f64) -> f32 {
+        self(column).scaled(origin, factor)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'a> {
     pub columns: usize,
-    pub cell: &'a dyn Fn(usize) -> f64,
+    pub cells: &'a dyn Cells,
     /// Whether the cells came as f32, which cannot hold every column.
     pub single: bool,
 }
 
 impl Row<'_> {
     pub(super) fn of<T: Number, R>(cells: &[T], body: impl FnOnce(Row) -> Result<R>) -> Result<R> {
-        let cell = &|column: usize| cells[column].widened();
-        let row = Row { columns: cells.len(), cell, single: T::IS_SINGLE };
+        let row = Row {
+            columns: cells.len(),
+            cells: &|column: usize| cells[column],
+            single: T::IS_SINGLE,
+        };
         body(row).map_err(|error| error.about("row"))
     }
 
@@ -24,7 +44,7 @@ impl Row<'_> {
             let template = "there are {} columns, but the monitor takes {}";
             return Err(Error::new(ErrorKind::Shape, template).with([self.columns, columns]));
         }
-        match (0..columns).find(|&column| is_infinite((self.cell)(column)) && used(column)) {
+        match (0..columns).find(|&column| is_infinite(self.cells.cell(column)) && used(column)) {
             Some(column) => Err(INFINITE.in_column(column)),
             None => Ok(()),
         }

@@ -2,6 +2,7 @@
 
 use super::channels::{COUNT, LARGEST, LEAST_LIMIT, NEVER, SIGNALS, Sides, Signals, clipped};
 use super::predictor::{INPUTS, Weights};
+use super::row::Cells;
 use crate::witness::container::within;
 use bytemuck::{Pod, Zeroable};
 
@@ -30,6 +31,7 @@ pub(crate) struct Term {
 #[repr(C)]
 pub(crate) struct Source {
     /// A number's value is (cell - origin) x factor, which f32 can hold whatever the cell's size.
+    /// The factor is a power of 2.
     pub origin: f64,
     pub factor: f64,
     pub column: u32,
@@ -52,7 +54,7 @@ impl Source {
     pub const RELATION: u32 = u32::MAX;
 
     pub fn new(column: u32, role: u32) -> Self {
-        Self { column, role, ..Zeroable::zeroed() }
+        Self { column, role, factor: 1.0, ..Zeroable::zeroed() }
     }
 
     pub fn is_relation(&self) -> bool {
@@ -63,14 +65,15 @@ impl Source {
         self.role != Self::NUMBER && !self.is_relation()
     }
 
-    /// The value for a cell. `known` carries from one level of a column to the next.
-    pub fn value(&self, cell: f64, known: &mut bool) -> f32 {
+    /// The value for a row. `known` carries from one level of a column to the next.
+    pub fn value(&self, cells: &dyn Cells, known: &mut bool) -> f32 {
+        let value = cells.scaled(self.column as usize, self.origin, self.factor);
         let holds = match self.role {
-            Self::NUMBER => return clipped(((cell - self.origin) * self.factor) as f32, LARGEST),
-            _ if cell.is_nan() => return f32::NAN,
+            Self::NUMBER => return clipped(value, LARGEST),
+            _ if value.is_nan() => return value,
             Self::OTHER_LEVEL => !core::mem::take(known),
             role => {
-                let is_level = cell == f64::from(role - Self::FIRST_LEVEL);
+                let is_level = value == (role - Self::FIRST_LEVEL) as f32;
                 *known |= is_level;
                 is_level
             }
@@ -190,8 +193,9 @@ impl Series {
 
     /// Whether f32 cells would blur the series, near its centre.
     pub fn outgrows_f32(&self) -> bool {
-        let size = (self.source.origin * self.source.factor) as f32 + self.shape.centre;
-        let spacing = size.abs() * self.shape.per_unit * f32::EPSILON;
-        self.source.role == Source::NUMBER && spacing > BLUR
+        let (origin, factor) = (self.source.origin as f32, self.source.factor as f32);
+        let spacing =
+            (origin * factor + self.shape.centre).abs() * self.shape.per_unit * f32::EPSILON;
+        self.source.role == Source::NUMBER && !(factor.is_normal() && spacing <= BLUR)
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn value_at(
     let source = &series[index].source;
     match source.is_relation() {
         true => source.unexplained(&|at| tracks[at].health.value() - series[at].shape.centre),
-        false => source.value((row.cell)(source.column as usize), known),
+        false => source.value(row.cells, known),
     }
 }
 
@@ -171,7 +171,8 @@ impl Track {
             (tamed, swerve) = (error, 0.0);
             self.averages[RECENT_ERROR] = error - self.centres[ERROR];
         }
-        signals[JUMP] = error;
+        // During a change, an error is a jump only if it is far both from 0 and from those before.
+        signals[JUMP] = if surprise.abs() < error.abs() { surprise } else { error };
         signals[ERROR] = tamed;
         signals[NOISE] = swerve.abs();
         signals[PITCH] = if swerve * self.swerve < 0.0 { -1.0 } else { 1.0 };
@@ -215,7 +216,7 @@ impl Track {
     /// A channel's limit on the side where it lies.
     #[inline(always)]
     pub fn limit(&self, series: &Series, index: usize) -> f32 {
-        series.norms.limits[index][usize::from(self.averages[index].is_sign_positive())]
+        series.norms.limits[index][side(self.averages[index])]
     }
 
     /// The furthest channel, as a ratio to the reference's limit.

@@ -57,9 +57,9 @@ impl<'a> Monitor<'a> {
     /// The same for the row of a table at this index.
     #[cfg(feature = "capi")]
     pub(crate) fn update_at(&mut self, rows: crate::Sample, index: usize) -> Result<Status> {
-        let cell = &|column| rows.get(index, column);
+        let cells = &|column| rows.get(index, column);
         let single = matches!(rows.layout().0, crate::table::sample::Values::F32(_));
-        let status = self.take(Row { columns: rows.columns(), cell, single });
+        let status = self.take(Row { columns: rows.columns(), cells, single });
         status.map_err(|error| match error.column() {
             Some(column) => error.at(index, column),
             None => error,

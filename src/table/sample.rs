@@ -18,21 +18,40 @@ pub trait Number: Copy {
 
     #[doc(hidden)]
     fn widened(self) -> f64;
+
+    /// (self - origin) x factor. Only `f64` needs doubles for it, which a device would do in
+    /// software. All types agree to the bit if f32 holds the origin, and the factor is a power of 2.
+    #[doc(hidden)]
+    fn scaled(self, origin: f64, factor: f64) -> f32;
 }
 
 macro_rules! numbers {
-    ($($kind:ty: $single:literal),*) => {$(
+    ($($kind:ty: $single:literal, $scaled:expr;)*) => {$(
         impl Number for $kind {
             const IS_SINGLE: bool = $single;
 
             fn widened(self) -> f64 {
                 self.into()
             }
+
+            fn scaled(self, origin: f64, factor: f64) -> f32 {
+                let scaled: fn(Self, f64, f64) -> f32 = $scaled;
+                scaled(self, origin, factor)
+            }
         }
     )*};
 }
 
-numbers!(i16: false, i32: false, f32: true, f64: false);
+numbers! {
+    f64: false, |cell, origin, factor| ((cell - origin) * factor) as f32;
+    f32: true, |cell, origin, factor| (cell - origin as f32) * factor as f32;
+    i16: false, |cell, origin, factor| f32::from(cell).scaled(origin, factor);
+    i32: false, |cell, origin, factor| {
+        // What f32 cannot hold of a large number is added once the origin is taken away.
+        let held = cell as f32;
+        (held - origin as f32 + cell.wrapping_sub(held as i32) as f32) * factor as f32
+    };
+}
 
 /// `f32` or `f64`.
 pub trait Real: Number {

@@ -82,7 +82,7 @@ impl<'a> Watch<'a> {
         let mut values = self.scratch.iter_mut();
         for features in model.signals.features.chunk_by(|a, b| a.column == b.column) {
             let column = features[0].column as usize;
-            let cell = (row.cell)(column);
+            let cell = row.cells.cell(column);
             if cell.is_nan() && features.iter().all(|f| f.role != Feature::MISSING) {
                 let cause = "the value is missing or NaN, which this monitor of format 1 cannot take; calibrate again";
                 return Err(Error::new(ErrorKind::Value, cause).in_column(column));

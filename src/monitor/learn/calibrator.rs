@@ -167,7 +167,7 @@ impl<'a> Calibrator<'a> {
         let Layout { own, kept, .. } = self.layout;
         let mut known = false;
         for (index, series) in self.series[..own].iter_mut().enumerate() {
-            let cell = (row.cell)(series.source.column as usize);
+            let cell = row.cells.cell(series.source.column as usize);
             series.source.whole &= u32::from(cell.is_nan() || f64::from(cell as i32) == cell);
             if self.rows < kept {
                 keep(series, cell, &mut self.work[index * kept..][..=self.rows], &mut known);
@@ -199,6 +199,8 @@ impl<'a> Calibrator<'a> {
             report(index, 2 * own)?;
             scale::conclude(&mut series.source);
             let values = &mut values[index * rows..][..rows];
+            let shift = scale::round_origin(&mut series.source);
+            values.iter_mut().for_each(|value| *value += shift);
             // Until the limits are set, the range holds what counts as a reading.
             let readings = Bulk::of(&|row| values[row], scratch).readings(values);
             values.iter_mut().for_each(|value| *value = reading(*value, readings));
@@ -241,7 +243,7 @@ impl<'a> Calibrator<'a> {
     fn run(&mut self, row: Option<Row>, kept_row: usize) {
         let Layout { own, kept: rows, .. } = self.layout;
         let (all, kept, tracks, tallies, mut cycles) = self.parts();
-        let (mut known, no_row) = (false, Row { columns: 0, cell: &|_| f64::NAN, single: false });
+        let (mut known, no_row) = (false, Row { columns: 0, cells: &|_| f64::NAN, single: false });
         for (index, tally) in tallies.iter_mut().enumerate() {
             let value = match row {
                 None if index < own => kept[index * rows + kept_row],
@@ -303,10 +305,10 @@ impl<'a> Calibrator<'a> {
 fn keep(series: &mut Series, cell: f64, kept: &mut [f32], known: &mut bool) {
     let row = kept.len() - 1;
     if series.source.role != Source::NUMBER {
-        kept[row] = series.source.value(cell, known);
+        kept[row] = series.source.value(&|_| cell, known);
     } else if row >= VOTERS {
         scale::follow(&mut series.source, cell);
-        kept[row] = series.source.value(cell, known);
+        kept[row] = series.source.value(&|_| cell, known);
     } else {
         scale::voters(series)[row * size_of::<f64>()..][..size_of::<f64>()]
             .copy_from_slice(bytes_of(&cell));
@@ -314,6 +316,8 @@ fn keep(series: &mut Series, cell: f64, kept: &mut [f32], known: &mut bool) {
     if series.source.role == Source::NUMBER && row + 1 == VOTERS {
         let cells: [f64; VOTERS] = bytemuck::pod_read_unaligned(scale::voters(series));
         scale::vote(&mut series.source, cells);
-        kept.iter_mut().zip(cells).for_each(|(to, cell)| *to = series.source.value(cell, known));
+        kept.iter_mut()
+            .zip(cells)
+            .for_each(|(to, cell)| *to = series.source.value(&|_| cell, known));
     }
 }

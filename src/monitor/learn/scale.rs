@@ -19,7 +19,7 @@ pub(super) fn voters(series: &mut Series) -> &mut [u8] {
 
 /// Sets the origin and the factor from the voters' median, and the median of their other distances.
 pub(super) fn vote(source: &mut Source, cells: [f64; VOTERS]) {
-    source.origin = median(cells);
+    (source.origin, source.factor) = (median(cells), 0.0);
     let distances = cells.map(|cell| (cell - source.origin).abs());
     let distance =
         median(distances.map(|distance| if distance > 0.0 { distance } else { f64::NAN }));
@@ -38,7 +38,9 @@ fn median(cells: [f64; VOTERS]) -> f64 {
 
 fn set_unit(source: &mut Source, distance: f64) {
     let unit = distance.max(ROUNDING * source.origin.abs());
-    source.factor = (1.0 / unit).clamp(f64::MIN_POSITIVE, f64::MAX);
+    let factor = (1.0 / unit).clamp(f64::MIN_POSITIVE, f64::MAX);
+    // A power of 2, and an origin that f32 holds, give the same values from every type of row.
+    source.factor = f64::from_bits(factor.to_bits() & f64::INFINITY.to_bits());
 }
 
 /// If the voters were all missing or all alike, a later cell decides.
@@ -58,4 +60,17 @@ pub(super) fn conclude(source: &mut Source) {
         let size = if source.origin == 0.0 { SIZE_OF_ZERO } else { source.origin.abs() };
         set_unit(source, size / SENSITIVITY);
     }
+}
+
+/// Moves the origin to the nearest f32, unless that is far off, and gives what that adds to a value.
+pub(super) fn round_origin(source: &mut Source) -> f32 {
+    /// In usual differences. Values this far from 0 still keep three digits of each.
+    const FAR: f64 = 4096.0;
+    let rounded = f64::from(source.origin as f32);
+    let shift = (source.origin - rounded) * source.factor;
+    if shift.abs() <= FAR {
+        source.origin = rounded;
+        return shift as f32;
+    }
+    0.0
 }
