@@ -15,8 +15,8 @@ use bytemuck::{Pod, Zeroable};
 const FAULT_SCORE: f32 = 2.0;
 /// A series this near its limit at another's alarm is part of the same change.
 const NEARLY: f32 = 0.85;
-/// A relation's value may be slow, and pass through its limits and out again. So it needs this many
-/// times the calm rows to recover, and raises no further alarm meanwhile.
+/// A relation's value may be slow, and pass through its limits and out again. So one that is plainly
+/// broken needs this many times the calm rows to recover, and raises no further alarm meanwhile.
 const RELATION_PATIENCE: f32 = 8.0;
 
 /// What is kept of a series beside its track. The layout is part of the saved format.
@@ -102,8 +102,10 @@ impl Case {
     ) -> Verdict {
         let (standing, faults) = (self.standing(series, track), self.faults.unexcused());
         let is_relation = series.source.is_relation();
+        let is_broken =
+            is_relation && self.episode.is_changed() && self.account.opening() == Opening::Plain;
         let is_worse = standing.excess > larger(needed, standing.needed)
-            && !(is_relation && self.episode.is_changed())
+            && !is_broken
             && !self.episode.comes_back(reading.value - reading.expected);
         if (is_news || is_worse) && !self.episode.is_suspect() {
             self.episode.begin();
@@ -118,7 +120,7 @@ impl Case {
         }
         let calm = match standing.is_restless || faults != 0 {
             true => None,
-            false => Some(if is_relation { 1.0 / RELATION_PATIENCE } else { 1.0 }),
+            false => Some(if is_broken { 1.0 / RELATION_PATIENCE } else { 1.0 }),
         };
         self.episode.follow(series, track, self.account.opening(), calm);
         if self.episode.is_suspect() {

@@ -10,8 +10,8 @@ use crate::table::sample::Number;
 use crate::witness::container::{self, Content, MALFORMED, Sections, lent};
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
 
-/// No number of a state comes near this: the largest is a variance of values kept within 1e9.
-const LARGEST_STATE: f32 = 1e25;
+/// No number of a state comes near this: the largest is a variance of values kept within 1e12.
+const LARGEST_STATE: f32 = 1e28;
 /// Scores stop here, so that they stay finite whatever a model's limits are.
 const HIGHEST_SCORE: f32 = 1e15;
 
@@ -82,8 +82,8 @@ impl<'a> Monitor<'a> {
         Ok(status)
     }
 
-    /// Call this where a stream ends for good. An alarm waits four rows to see what kind of change
-    /// it is; if one is waiting, this raises it.
+    /// Call this where a stream ends for good. An alarm waits 4 to 11 rows to see what kind of
+    /// change it is; if one is waiting, this raises it.
     pub fn finish(&mut self) -> Status {
         match &mut self.engine {
             Engine::Panel(panel) => panel.finish(),

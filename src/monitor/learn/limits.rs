@@ -32,8 +32,8 @@ const LEAST_VARIANCES: Signals = [1.0, 1.0, 0.05, 0.02, 0.25, 0.0, 0.0];
 const LONGER_RUN: f32 = 3.0;
 const SHORTEST_GAP: f32 = 8.0;
 const SHORTEST_REPEATS: f32 = 10.0;
-/// One outage in the reference puts that off by no more than this many rows.
-const LONE_RUN: f32 = 100.0;
+/// One outage in the reference counts as a run of no more than this many rows.
+const LONE_RUN: f32 = 32.0;
 /// A series that had one run for this share of the reference has no limit on them.
 const MOSTLY_STILL: f32 = 0.5;
 /// A cycle has stopped at this share of the least variance that the reference showed.
@@ -46,6 +46,9 @@ const DOUBTED_ERRORS: f32 = 6.0;
 const CARRYING_ROWS: f32 = 1500.0;
 /// A wandering level's limit is half its range, and this share of what a random walk would add.
 const WALK: f32 = 0.7;
+/// The share is less for a series that came back to its level this often, as one walk in fifty does.
+const TETHERED_LOOKS: f32 = 5.0;
+const TETHERED_WALK: f32 = 0.33;
 /// A channel's variance is at least this share of what independent signals would give it.
 const WHITE: f32 = 0.8;
 /// For a reference up to this long, limits widen by this many of the signal's standard deviations.
@@ -90,9 +93,9 @@ impl Aim {
         }
         let rows = tally.signals[MISSING].rows;
         let run = |Runs { longest: [first, second], .. }, shortest: f32| {
-            let of_first = smaller(LONGER_RUN * first, LONE_RUN);
+            let usual = smaller(first, larger(GLITCH * second, LONE_RUN));
             let is_watched = first < MOSTLY_STILL * rows && !series.source.is_relation();
-            if is_watched { larger(larger(shortest, of_first), LONGER_RUN * second) } else { NEVER }
+            if is_watched { larger(shortest, LONGER_RUN * usual) } else { NEVER }
         };
         let has_values = tally.range[0] <= tally.range[1];
         Norms {
@@ -125,7 +128,7 @@ impl Aim {
         };
         match signal {
             JUMP => larger(wanted, self.of_tail(tally.tails[side], rows)),
-            LEVEL => larger(BEYOND * from_extreme, smaller(from_moments, self.walk(tally))),
+            LEVEL => larger(BEYOND * from_extreme, smaller(from_moments, self.walk(series, tally))),
             _ => larger(larger(from_extreme, from_moments), fewest),
         }
     }
@@ -147,10 +150,12 @@ impl Aim {
     }
 
     /// How far a random walk with the reference's range gets, in the rows between a series' alarms.
-    fn walk(self, tally: &Tally) -> f32 {
+    fn walk(self, series: &Series, tally: &Tally) -> f32 {
         let [below, above] = tally.extremes[LEADERS[LEVEL]];
         let references = self.0 / SHARES / tally.signals[LEVEL].rows;
-        larger(1.0, below + above) * (0.5 + WALK * sqrtf(references))
+        let looks = series.shape.looks * tally.signals[LEVEL].rows;
+        let share = if looks > TETHERED_LOOKS { TETHERED_WALK } else { WALK };
+        larger(1.0, below + above) * (0.5 + share * sqrtf(references))
     }
 }
 
