@@ -13,6 +13,12 @@ seal() {
     awk '$1 == "U" && $2 !~ /^(samedist_hook_(allocate|free)|__aeabi_d(mul|cmp|2))/ { print "the library needs", $2; exit 1 }'
 }
 
+# write_tables [C_FLAG]: the images' readings, as CSV files for the command.
+write_tables() {
+  cc "${strict[@]}" "$@" tables.c -o tables
+  ./tables
+}
+
 # emulate NAME: runs NAME.elf. Its output and its sizes are NAME.txt.
 emulate() {
   timeout 120 qemu-system-arm -M mps2-an386 -nographic -monitor none -serial none -semihosting \

@@ -10,8 +10,7 @@ events() {
 
 # on_the_host [C_FLAG]: writes the readings, makes pump.h of them, and watches each stream.
 on_the_host() {
-  cc "${strict[@]}" "$@" tables.c -o tables
-  ./tables
+  write_tables "$@"
   samedist calibrate reference.csv --output pump.sdm --json >calibrated.json
   samedist export pump.sdm --name pump --output pump.h >/dev/null
   rm -f {gaps,whole}.state
