@@ -1596,7 +1596,7 @@ samedist_status samedist_monitor_until_event(struct samedist_monitor *monitor,
                                              size_t *taken,
                                              struct samedist_error *error);
 
-// Call this where a stream ends for good, and not where it may go on. An alarm waits four rows to
+// Call this where a stream ends for good, and not where it may go on. An alarm waits a few rows to
 // see what kind of change it is. If one is waiting, this raises it and sets `monitor->alarm`.
 samedist_status samedist_monitor_finish(struct samedist_monitor *monitor,
                                         struct samedist_error *error);

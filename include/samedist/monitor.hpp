@@ -91,7 +91,7 @@ public:
     return until_alarm(detail::as_row(row));
   }
 
-  /// Call this where a stream ends for good. An alarm waits four rows to see what kind of change it
+  /// Call this where a stream ends for good. An alarm waits a few rows to see what kind of change it
   /// is; if one is waiting, this returns it.
   Expected<std::optional<Alarm>> finish() { return advance(samedist_monitor_finish); }
 

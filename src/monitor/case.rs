@@ -5,7 +5,8 @@ use super::account::{Account, WITNESSED};
 use super::channels::{CHANNELS, COUNT, LEADERS, MISSING, NOISE, larger};
 use super::cycle::Cycle;
 use super::episode::{Episode, Opening, Phase};
-use super::faults::{self, DEAD, RETIRED, Record, STUCK};
+use super::faults::{self, DEAD, RETIRED, Record, STOPPED, STUCK};
+use super::findings::Movement;
 use super::series::Series;
 use super::standing::Standing;
 use super::track::{Reading, Track};
@@ -85,7 +86,10 @@ impl Case {
         let verdict = self.judge(series, track, reading, is_news, needed);
         // What the first lap takes in would echo at every later one.
         let is_disturbed = faults & (DEAD | STUCK) != 0 || self.episode.is_fresh();
-        if let Some(mut cycle) = cycle.filter(|cycle| is_disturbed && !cycle.is_ready()) {
+        let has_resumed = before & !faults & STOPPED != 0;
+        if let Some(mut cycle) =
+            cycle.filter(|cycle| has_resumed || is_disturbed && !cycle.is_ready())
+        {
             cycle.restart();
         }
         verdict
@@ -167,7 +171,9 @@ impl Case {
         }
         self.faults.note(self.faults.holding() | faults::early(&series.norms, &track.health), true);
         self.episode.set_phase(Phase::New);
-        self.account.close(series, track, standing, self.faults.unexcused());
+        // A cycle that is known to have stopped is not what a further alarm is about.
+        let told = if self.account.movement() == Movement::CycleStopped { STOPPED } else { 0 };
+        self.account.close(series, track, standing, self.faults.unexcused() & !told);
         if let Some(size) = self.account.step(series, track) {
             self.episode.take_step(size, track);
         }

@@ -126,8 +126,10 @@ impl Track {
             if !value.is_nan() {
                 let allowance =
                     if gap > 0.0 { allowance / roughness(shape, gap) } else { allowance };
-                let error = (value - expected) * allowance;
-                expected += self.expected_error(changed) / allowance;
+                // A change that is known stays as large, whatever the allowance.
+                let known = self.expected_error(changed);
+                expected += known;
+                let error = known + (value - expected) * allowance;
                 let is_lone_and_wild = self.weigh(series, error, changed, signals);
                 let clipped_off = (error - signals[ERROR]) / allowance;
                 signals[LEVEL] = value - clipped_off;

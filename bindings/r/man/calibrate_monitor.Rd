@@ -28,7 +28,7 @@ accept_change(monitor)
   parameters.}
 \item{monitor, x}{A monitor.}
 \item{rows}{The next rows, if there are any, with the reference's columns. Any cell may be \code{NA}.}
-\item{final}{Whether the stream ends here for good. An alarm waits four rows to see what kind of change
+\item{final}{Whether the stream ends here for good. An alarm waits a few rows to see what kind of change
   it is, and \code{TRUE} raises one that is still waiting.}
 }
 \details{

@@ -265,7 +265,7 @@ pub unsafe extern "C" fn samedist_monitor_until_event(
     }
 }
 
-/// Call this where a stream ends for good, and not where it may go on. An alarm waits four rows to
+/// Call this where a stream ends for good, and not where it may go on. An alarm waits a few rows to
 /// see what kind of change it is. If one is waiting, this raises it and sets `monitor->alarm`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_monitor_finish(
