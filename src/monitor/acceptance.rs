@@ -25,7 +25,7 @@ impl Acceptance {
     }
 
     pub fn learn(&mut self, track: &mut Track, reading: &mut Reading) {
-        if self.0 == 0.0 || !reading.is_whole {
+        if self.0 < 1.0 || !reading.is_whole {
             return;
         }
         let (rows, is_unsure) = (self.0, self.0 < UNSURE_ROWS);

@@ -113,6 +113,7 @@ impl Account {
             && smaller(below, above) > BOTH_SIDES * larger(below, above);
         let seen = if swings { Movement::Wider } else { lasting(track, standing) };
         let movement = match (self.step(series, track), seen) {
+            (_, Movement::MoreMissing | Movement::LessMissing) => seen,
             (Some(step), _) => [Movement::Lower, Movement::Higher][side(step)],
             (_, Movement::Wider) if series.shape.period > 0.0 && is_smoother => Movement::Pitch,
             (_, Movement::Wider) if standing.noise > NOISY => Movement::Wider,
