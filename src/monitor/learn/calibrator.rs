@@ -118,6 +118,16 @@ pub struct Calibrator<'a> {
     work: &'a mut [f32],
 }
 
+/// The lent memory, once the series are running.
+struct Parts<'a> {
+    all: &'a mut [Series],
+    /// The kept rows, if they are to be run over again.
+    kept: &'a [f32],
+    tracks: &'a mut [Track],
+    tallies: &'a mut [Tally],
+    cycles: &'a mut [f32],
+}
+
 /// Hears how many of how many steps are done, and can cancel.
 pub(crate) type Report<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
 
@@ -216,7 +226,7 @@ impl<'a> Calibrator<'a> {
         self.count += found;
 
         self.work[running..].fill(0.0);
-        self.parts().3.fill(Tally::new());
+        self.parts().tallies.fill(Tally::new());
         for row in 0..if running > 0 { rows } else { 0 } {
             report(row, rows)?;
             self.run(None, row);
@@ -224,25 +234,19 @@ impl<'a> Calibrator<'a> {
         Ok(())
     }
 
-    /// The series, the kept rows, the tracks, the tallies and the cycles.
-    fn parts(&mut self) -> (&mut [Series], &[f32], &mut [Track], &mut [Tally], &mut [f32]) {
+    fn parts(&mut self) -> Parts<'_> {
         let (kept, rest) = self.work.split_at_mut(self.layout.running);
         let (tracks, rest) = rest.split_at_mut(self.count * size_of::<Track>() / size_of::<f32>());
         let (tallies, cycles) =
             rest.split_at_mut(self.count * size_of::<Tally>() / size_of::<f32>());
-        (
-            &mut self.series[..self.count],
-            kept,
-            cast_slice_mut(tracks),
-            cast_slice_mut(tallies),
-            cycles,
-        )
+        let (tracks, tallies) = (cast_slice_mut(tracks), cast_slice_mut(tallies));
+        Parts { all: &mut self.series[..self.count], kept, tracks, tallies, cycles }
     }
 
     /// Runs every series over a new row, or else over the kept row of this index.
     fn run(&mut self, row: Option<Row>, kept_row: usize) {
         let Layout { own, kept: rows, .. } = self.layout;
-        let (all, kept, tracks, tallies, mut cycles) = self.parts();
+        let Parts { all, kept, tracks, tallies, mut cycles } = self.parts();
         let (mut known, no_row) = (false, Row { columns: 0, cells: &|_| f64::NAN, single: false });
         for (index, tally) in tallies.iter_mut().enumerate() {
             let value = match row {
@@ -272,7 +276,7 @@ impl<'a> Calibrator<'a> {
         self.check_complete()?;
         let Course { columns, run_length, .. } = self.course;
         let aim = Aim::new(run_length, self.count);
-        let (all, _, _, tallies, _) = self.parts();
+        let Parts { all, tallies, .. } = self.parts();
         for (series, tally) in all.iter_mut().zip(tallies) {
             tally.conclude();
             series.norms = aim.norms(series, tally);
