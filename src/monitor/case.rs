@@ -2,7 +2,7 @@
 
 use super::acceptance::Acceptance;
 use super::account::{Account, WITNESSED};
-use super::channels::{CHANNELS, COUNT, LEADERS, MISSING, NOISE, larger};
+use super::channels::{CHANNELS, COUNT, LEADERS, LEVEL, MISSING, NOISE, RECENT_LEVEL, larger};
 use super::cycle::Cycle;
 use super::episode::{Episode, Opening, Phase};
 use super::faults::{self, DEAD, RETIRED, Record, STOPPED, STUCK};
@@ -40,28 +40,30 @@ pub(super) struct Verdict {
 }
 
 impl Case {
-    fn standing(&self, series: &Series, track: &Track) -> Standing {
+    fn standing(&self, series: &Series, track: &Track, pause: f32) -> Standing {
         let doubt = self.acceptance.doubt();
         Standing::of(
             series,
             track,
-            self.episode.leeway(series, track, self.account.opening(), doubt),
+            self.episode.leeway(series, track, self.account.opening(), doubt, pause),
         )
     }
 
-    /// Takes the series' value. It must pass `needed` times its limits to raise an alarm.
+    /// Takes the series' value. The limits on lasting changes are `pause` times as wide.
     pub fn take(
         &mut self,
         series: &Series,
         track: &mut Track,
         value: f32,
         mut cycle: Option<Cycle>,
-        needed: f32,
+        pause: f32,
         reading: &mut Reading,
     ) -> Verdict {
         if self.episode.is(Phase::Recovered) {
             self.episode.set_phase(Phase::Quiet);
             self.faults = Record::excusing(self.faults.holding());
+            let level = track.offset + track.centres[LEVEL] + track.averages[RECENT_LEVEL];
+            cycle.iter_mut().for_each(|cycle| cycle.settle(level));
         }
         let was_changed = self.episode.is_changed();
         track.measure(series, value, cycle.as_mut(), was_changed, reading);
@@ -83,7 +85,7 @@ impl Case {
             track.clear(|channel| channel.signal == MISSING);
         }
         let is_news = self.faults.note(faults, was_changed);
-        let verdict = self.judge(series, track, reading, is_news, needed);
+        let verdict = self.judge(series, track, reading, is_news, pause);
         // What the first lap takes in would echo at every later one.
         let is_disturbed = faults & (DEAD | STUCK) != 0 || self.episode.is_fresh();
         let has_resumed = before & !faults & STOPPED != 0;
@@ -102,13 +104,13 @@ impl Case {
         track: &mut Track,
         reading: &Reading,
         is_news: bool,
-        needed: f32,
+        pause: f32,
     ) -> Verdict {
-        let (standing, faults) = (self.standing(series, track), self.faults.unexcused());
+        let (standing, faults) = (self.standing(series, track, pause), self.faults.unexcused());
         let is_relation = series.source.is_relation();
         let is_broken =
             is_relation && self.episode.is_changed() && self.account.opening() == Opening::Plain;
-        let is_worse = standing.excess > larger(needed, standing.needed)
+        let is_worse = standing.excess > 1.0
             && !is_broken
             && !self.episode.comes_back(reading.value - reading.expected);
         if (is_news || is_worse) && !self.episode.is_suspect() {
@@ -160,7 +162,7 @@ impl Case {
         } else if !self.episode.is_changed() && !must && track.score(series) <= NEARLY {
             return 0.0;
         }
-        let standing = self.standing(series, track);
+        let standing = self.standing(series, track, 1.0);
         if !self.episode.is_changed() {
             if standing.lasting <= NEARLY && !must {
                 return 0.0;

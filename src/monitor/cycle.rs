@@ -16,8 +16,8 @@ const WARY_SHARE: f32 = 0.1;
 const DOUBTFUL_LAPS: f32 = 1.5;
 const DOUBTFUL_ROWS: f32 = 192.0;
 const RESPITE: f32 = 16.0;
-/// A shape learned during a change is dropped if it is this far out once the change has ended.
-const STALE_ERROR: f32 = 4.0;
+/// A shape that was learned this far from the present level would put a step in the next lap.
+const STALE_LEVEL: f32 = 1.0;
 /// A quiet row takes back this much doubt, so that an echo at every lap adds up too.
 const REASSURANCE: f32 = 0.05;
 /// The fewest rows that the series' swing is measured over.
@@ -92,6 +92,15 @@ impl<'a> Cycle<'a> {
     pub fn restart(&mut self) {
         // The first lap writes over the ring, and replaces its sum.
         *self.place = Place { doubt: smaller(0.0, self.place.doubt), ..Place::zeroed() };
+        self.oldest = 0;
+    }
+
+    /// Notes that a change has ended at this level, and drops a shape that was learned at another.
+    pub fn settle(&mut self, level: f32) {
+        if self.place.doubt < 0.0 && (self.mean - level).abs() > STALE_LEVEL {
+            self.restart();
+        }
+        self.place.doubt = larger(0.0, self.place.doubt);
     }
 
     /// Whether a whole cycle has been seen.
@@ -150,12 +159,12 @@ impl<'a> Cycle<'a> {
             blend(&mut place.mean, value, weight);
             blend(&mut place.variance, (value - place.mean) * (value - place.mean), weight);
             if wary || place.doubt != 0.0 {
-                self.weigh_doubt(wary, value - past);
+                self.weigh_doubt(wary);
             }
         }
     }
 
-    fn weigh_doubt(&mut self, wary: bool, error: f32) {
+    fn weigh_doubt(&mut self, wary: bool) {
         let (doubt, most) = (self.place.doubt, larger(DOUBTFUL_ROWS, DOUBTFUL_LAPS * self.period));
         self.place.doubt = match wary {
             _ if doubt < 0.0 => smaller(0.0, doubt + 1.0),
@@ -164,9 +173,6 @@ impl<'a> Cycle<'a> {
         };
         if self.place.doubt > most {
             self.place.doubt = -RESPITE * most;
-            self.restart();
-        } else if doubt < 0.0 && !wary && self.is_ready() && error.abs() > STALE_ERROR {
-            self.place.doubt = 0.0;
             self.restart();
         }
     }

@@ -112,6 +112,7 @@ impl Episode {
         track: &Track,
         opening: Opening,
         doubt: f32,
+        pause: f32,
     ) -> Leeway<'_> {
         let is_settling = self.is_settling(series);
         let is_slight = opening == Opening::Slight;
@@ -123,6 +124,7 @@ impl Episode {
             widening: 1.0 + doubt + slack,
             gain: track.gain_at(series, larger(0.0, risen)),
             habit: self.habit(),
+            pause,
             is_rushing: is_settling && opening == Opening::Plain,
             is_suspect: self.is_suspect(),
             is_slight,

@@ -10,8 +10,8 @@ use super::series::{NEIGHBOURS, Series};
 use super::track::{Reading, Track, value_at};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-/// For this many rows after an alarm, another series must go this far past its limit to raise one.
-/// So a slight change in many columns raises few alarms. One that lasts is announced afterwards.
+/// For this many rows after an alarm, a lasting change must go this far past its limit to raise one.
+/// So a slight change in many columns raises few alarms. One that goes on is announced afterwards.
 const PAUSE: f32 = 64.0;
 const PLAIN: f32 = 2.0;
 
@@ -78,7 +78,7 @@ impl<'a> Panel<'a> {
     pub fn take(&mut self, row: Row) -> Status {
         let all = self.series;
         let (overall, tracks, cases, mut cycles) = self.parts();
-        let needed = if overall.pause > 0.0 { PLAIN } else { 1.0 };
+        let widening = if overall.pause > 0.0 { PLAIN } else { 1.0 };
         *overall = Overall { score: 0.0, pause: larger(0.0, overall.pause - 1.0) };
         let reading = &mut Reading::default();
         let (mut known, mut due, mut ended, mut changed) = (false, false, false, false);
@@ -90,7 +90,7 @@ impl<'a> Panel<'a> {
             }
             let value = value_at(all, tracks, index, row, &mut known);
             let verdict =
-                cases[index].take(series, &mut tracks[index], value, cycle, needed, reading);
+                cases[index].take(series, &mut tracks[index], value, cycle, widening, reading);
             overall.score = larger(overall.score, verdict.score);
             (due, ended) = (due | verdict.is_due, ended | verdict.has_ended);
             changed |= cases[index].episode.is_changed();

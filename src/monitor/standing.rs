@@ -23,6 +23,8 @@ pub(super) struct Leeway<'a> {
     pub widening: f32,
     pub gain: f32,
     pub habit: f32,
+    /// A factor on the limits of all but a jump, which would not come again.
+    pub pause: f32,
     pub is_rushing: bool,
     /// Whether an alarm is on its way. It tells of what has gone past the envelope.
     pub is_suspect: bool,
@@ -36,8 +38,6 @@ pub(super) struct Standing {
     /// The furthest channel, and the furthest against the open limits.
     pub score: f32,
     pub excess: f32,
-    /// What that must pass to raise an alarm.
-    pub needed: f32,
     /// The furthest apart from the latest error, and its index.
     pub lasting: f32,
     pub furthest: usize,
@@ -58,7 +58,6 @@ fn with_gain(limit: f32, gain: f32, index: usize) -> f32 {
 impl Standing {
     pub fn of(series: &Series, track: &Track, leeway: Leeway) -> Self {
         let (mut standing, usual_gain) = (Self::default(), track.gain_at(series, 0.0));
-        standing.needed = if leeway.is_rushing { FAR_WORSE } else { 1.0 };
         for index in 0..COUNT {
             let (average, limit) = (track.averages[index], track.limit(series, index));
             let ratio = average.abs() / with_gain(limit, usual_gain, index);
@@ -78,11 +77,11 @@ impl Standing {
         let widening = leeway.widening + if signal == LEVEL { 0.0 } else { leeway.habit };
         let excess = size / (with_gain(limit, leeway.gain, index) * widening + WORSE * envelope);
         if index == LATEST_ERROR {
-            self.excess = excess;
+            self.excess = if leeway.is_rushing { excess / FAR_WORSE } else { excess };
             self.is_restless = ratio > 1.0;
             return;
         } else if !leeway.is_rushing {
-            self.excess = larger(self.excess, excess);
+            self.excess = larger(self.excess, excess / leeway.pause);
         }
         let news = if leeway.is_suspect { ratio * (1.0 - envelope / size) } else { ratio };
         if news > self.lasting {

@@ -5,7 +5,6 @@
 
 use super::tally::{Moments, Runs, TAIL, Tail, Tally};
 use crate::monitor::channels::*;
-use crate::monitor::predictor::INPUTS;
 use crate::monitor::series::{Norms, Series};
 use crate::monitor::track::CLIP;
 use libm::{expf, logf, sqrtf};
@@ -55,8 +54,8 @@ const WHITE: f32 = 0.8;
 /// That falls with the square of the rows. Both were set on real recordings.
 const SHORT_ROWS: f32 = 400.0;
 const DRIFT: f32 = 0.75;
-/// A predictor whose weights are all under this has found no memory.
-const FAINT: f32 = 0.1;
+/// That applies in full once the spread passes the usual error by this share, and not to white noise.
+const CLEAR_MEMORY: f32 = 0.05;
 
 /// The normal deviate that is passed once in so many independent draws, to within 2%.
 fn deviate(draws: f32) -> f32 {
@@ -162,9 +161,9 @@ impl Aim {
 /// A short reference cannot show how far a sensor with any memory strays over longer spans.
 fn unseen_drift(series: &Series, tally: &Tally, signal: usize) -> f32 {
     let moments = tally.signals[signal];
-    let has_memory = series.shape.weights[..INPUTS].iter().any(|weight| weight.abs() > FAINT);
+    let memory = ((series.shape.spread - 1.0) / CLEAR_MEMORY).clamp(0.0, 1.0);
     let shortness = smaller(1.0, SHORT_ROWS / moments.rows);
-    if has_memory { DRIFT * shortness * shortness * sqrtf(moments.variance) } else { 0.0 }
+    DRIFT * memory * shortness * shortness * sqrtf(moments.variance)
 }
 
 fn is_watched(series: &Series, tally: &Tally, signal: usize, side: usize) -> bool {
