@@ -31,7 +31,7 @@ const BOTH_SIDES: f32 = 0.4;
 /// An alarm with a score under this is of a slight change, which may well grow.
 const SLIGHT: f32 = 2.0;
 /// Large errors that stay on one side this much more than usual, over the longest wait, are a
-/// cycle that runs at another pace. Noise gets that far one time in twenty.
+/// cycle that runs at another pace. Noise seldom gets that far.
 const SMOOTHER: f32 = 0.15;
 /// A value this many ranges past the reference's is no reading of the same thing.
 const ABSURD: f32 = 20.0;

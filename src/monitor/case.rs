@@ -2,7 +2,9 @@
 
 use super::acceptance::Acceptance;
 use super::account::{Account, WITNESSED};
-use super::channels::{CHANNELS, COUNT, LEADERS, LEVEL, MISSING, NOISE, RECENT_LEVEL, larger};
+use super::channels::{
+    CHANNELS, COUNT, LEADERS, LEVEL, MISSING, NOISE, RECENT_LEVEL, larger, smaller,
+};
 use super::cycle::Cycle;
 use super::episode::{Episode, Opening, Phase};
 use super::faults::{self, DEAD, RETIRED, Record, STOPPED, STUCK};
@@ -16,6 +18,8 @@ use bytemuck::{Pod, Zeroable};
 const FAULT_SCORE: f32 = 2.0;
 /// A series this near its limit at another's alarm is part of the same change.
 const NEARLY: f32 = 0.85;
+/// Up to this many times the reference's noise, a quiet row is scored against the reference's limits.
+const SAME_NOISE: f32 = 1.25;
 /// A relation's value may be slow, and pass through its limits and out again. So one that is plainly
 /// broken needs this many times the calm rows to recover, and raises no further alarm meanwhile.
 const RELATION_PATIENCE: f32 = 8.0;
@@ -73,9 +77,10 @@ impl Case {
         track.absorb(&reading.signals);
         let before = self.faults.holding();
         let faults = faults::found(&series.norms, &track.health, cycle.as_ref(), before);
-        if !was_changed && faults | before == 0 && track.gain_at(series, 0.0) == 1.0 {
-            let score = track.score(series);
-            if score <= 1.0 {
+        if !was_changed && faults | before == 0 {
+            // An accepted change of noise moves the limits, but a small one moves them little.
+            let (score, gain) = (track.score(series), track.gain_at(series, 0.0));
+            if score <= smaller(gain, 1.0) && gain < SAME_NOISE {
                 self.episode.fade();
                 return Verdict { score, ..Verdict::default() };
             }
@@ -186,8 +191,8 @@ impl Case {
     }
 
     /// Takes the series' present state as normal. A sensor that is dead or stuck has none to learn,
-    /// so it keeps the old one for when it comes back.
-    /// A relation that has itself broken is no longer watched.
+    /// so it keeps the old one for when it comes back. A relation that has itself broken is no
+    /// longer watched.
     pub fn accept(&mut self, series: &Series, track: &mut Track, cycle: Option<Cycle>) {
         let is_broken = series.source.is_relation() && self.episode.is_announced();
         let faults = self.faults.holding() | if is_broken { RETIRED } else { 0 };

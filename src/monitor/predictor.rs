@@ -1,6 +1,6 @@
 //! Predicting a series from its own recent past.
 
-use super::channels::{NUDGE, larger};
+use super::channels::{blend, larger};
 use bytemuck::{Pod, Zeroable};
 
 /// Four lags follow two oscillations at once. Moving averages stand in for the longer past, which
@@ -43,9 +43,12 @@ impl Past {
         (*newest, *second, *third, *oldest) = (value, *newest, *second, *third);
         self.rows += 1.0;
         // A plain mean until the span is full, so that the start leaves no trace.
-        let (value, at_first) = (value + NUDGE, 1.0 / self.rows);
-        *quick += larger(1.0 / SPANS[0], at_first) * (value - *quick);
-        *medium += larger(1.0 / SPANS[1], at_first) * (value - *medium);
-        *slow += larger(1.0 / SPANS[2], at_first) * (value - *slow);
+        let mut weights = const { [1.0 / SPANS[0], 1.0 / SPANS[1], 1.0 / SPANS[2]] };
+        if self.rows < SPANS[2] {
+            weights.iter_mut().for_each(|weight| *weight = larger(*weight, 1.0 / self.rows));
+        }
+        blend(quick, value, weights[0]);
+        blend(medium, value, weights[1]);
+        blend(slow, value, weights[2]);
     }
 }

@@ -87,7 +87,7 @@ impl Source {
         core::iter::once(self.target as usize).chain(terms.map(|term| term.series as usize))
     }
 
-    /// The same as `members().any`, in a tenth of a device's instructions.
+    /// The same as `members().any`, without an iterator, which a build for size would not inline.
     pub fn has_member(&self, chosen: &dyn Fn(usize) -> bool) -> bool {
         let mut found = chosen(self.target as usize);
         for term in &self.terms {

@@ -86,10 +86,8 @@ impl Track {
         signals[MISSING] = u8::from(raw.is_nan()).into();
         if raw.is_nan() {
             self.health.gap += 1.0;
-        } else if self.health.push(raw) && !is_stuck {
-            signals[RAIL] = 1.0;
         } else {
-            signals[RAIL] = 0.0;
+            signals[RAIL] = if self.health.push(raw) && !is_stuck { 1.0 } else { 0.0 };
         }
     }
 
@@ -104,7 +102,7 @@ impl Track {
     ) {
         let Series { shape, norms, .. } = series;
         let gap = self.health.gap;
-        let is_stuck = raw == self.health.latest && self.health.repeats >= norms.repeats;
+        let is_stuck = self.health.repeats >= norms.repeats && raw == self.health.latest;
         let signals = &mut reading.signals;
         *signals = [f32::NAN; SIGNALS];
         self.examine(raw, is_stuck, signals);
@@ -118,10 +116,11 @@ impl Track {
         let whole = if is_stuck { f32::NAN } else { shape.in_units(raw) };
         let value = whole - swing - self.offset;
         let (mut expected, mut wild) = (f32::NAN, 0.0);
-        if self.past.is_ready() && forecast.is_none() {
+        let is_ready = self.past.is_ready();
+        if is_ready && forecast.is_none() {
             expected = self.past.inputs[0];
             signals[JUMP] = (value - expected) / (larger(1.0, shape.stride) * (1.0 + gap));
-        } else if self.past.is_ready() {
+        } else if is_ready {
             expected = clipped(self.past.predict(&shape.weights), LARGEST);
             if !value.is_nan() {
                 let allowance =
@@ -145,7 +144,8 @@ impl Track {
         }
         if let Some(cycle) = cycle {
             // A spike within the limits may be part of the cycle.
-            let is_alarming = signals[JUMP].abs() > norms.limits[LATEST_ERROR][side(signals[JUMP])];
+            let is_alarming = wild != 0.0
+                && signals[JUMP].abs() > norms.limits[LATEST_ERROR][side(signals[JUMP])];
             cycle.push(if is_alarming { whole - wild } else { whole }, changed);
         }
         (reading.value, reading.expected) = (value, expected);
@@ -161,20 +161,21 @@ impl Track {
         let risen = if changed { larger(0.0, self.averages[RECENT_NOISE]) } else { 0.0 };
         let (gain, expected) = (self.gain_at(series, risen), self.expected_error(changed));
         let surprise = error - expected;
-        let is_lone_and_wild = self.streak == 0.0 && surprise.abs() > WILD * gain;
-        let mut tamed = expected + clipped(surprise, CLIP * gain);
-        self.streak = match surprise.abs() > CLIP * gain {
-            true if self.streak * surprise > 0.0 => self.streak + 1f32.copysign(surprise),
-            true => 1f32.copysign(surprise),
-            false => 0.0,
-        };
-        let mut swerve = clipped(tamed - self.expected_error(true), CLIP * gain);
+        let (reach, streak) = (CLIP * gain, core::mem::take(&mut self.streak));
+        let (mut tamed, mut is_lone_and_wild) = (expected + surprise, false);
+        if surprise.abs() > reach {
+            tamed = expected + reach.copysign(surprise);
+            is_lone_and_wild = streak == 0.0 && surprise.abs() > WILD * gain;
+            self.streak =
+                1f32.copysign(surprise) + if streak * surprise > 0.0 { streak } else { 0.0 };
+        }
+        let mut swerve = clipped(tamed - self.expected_error(true), reach);
         if changed && self.streak.abs() >= STREAK {
             (tamed, swerve) = (error, 0.0);
             self.averages[RECENT_ERROR] = error - self.centres[ERROR];
         }
         // During a change, an error is a jump only if it is far both from 0 and from those before.
-        signals[JUMP] = if surprise.abs() < error.abs() { surprise } else { error };
+        signals[JUMP] = if changed && surprise.abs() < error.abs() { surprise } else { error };
         signals[ERROR] = tamed;
         signals[NOISE] = swerve.abs();
         signals[PITCH] = if swerve * self.swerve < 0.0 { -1.0 } else { 1.0 };

@@ -57,7 +57,7 @@ const DRIFT: f32 = 0.75;
 /// That applies in full once the spread passes the usual error by this share, and not to white noise.
 const CLEAR_MEMORY: f32 = 0.05;
 
-/// The normal deviate that is passed once in so many independent draws, to within 2%.
+/// The normal deviate that is passed once in so many independent draws, very nearly.
 fn deviate(draws: f32) -> f32 {
     let twice_log = 2.0 * logf(larger(draws, 8.0));
     sqrtf(twice_log - logf(core::f32::consts::TAU * twice_log) + 0.25)
