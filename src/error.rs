@@ -71,6 +71,8 @@ impl Error {
         self
     }
 
+    /// Kept out of line, since each copy would take flash to move the whole error.
+    #[inline(never)]
     pub(crate) fn about(mut self, argument: &'static str) -> Self {
         self.argument = Some(argument);
         self

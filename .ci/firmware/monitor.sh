@@ -34,11 +34,9 @@ measure() {
   cycle_bytes=$(jq '[.columns[].learned.cycle // 0 | floor * 4] | add' calibrated.json)
   cp monitor.c "$1.c"
   run_image "$1" "${@:3}" stable.a
-  # The aims are 24 KiB and 16,000 instructions. The manual's image and a quiet row are held to them.
-  # An image with every call, and a row at which every column changes, miss them: these two only stop growth.
-  show_in_place "$1" $((26 << 10)) 48000
-  show "instructions a quiet row" "$(reported "$1" quiet)" 16000
-  show "instructions a row, on average" "$(reported "$1" mean)"
+  # A row at which every column raises an alarm misses the aim of 16,000. Its limit only stops growth.
+  show_in_place "$1" $((24 << 10)) 48000
+  show "instructions a row, on average" "$(reported "$1" mean)" 16000
   show "state" "$(reported "$1" state)"
   show "state besides the cycles" $(($(reported "$1" state) - cycle_bytes)) $((4 << 10))
   watches_as_the_host "$1" "$2"
@@ -56,7 +54,7 @@ measure int32 whole -DBITS=32
 
 run_image manual 01.c stable.a
 head -1 whole.txt | grep -qF "alarm $(reported manual alarm) $(reported manual name): "
-show "flash for code and constants" "$(reported manual library)" $((24 << 10))
+show "flash for code and constants" "$(reported manual library)"
 show "the manual's code alarms at row" "$(reported manual alarm)"
 
 run_image calibration 02.c stable.a

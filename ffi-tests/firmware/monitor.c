@@ -68,7 +68,7 @@ static void announce(void) {
 
 int main(void) {
   start();
-  uint64_t seed = STREAM_SEED, most = 0, total = 0, quiet_total = 0, quiet_rows = 0;
+  uint64_t seed = STREAM_SEED, most = 0, total = 0;
   for (int index = 0; index < STREAM_ROWS; index++) {
     float readings[PUMP_COLUMNS];
     cell row[PUMP_COLUMNS];
@@ -81,10 +81,6 @@ int main(void) {
     const uint64_t spent = instructions() - before;
     REQUIRE(status == SAMEDIST_OK);
     total += spent;
-    if (!monitor.changed) {
-      quiet_total += spent;
-      quiet_rows++;
-    }
     if (spent > most) most = spent;
     announce();
     if (index % 137 == 0) disturb();
@@ -94,7 +90,6 @@ int main(void) {
   report("model", sizeof pump_bytes);
   report("state", sizeof monitor + sizeof state);
   report("instructions", (int32_t)most);
-  report("quiet", (int32_t)(quiet_total / quiet_rows));
   report("mean", (int32_t)(total / STREAM_ROWS));
   return 0;
 }

@@ -39,9 +39,9 @@ impl Acceptance {
         }
         // The predictor needs as many rows again before it gives errors.
         let weight = 1.0 / larger(1.0, rows - 2.0 * ROUGH_ROWS);
-        for (centre, &value) in track.centres.iter_mut().zip(&reading.signals).skip(NOISE) {
-            if !value.is_nan() {
-                blend(centre, value, weight);
+        for signal in NOISE..SIGNALS {
+            if !reading.signals[signal].is_nan() {
+                blend(&mut track.centres[signal], reading.signals[signal], weight);
             }
         }
         if is_unsure {

@@ -109,6 +109,7 @@ impl<'a> Cycle<'a> {
     }
 
     /// `None` until a whole cycle has been seen.
+    #[inline(always)]
     pub fn forecast(&self) -> Option<Forecast> {
         let rows = self.place.rows;
         self.is_ready().then_some(Forecast {

@@ -6,6 +6,8 @@ use crate::table::sample::{INFINITE, Number};
 pub(crate) trait Cells {
     fn cell(&self, column: usize) -> f64;
 
+    fn is_infinite(&self, column: usize) -> bool;
+
     /// As [`Number::scaled`].
     fn scaled(&self, column: usize, origin: f64, factor: f64) -> f32;
 }
@@ -13,6 +15,10 @@ pub(crate) trait Cells {
 impl<T: Number, F: Fn(usize) -> T> Cells for F {
     fn cell(&self, column: usize) -> f64 {
         self(column).widened()
+    }
+
+    fn is_infinite(&self, column: usize) -> bool {
+        self(column).is_infinity()
     }
 
     fn scaled(&self, column: usize, origin: f64, factor: f64) -> f32 {
@@ -44,14 +50,9 @@ impl Row<'_> {
             let template = "there are {} columns, but the monitor takes {}";
             return Err(Error::new(ErrorKind::Shape, template).with([self.columns, columns]));
         }
-        match (0..columns).find(|&column| is_infinite(self.cells.cell(column)) && used(column)) {
+        match (0..columns).find(|&column| self.cells.is_infinite(column) && used(column)) {
             Some(column) => Err(INFINITE.in_column(column)),
             None => Ok(()),
         }
     }
-}
-
-/// By its bits, since a device compares doubles in software.
-fn is_infinite(cell: f64) -> bool {
-    cell.to_bits() << 1 == f64::INFINITY.to_bits() << 1
 }

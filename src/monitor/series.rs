@@ -66,6 +66,7 @@ impl Source {
     }
 
     /// The value for a row. `known` carries from one level of a column to the next.
+    #[inline(always)]
     pub fn value(&self, cells: &dyn Cells, known: &mut bool) -> f32 {
         let value = cells.scaled(self.column as usize, self.origin, self.factor);
         let holds = match self.role {

@@ -49,6 +49,7 @@ pub(super) struct Reading {
 }
 
 /// The value of the series at `index`. The earlier ones have already taken the row.
+#[inline(always)]
 pub(super) fn value_at(
     series: &[Series],
     tracks: &[Track],
@@ -82,13 +83,16 @@ impl Track {
     }
 
     /// Notes the sensor's health, and gives the signals that need no prediction.
-    fn examine(&mut self, raw: f32, is_stuck: bool, signals: &mut Signals) {
-        signals[MISSING] = u8::from(raw.is_nan()).into();
-        if raw.is_nan() {
+    fn examine(&mut self, raw: f32, is_stuck: bool) -> Signals {
+        let (missing, rail) = if raw.is_nan() {
             self.health.gap += 1.0;
+            (1.0, f32::NAN)
         } else {
-            signals[RAIL] = if self.health.push(raw) && !is_stuck { 1.0 } else { 0.0 };
-        }
+            (0.0, if self.health.push(raw) && !is_stuck { 1.0 } else { 0.0 })
+        };
+        // Written out, since a build for size would fill the array in a loop.
+        const { assert!(MISSING == 5 && RAIL == 6) };
+        [f32::NAN, f32::NAN, f32::NAN, f32::NAN, f32::NAN, missing, rail]
     }
 
     /// Takes the series' value at a row. `changed` says whether an episode is under way.
@@ -104,8 +108,7 @@ impl Track {
         let gap = self.health.gap;
         let is_stuck = self.health.repeats >= norms.repeats && raw == self.health.latest;
         let signals = &mut reading.signals;
-        *signals = [f32::NAN; SIGNALS];
-        self.examine(raw, is_stuck, signals);
+        *signals = self.examine(raw, is_stuck);
         let forecast = cycle.as_ref().map_or(Some(Forecast::NO_CYCLE), |cycle| cycle.forecast());
         let Forecast { swing, is_first, allowance } = forecast.unwrap_or(Forecast::NO_CYCLE);
         if self.health.gap >= norms.gap || is_stuck || is_first {

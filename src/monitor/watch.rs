@@ -1,7 +1,7 @@
 //! The running monitor.
 
 use super::findings::{Moved, Status};
-use super::first_format;
+use super::first_format::watch::{Code, Watch};
 use super::model::{Contents, ModelView, Position};
 use super::panel::Panel;
 use super::row::Row;
@@ -22,7 +22,7 @@ pub(super) const TOO_FINE: Error = Error::new(
 
 enum Engine<'a> {
     Panel(Panel<'a>),
-    FirstFormat(first_format::watch::Watch<'a>),
+    FirstFormat(Watch<'a>, &'static Code),
 }
 
 /// A monitor part of the way through a stream.
@@ -39,9 +39,7 @@ impl<'a> Monitor<'a> {
         state.fill(0.0);
         let engine = match model.contents {
             Contents::Series(series) => Engine::Panel(Panel::new(series, state)),
-            Contents::FirstFormat(..) => {
-                Engine::FirstFormat(first_format::watch::Watch::new(state))
-            }
+            Contents::FirstFormat(_, code) => Engine::FirstFormat((code.start)(state), code),
         };
         Ok(Self { model, rows: 0, engine })
     }
@@ -73,7 +71,7 @@ impl<'a> Monitor<'a> {
         }
         let status = match (&mut self.engine, &self.model.contents) {
             (Engine::Panel(panel), _) => panel.take(row),
-            (Engine::FirstFormat(watch), Contents::FirstFormat(model, code)) => {
+            (Engine::FirstFormat(watch, code), Contents::FirstFormat(model, _)) => {
                 (code.take)(watch, model, row)?
             }
             _ => return Err(MALFORMED),
@@ -87,7 +85,7 @@ impl<'a> Monitor<'a> {
     pub fn finish(&mut self) -> Status {
         match &mut self.engine {
             Engine::Panel(panel) => panel.finish(),
-            Engine::FirstFormat(watch) => watch.status(),
+            Engine::FirstFormat(watch, code) => (code.status)(watch),
         }
     }
 
@@ -106,7 +104,7 @@ impl<'a> Monitor<'a> {
     pub fn is_changed(&self) -> bool {
         match &self.engine {
             Engine::Panel(panel) => panel.is_changed(),
-            Engine::FirstFormat(watch) => watch.status() == Status::Changed,
+            Engine::FirstFormat(watch, code) => (code.status)(watch) == Status::Changed,
         }
     }
 
@@ -124,7 +122,7 @@ impl<'a> Monitor<'a> {
     pub fn score(&self) -> f32 {
         match &self.engine {
             Engine::Panel(panel) => self.scored(panel.score()),
-            Engine::FirstFormat(watch) => watch.score(),
+            Engine::FirstFormat(watch, code) => (code.score)(watch),
         }
     }
 
@@ -139,7 +137,7 @@ impl<'a> Monitor<'a> {
                 (Engine::Panel(panel), _) => panel
                     .moved(column)
                     .map(|moved| Moved { size: self.scored(moved.size), ..moved }),
-                (Engine::FirstFormat(watch), Contents::FirstFormat(model, code)) => {
+                (Engine::FirstFormat(watch, code), Contents::FirstFormat(model, _)) => {
                     (code.moved)(watch, model, column)
                 }
                 _ => None,
@@ -151,7 +149,7 @@ impl<'a> Monitor<'a> {
     pub fn recovered(&self) -> impl Iterator<Item = usize> {
         (0..self.model.columns().len()).filter(|&column| match &self.engine {
             Engine::Panel(panel) => panel.has_recovered(column),
-            Engine::FirstFormat(_) => false,
+            Engine::FirstFormat(..) => false,
         })
     }
 
@@ -160,15 +158,14 @@ impl<'a> Monitor<'a> {
     pub fn save<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8]> {
         let bytes = lent("buffer", buffer, self.model.saved_state_size())?;
         let position = Position { model: self.model.fingerprint, rows: self.rows };
-        match (&self.engine, &self.model.contents) {
-            (Engine::Panel(panel), _) => {
+        match &self.engine {
+            Engine::Panel(panel) => {
                 let sections = [bytes_of(&position), cast_slice(panel.state)];
                 container::write(Content::MonitorState, &sections, bytes);
             }
-            (Engine::FirstFormat(watch), Contents::FirstFormat(_, code)) => {
+            Engine::FirstFormat(watch, code) => {
                 (code.save)(watch, [position.model, position.rows], bytes)
             }
-            _ => return Err(MALFORMED),
         }
         container::seal(bytes);
         Ok(bytes)
@@ -192,7 +189,7 @@ impl<'a> Monitor<'a> {
                 .take_bounded(panel.state.len(), LARGEST_STATE)
                 .filter(|_| more.is_empty() && sections.is_finished())
                 .map(|bytes| cast_slice_mut(panel.state).copy_from_slice(bytes)),
-            (Engine::FirstFormat(watch), Contents::FirstFormat(model, code), true) => {
+            (Engine::FirstFormat(watch, code), Contents::FirstFormat(model, _), true) => {
                 (code.restore)(watch, model, more, sections)
             }
             _ => None,

@@ -19,6 +19,10 @@ pub trait Number: Copy {
     #[doc(hidden)]
     fn widened(self) -> f64;
 
+    /// Without widening, which a device would do in software.
+    #[doc(hidden)]
+    fn is_infinity(self) -> bool;
+
     /// (self - origin) x factor. Only `f64` needs doubles for it, which a device would do in
     /// software. All types agree to the bit if f32 holds the origin, and the factor is a power of 2.
     #[doc(hidden)]
@@ -26,12 +30,16 @@ pub trait Number: Copy {
 }
 
 macro_rules! numbers {
-    ($($kind:ty: $single:literal, $scaled:expr;)*) => {$(
+    ($($kind:ty: $single:literal, $is_infinity:expr, $scaled:expr;)*) => {$(
         impl Number for $kind {
             const IS_SINGLE: bool = $single;
 
             fn widened(self) -> f64 {
                 self.into()
+            }
+
+            fn is_infinity(self) -> bool {
+                $is_infinity(self)
             }
 
             fn scaled(self, origin: f64, factor: f64) -> f32 {
@@ -43,10 +51,10 @@ macro_rules! numbers {
 }
 
 numbers! {
-    f64: false, |cell, origin, factor| ((cell - origin) * factor) as f32;
-    f32: true, |cell, origin, factor| (cell - origin as f32) * factor as f32;
-    i16: false, |cell, origin, factor| f32::from(cell).scaled(origin, factor);
-    i32: false, |cell, origin, factor| {
+    f64: false, f64::is_infinite, |cell, origin, factor| ((cell - origin) * factor) as f32;
+    f32: true, f32::is_infinite, |cell, origin, factor| (cell - origin as f32) * factor as f32;
+    i16: false, |_| false, |cell, origin, factor| f32::from(cell).scaled(origin, factor);
+    i32: false, |_| false, |cell, origin, factor| {
         // What f32 cannot hold of a large number is added once the origin is taken away.
         let held = cell as f32;
         (held - origin as f32 + cell.wrapping_sub(held as i32) as f32) * factor as f32

@@ -150,7 +150,7 @@ impl<'a> Sections<'a> {
 /// Whether bytes that have not been checked claim to hold this.
 pub(crate) fn holds(bytes: &[u8], content: Content) -> bool {
     let field = bytes.get(core::mem::offset_of!(Header, content)..HEADER);
-    field == Some(&(content as u64).to_le_bytes())
+    field.map(bytemuck::pod_read_unaligned) == Some(content as u64)
 }
 
 /// Whether no number is NaN or larger in size than `bound`.

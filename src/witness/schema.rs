@@ -31,16 +31,35 @@ fn take_number(bytes: &mut &[u8]) -> Option<usize> {
     usize::try_from(u32::from_le_bytes(*number)).ok()
 }
 
-fn take_text<'a>(bytes: &mut &'a [u8]) -> Option<&'a str> {
+fn take_text<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = take_number(bytes)?;
-    core::str::from_utf8(bytes.split_off(..length)?).ok()
+    bytes.split_off(..length)
+}
+
+/// A column's name and any levels, as bytes.
+fn take_column<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], Option<SavedLevels<'a>>)> {
+    let levels = take_number(bytes)?.checked_sub(1);
+    let name = take_text(bytes)?;
+    let start = *bytes;
+    for _ in 0..levels.unwrap_or(0) {
+        take_text(bytes)?;
+    }
+    Some((name, levels.map(|_| SavedLevels(&start[..start.len() - bytes.len()]))))
+}
+
+/// The checksum has caught any damage. So a text is decoded only where it is read, and firmware
+/// that reads none holds no code for UTF-8.
+fn decoded(text: &[u8]) -> &str {
+    core::str::from_utf8(text).unwrap_or("\u{fffd}")
 }
 
 impl<'a> SavedColumns<'a> {
     pub(crate) fn open(bytes: &'a [u8], count: usize) -> Option<Self> {
-        let mut rest = Self { bytes, count };
-        let whole = rest.by_ref().count() == count && rest.bytes.is_empty();
-        whole.then_some(Self { bytes, count })
+        let mut rest = bytes;
+        for _ in 0..count {
+            take_column(&mut rest)?;
+        }
+        rest.is_empty().then_some(Self { bytes, count })
     }
 
     /// Describes `count` columns; those past the end of `columns` are numeric and unnamed.
@@ -85,14 +104,8 @@ impl<'a> Iterator for SavedColumns<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.count = self.count.checked_sub(1)?;
-        let levels = take_number(&mut self.bytes)?.checked_sub(1);
-        let name = take_text(&mut self.bytes)?;
-        let start = self.bytes;
-        for _ in 0..levels.unwrap_or(0) {
-            take_text(&mut self.bytes)?;
-        }
-        let texts = SavedLevels(&start[..start.len() - self.bytes.len()]);
-        Some(SavedColumn { name, levels: levels.map(|_| texts) })
+        let (name, levels) = take_column(&mut self.bytes)?;
+        Some(SavedColumn { name: decoded(name), levels })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -106,6 +119,33 @@ impl<'a> Iterator for SavedLevels<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {
-        take_text(&mut self.0)
+        take_text(&mut self.0).map(decoded)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One categorical column named "a", with one level of one byte.
+    fn column(level: u8) -> [u8; 14] {
+        [2, 0, 0, 0, 1, 0, 0, 0, b'a', 1, 0, 0, 0, level]
+    }
+
+    #[test]
+    fn lengths_must_add_up() {
+        let bytes = column(b'x');
+        assert!(SavedColumns::open(&bytes, 1).is_some());
+        assert!(SavedColumns::open(&bytes[..13], 1).is_none());
+        assert!(SavedColumns::open(&bytes, 0).is_none());
+        assert!(SavedColumns::open(&bytes, usize::MAX).is_none());
+    }
+
+    #[test]
+    fn a_text_that_is_not_utf8_keeps_its_place() {
+        let bytes = column(0xff);
+        let column = SavedColumns::open(&bytes, 1).unwrap().next().unwrap();
+        assert_eq!(column.name, "a");
+        assert!(column.levels.unwrap().eq(["\u{fffd}"]));
     }
 }

@@ -41,17 +41,23 @@ pub(crate) struct Watch<'a> {
     scratch: &'a mut [f32],
 }
 
-/// The long parts of [`Watch`]. They are reached only through this table, which comes with a model of
+/// The methods of [`Watch`]. They are reached only through this table, which comes with a model of
 /// format 1, so firmware that cannot open one does not link them.
 pub(crate) struct Code {
+    pub start: fn(&mut [f32]) -> Watch<'_>,
     pub take: fn(&mut Watch, &Model, Row) -> Result<Status>,
+    pub status: fn(&Watch) -> Status,
+    pub score: fn(&Watch) -> f32,
     pub moved: fn(&Watch, &Model, usize) -> Option<Moved>,
     pub save: fn(&Watch, [u64; 2], &mut [u8]),
     pub restore: fn(&mut Watch, &Model, &[u8], &mut Sections) -> Option<()>,
 }
 
 pub(crate) static CODE: Code = Code {
+    start: |state| Watch::new(state),
     take: |watch, model, row| watch.take(model, row),
+    status: |watch| watch.status(),
+    score: |watch| watch.score(),
     moved: |watch, model, column| watch.moved(model, column),
     save: |watch, position, bytes| watch.save(position, bytes),
     restore: |watch, model, settling, rest| watch.restore(model, settling, rest),
@@ -59,7 +65,7 @@ pub(crate) static CODE: Code = Code {
 
 impl<'a> Watch<'a> {
     /// `state` is all zeros, and has [`Model::state_len`] numbers.
-    pub fn new(state: &'a mut [f32]) -> Self {
+    fn new(state: &'a mut [f32]) -> Self {
         let signals = state.len() / 3;
         let (averages, rest) = state.split_at_mut(signals);
         let (holds, scratch) = rest.split_at_mut(signals);
@@ -125,7 +131,7 @@ impl<'a> Watch<'a> {
         if alarm { Status::Alarm } else { self.status() }
     }
 
-    pub fn status(&self) -> Status {
+    fn status(&self) -> Status {
         if self.settling > 0 || self.is_held() { Status::Changed } else { Status::Quiet }
     }
 
@@ -133,7 +139,7 @@ impl<'a> Watch<'a> {
         self.holds.iter().any(|&hold| hold != 0.0)
     }
 
-    pub fn score(&self) -> f32 {
+    fn score(&self) -> f32 {
         self.averages.iter().map(|&average| evidence(average)).sum()
     }
 
