@@ -162,6 +162,7 @@ impl<'a> Monitor<'a> {
             Engine::Panel(panel) => {
                 let sections = [bytes_of(&position), cast_slice(panel.state)];
                 container::write(Content::MonitorState, &sections, bytes);
+                clear_overflows(&mut bytes[container::length([size_of::<Position>(), 0])..]);
             }
             Engine::FirstFormat(watch, code) => {
                 (code.save)(watch, [position.model, position.rows], bytes)
@@ -197,5 +198,15 @@ impl<'a> Monitor<'a> {
         restored.ok_or(MALFORMED)?;
         self.rows = position.rows;
         Ok(())
+    }
+}
+
+/// A model or a state that was made by hand can drive numbers out of bounds. They are saved as 0, so
+/// that whatever is saved can be restored.
+fn clear_overflows(numbers: &mut [u8]) {
+    for number in numbers.as_chunks_mut().0 {
+        if !container::within(&[f32::from_le_bytes(*number)], LARGEST_STATE) {
+            *number = [0; 4];
+        }
     }
 }

@@ -218,11 +218,13 @@ fn data_used_in_place_must_be_aligned() {
 
 #[test]
 fn crafted_files_give_errors_or_finite_numbers() {
-    let words =
-        [0, 1, 17, u32::MAX, 1 << 31, 0x7fef_ffff, f32::MAX.to_bits(), f32::INFINITY.to_bits()];
+    let large = [1e20, 1e27, f32::MAX, f32::INFINITY].map(f32::to_bits);
+    let words = [[0, 1, 17, u32::MAX, 1 << 31, 0x7fef_ffff].as_slice(), &large].concat();
     for (name, bytes, _) in fixtures().into_iter().filter(|file| file.1.len() < 10_000) {
         assert!(exercise(&bytes), "{name}");
-        for (at, word) in (32..bytes.len()).step_by(4).flat_map(|at| words.map(|word| (at, word))) {
+        for (at, word) in
+            (32..bytes.len()).step_by(4).flat_map(|at| words.iter().map(move |word| (at, word)))
+        {
             exercise(&repaired(&[&bytes[..at], &word.to_le_bytes(), &bytes[at + 4..]].concat()));
         }
     }
