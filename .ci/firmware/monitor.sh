@@ -54,7 +54,7 @@ measure int32 whole -DBITS=32
 
 run_image manual 01.c stable.a
 head -1 whole.txt | grep -qF "alarm $(reported manual alarm) $(reported manual name): "
-show "flash for code and constants" "$(reported manual library)"
+show "flash for code and constants" "$(reported manual library)" $((24 << 10))
 show "the manual's code alarms at row" "$(reported manual alarm)"
 
 run_image calibration 02.c stable.a
