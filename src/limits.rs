@@ -6,6 +6,8 @@ pub const ROWS: usize = 1_000_000_000;
 pub const QUADRATIC_ROWS: usize = 200_000;
 /// Rows in one call of `hsic`, which visits every pair of rows for every permutation.
 pub const HSIC_ROWS: usize = 50_000;
+/// Groups in one comparison.
+pub const GROUPS: usize = 1000;
 /// Columns in a sample.
 pub const COLUMNS: usize = 1_000_000;
 /// Levels that a categorical column may declare.

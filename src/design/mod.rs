@@ -5,6 +5,7 @@
 
 pub(crate) mod band;
 pub(crate) mod key;
+pub(crate) mod layout;
 mod memory;
 pub(crate) mod order;
 pub(crate) mod prepared;

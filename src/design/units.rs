@@ -1,6 +1,7 @@
 //! The units of a data set (rows, clusters, or rows with their copies), and seeded splits of them.
 
 use super::band::Band;
+use super::layout::Layout;
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::buffer::{collected, filled, push, reserve, reserved};
 use crate::runtime::random::{Purpose, Stream};
@@ -46,6 +47,7 @@ pub(crate) struct Units {
     pub series: Option<Series>,
     /// For two series that are mingled in one table, each unit's place there. Otherwise nothing.
     pub times: Vec<u32>,
+    pub layout: Layout,
 }
 
 impl Units {
@@ -59,6 +61,7 @@ impl Units {
             clusters: 0,
             series: None,
             times: Vec::new(),
+            layout: Layout::default(),
         })
     }
 
@@ -71,7 +74,7 @@ impl Units {
     /// Makes a unit of each sample's single rows with the same key, in the order of the keys.
     pub(super) fn group_by(&mut self, key: impl Fn(u32) -> u64) -> Result<()> {
         let mut ends = Vec::new();
-        for (side, sample) in self.samples().enumerate() {
+        for (side, sample) in collected(self.samples())?.into_iter().enumerate() {
             let mut end = sample.start as u32;
             let rows = &mut self.rows[sample];
             rows.sort_unstable_by_key(|&row| (key(row), row));
@@ -79,9 +82,7 @@ impl Units {
                 end += unit.len() as u32;
                 push(&mut ends, end)?;
             }
-            if side == 0 {
-                self.first = ends.len();
-            }
+            self.end_sample(side, ends.len());
         }
         self.ends = Some(ends);
         self.clusters = self.fewest();
@@ -101,13 +102,52 @@ impl Units {
         self.samples()
             .for_each(|sample| run.stream(Purpose::Bins, sample.start).shuffle(&mut order[sample]));
         order.into_iter().try_for_each(|unit| shuffled.add(self, unit, usize::MAX))?;
-        *self = Self { first: self.first, ..shuffled };
+        *self = Self { first: self.first, layout: core::mem::take(&mut self.layout), ..shuffled };
         Ok(())
     }
 
-    /// The units of each sample, of which there may be just one.
-    pub fn samples(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        [0..self.first, self.first..self.count()].into_iter().filter(|sample| !sample.is_empty())
+    /// The number of samples, which may be 1.
+    pub fn sample_count(&self) -> usize {
+        1 + usize::from(self.first < self.count()) + self.layout.later_starts.len()
+    }
+
+    /// The units of one sample.
+    pub fn sample(&self, index: usize) -> Range<usize> {
+        let start = |index: usize| match index {
+            0 => 0,
+            1 => self.first,
+            _ => self.layout.later_starts.get(index - 2).copied().unwrap_or(self.count()),
+        };
+        start(index)..start(index + 1)
+    }
+
+    /// The units of each sample.
+    pub fn samples(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+        (0..self.sample_count()).map(|index| self.sample(index))
+    }
+
+    /// The rows of some units.
+    pub fn rows_of(&self, units: Range<usize>) -> &[u32] {
+        &self.rows[self.start(units.start)..self.start(units.end)]
+    }
+
+    /// What a prepared row counts for.
+    pub fn weight(&self, row: u32) -> f32 {
+        self.layout.weights.get(row as usize).copied().unwrap_or(1.0)
+    }
+
+    /// Records that the sample `index` ends after so many units.
+    fn end_sample(&mut self, index: usize, units: usize) {
+        match index.checked_sub(1) {
+            None => self.first = units,
+            Some(later) => self
+                .layout
+                .later_starts
+                .iter_mut()
+                .skip(later)
+                .take(1)
+                .for_each(|start| *start = units),
+        }
     }
 
     /// The units of the smaller sample.
@@ -176,7 +216,7 @@ impl Units {
     ) -> Result<[Self; 2]> {
         let mut stream = run.stream(Purpose::Split, round);
         let (mut training, mut testing) = (self.emptied()?, self.emptied()?);
-        let rows_each = most_rows / self.samples().count();
+        let rows_each = most_rows / self.sample_count();
         for (side, sample) in self.samples().enumerate() {
             let (count, rows) = (sample.len(), self.start(sample.end) - self.start(sample.start));
             let part = |share: f64| ((count as f64 * share) as usize).max(1).min(count - 1);
@@ -249,7 +289,8 @@ impl Units {
     fn emptied(&self) -> Result<Self> {
         let rows = reserved(if self.grouped() { self.rows.len() } else { 0 })?;
         let ends = self.ends.as_ref().map(|ends| reserved(ends.len())).transpose()?;
-        Ok(Self { rows, ends, first: 0, times: reserved(self.times.len())?, ..*self })
+        let (times, layout) = (reserved(self.times.len())?, Layout::default());
+        Ok(Self { rows, ends, first: 0, times, layout, ..*self })
     }
 
     /// Appends up to `longest` rows of one of the units of `source`.

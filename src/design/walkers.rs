@@ -88,7 +88,7 @@ fn centred_levels(columns: &[Cells], rows: &[u32]) -> Result<Vec<f32>> {
 /// Puts each sample's single rows one walker after another, and says whether any moved.
 pub(super) fn untangle(run: &Run, table: Table, units: &mut Units) -> Result<bool> {
     let mut moved = false;
-    for sample in units.samples() {
+    for sample in collected(units.samples())? {
         let rows = &mut units.rows[sample];
         let walkers = count(run.isa, table, rows)?;
         if walkers > 1 {

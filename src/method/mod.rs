@@ -3,6 +3,7 @@
 pub(crate) mod bounds;
 pub(crate) mod definition;
 pub(crate) mod description;
+pub(crate) mod given;
 pub(crate) mod list;
 pub(crate) mod memory;
 pub(crate) mod options;

@@ -2,6 +2,7 @@
 
 use super::bounds::Bounds;
 use super::description::Method;
+use super::given::Given;
 use crate::design::Dependence;
 use crate::kernel::{bandwidth::Bandwidth, stein::SteinKernel};
 use crate::net::train::Network;
@@ -49,6 +50,18 @@ pub struct Options<'a> {
     /// If two samples were taken from one table: for each of their rows, in the table's order, whether
     /// it went to Y. Where those labels lie at random, permutations are exact whatever the rows are.
     pub interleaving: &'a [bool],
+    /// Whether row i of each sample goes with row i of the others, as before and after do.
+    pub paired: bool,
+    /// A number for each row, sample after sample. Rows with the same one are a pair, or a matched
+    /// set. Those with no partner in another sample are left out, and counted in the result.
+    pub pairs: &'a [u64],
+    /// Columns to hold fixed, in a comparison of samples or a test of independence.
+    pub given: Option<Given<'a>>,
+    /// Each row's weight, sample after sample, or nothing for equal ones. Only their ratios within a
+    /// sample count, and a row with weight 0 is left out.
+    pub weights: &'a [f64],
+    /// Decide whether the samples' [`Distance`](crate::Distance) is below this, from 0 to 1.
+    pub tolerance: Option<f64>,
     /// For `auto` with a model's scores: where the model ends. A column that is not listed is taken to
     /// end at 0 or 1 if its values run up against that, and otherwise nowhere.
     pub bounds: &'a [Bounds],
@@ -90,6 +103,11 @@ impl Default for Options<'_> {
             columns: &[],
             dependence: Dependence::default(),
             interleaving: &[],
+            paired: false,
+            pairs: &[],
+            given: None,
+            weights: &[],
+            tolerance: None,
             bounds: &[],
             null: Null::default(),
             bandwidth: Bandwidth::default(),

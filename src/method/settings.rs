@@ -40,6 +40,10 @@ impl<'a> Configurable<'a> for Options<'a> {
             .or_words(&["auto"], "must be a whole number of rows, or auto")
             .help(TEST, "N|auto", "The rows are a series that remembers at least N rows, or auto for any series. \
                 1 says that they are independent. By default, what the rows show"),
+        Setting::new("paired", Kind::Flag, field!(paired))
+            .help(TEST, "", "Row i of each sample goes with row i of the others"),
+        Setting::new("tolerance", SHARE, field!(tolerance))
+            .help(TEST, "D", "Decide whether the distance between the samples is below D"),
         Setting::choice("null", choice!(null, "resampled" => Null::Resampled, "asymptotic" => Null::Asymptotic))
             .of_some_methods()
             .help(TEST, "NULL", "Where the null distribution comes from; the asymptotic one needs many rows"),

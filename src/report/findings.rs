@@ -18,6 +18,8 @@ pub struct ColumnReport {
     pub change: Option<Change>,
     /// From `auto` for independence: how strongly it depends on the other variable, from 0 to 1.
     pub strength: Option<f64>,
+    /// For samples: the largest gap between two of them in this column; see [`Distance`](crate::Distance).
+    pub distance: Option<f64>,
 }
 
 /// Two columns that depend on each other, or that do not go together as the model says.

@@ -1,7 +1,9 @@
 //! The result of a test, its findings, and its text.
 
+pub(crate) mod distance;
 pub(crate) mod effect;
 pub(crate) mod findings;
+pub(crate) mod groups;
 pub(crate) mod observation;
 pub(crate) mod outcome;
 pub(crate) mod parts;

@@ -1,7 +1,9 @@
 //! The result of a test.
 
+use super::distance::Distance;
 use super::effect::Effect;
 use super::findings::{ColumnReport, Direction, Location, Note, Pair, Part};
+use super::groups::{Design, Group};
 use super::observation::{Fact, Observation};
 use crate::design::{Dependence, RowFacts, order::Order, units::Units};
 use crate::error::Result;
@@ -43,10 +45,21 @@ pub struct Outcome {
     /// The kernel's bandwidth, in the units of [`Bandwidth`](crate::Bandwidth); for an
     /// independence test, that of X and that of Y.
     pub bandwidths: Vec<f64>,
-    /// The rows of X and of Y. The second is 0 unless there are two samples.
+    /// The rows of X and of Y. The second is 0 for one sample, and holds all the later ones of
+    /// more than two.
     pub rows: [usize; 2],
     /// The independent rows that X and Y are worth, for the mean of their slowest column.
     pub effective_rows: [f64; 2],
+    /// Each sample, if samples were compared.
+    pub groups: Vec<Group>,
+    /// Which rows were compared with which.
+    pub design: Design,
+    /// What each row counts for in the distance, the sizes and a plot, or nothing if all count alike.
+    /// It is the caller's weight times what gives all samples one mix of the given columns, and 0 for
+    /// a row that was left out.
+    pub row_weights: Vec<f64>,
+    /// How far apart the samples are.
+    pub distance: Option<Distance>,
     /// The block length that the caller gave.
     pub block_length: Option<usize>,
     /// The witness at each row. With two samples, it is high where X is more common and low where
@@ -117,6 +130,7 @@ impl Outcome {
                 p_value: None,
                 change: None,
                 strength: None,
+                distance: None,
             });
         let noticed = facts.order == Order::Series;
         let notes = [
@@ -149,6 +163,10 @@ impl Outcome {
             bandwidths: Vec::new(),
             rows,
             effective_rows: [0, 1].map(|side| rows[side] as f64 / (1.0 + facts.excess[side])),
+            groups: Vec::new(),
+            design: Design::default(),
+            row_weights: Vec::new(),
+            distance: None,
             block_length: if let Dependence::Blocks(length) = options.dependence {
                 length
             } else {

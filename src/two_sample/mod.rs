@@ -9,6 +9,7 @@ mod classifier;
 pub(crate) mod compact;
 mod embedding;
 mod energy;
+mod groups;
 mod logit;
 pub(crate) mod me;
 mod mmd;
@@ -17,6 +18,9 @@ mod pooled;
 mod ume;
 mod ume_power;
 
+pub use groups::groups;
+#[allow(unused_imports)]
+pub(crate) use groups::groups_of_table;
 pub use logit::logit_scores;
 
 use crate::method::list::methods;
