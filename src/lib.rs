@@ -93,6 +93,7 @@ pub use {
     method::options::{Null, Options},
     net::train::{Image, Network},
     optimize::Locations,
+    report::check::Check,
     report::distance::Distance,
     report::effect::Effect,
     report::findings::{Change, ColumnReport, Direction, Location, Meaning, Note, Pair, Part},

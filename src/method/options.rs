@@ -130,6 +130,9 @@ impl Options<'_> {
     /// nothing to find.
     pub const FOLLOW_ALPHA: usize = usize::MAX;
 
+    /// The `alpha` of an assertion: a suite of a hundred then fails by chance in one run of a hundred.
+    pub const ASSERTION_ALPHA: f64 = 1e-4;
+
     pub(crate) fn training_share(&self, method: Method) -> f64 {
         self.training_share.unwrap_or(method.0.training_share)
     }

@@ -1,5 +1,6 @@
 //! The result of a test, its findings, and its text.
 
+pub(crate) mod check;
 pub(crate) mod distance;
 pub(crate) mod effect;
 pub(crate) mod findings;
