@@ -55,6 +55,9 @@ mod method;
 mod report;
 
 #[cfg(feature = "alloc")]
+mod distance;
+
+#[cfg(feature = "alloc")]
 pub mod goodness_of_fit;
 #[cfg(feature = "alloc")]
 pub mod independence;
@@ -70,6 +73,9 @@ pub mod summary;
 #[cfg(feature = "alloc")]
 mod study;
 
+#[cfg(feature = "alloc")]
+mod assertion;
+
 #[cfg(feature = "capi")]
 #[allow(unsafe_code)]
 mod ffi;
@@ -83,6 +89,7 @@ pub use witness::view::WitnessView;
 
 #[cfg(feature = "alloc")]
 pub use {
+    assertion::{AsSample, assert_same_distribution},
     catalog::memory_bound,
     design::Dependence,
     kernel::bandwidth::Bandwidth,

@@ -1,6 +1,6 @@
 //! What a method's file says of it, beside its function.
 
-use super::description::{About, Method};
+use super::description::{About, Method, Question};
 use super::memory::{F64, Size};
 use super::options::Options;
 use crate::design::Dependence;
@@ -30,7 +30,9 @@ impl Definition {
         };
         let independent = options.dependence == Dependence::Independent;
         let dependence = if independent { 0.0 } else { size.dependence() };
-        let shared = size.preparation() + dependence + saved_names(options.columns);
+        let compares = self.method().question() == Question::TwoSample;
+        let distance = if compares { size.distance() } else { 0.0 };
+        let shared = size.preparation() + dependence + distance + saved_names(options.columns);
         (shared + (self.memory)(&size, options)) as u64
     }
 }

@@ -56,6 +56,15 @@ impl Size {
         fixed + prepared_rows + lists_by_row + lists_by_column + null_distribution
     }
 
+    /// The distance between samples: copies of some columns, and each thread's buckets and sorted cells.
+    pub(super) fn distance(&self) -> f64 {
+        let threads = self.threads.min(self.columns);
+        let copied_columns = (0.5 * self.columns).max(threads).min(8.0 * threads);
+        let buckets_and_sorted_cells = 32.0 * threads;
+        let weights_and_pairs = 16.0;
+        self.rows * (F64 * copied_columns + buckets_and_sorted_cells + weights_and_pairs)
+    }
+
     /// Finding whether the rows depend on each other, and resampling them if they do.
     pub(super) fn dependence(&self) -> f64 {
         let stretches = self.rows.min(MOST_FREQUENCIES as f64 + PADDING);

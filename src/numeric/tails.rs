@@ -61,6 +61,11 @@ pub(crate) fn normal_quantile(p: f64) -> f64 {
     }
 }
 
+/// The quantile of Student's t at the same tail as a normal `z` above 0, or a little more (Wallace 1959).
+pub(crate) fn student_quantile(z: f64, degrees: f64) -> f64 {
+    if degrees.is_infinite() { z } else { sqrt(degrees * libm::expm1(z * z / (degrees - 0.5))) }
+}
+
 /// P(χ² > x), from the finite series for whole degrees of freedom.
 pub(crate) fn chi_square_tail(x: f64, degrees: usize) -> f64 {
     if x <= 0.0 {
@@ -101,6 +106,13 @@ mod tests {
     fn quantile_inverts_the_tail() {
         for p in [1e-12, 1e-4, 0.02, 0.03, 0.4, 0.5, 0.9, 0.999] {
             assert_close(normal_tail(-normal_quantile(p)) / p, 1.0, 1e-7);
+        }
+    }
+
+    #[test]
+    fn students_quantile_is_just_above_the_tabulated_one() {
+        for (degrees, t) in [(4.0, 2.776), (10.0, 2.228), (60.0, 2.0), (f64::INFINITY, 1.96)] {
+            assert!((t..1.03 * t).contains(&student_quantile(1.96, degrees)));
         }
     }
 

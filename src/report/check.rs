@@ -24,4 +24,15 @@ impl Outcome {
             None => Check::Passed,
         }
     }
+
+    /// Puts the samples beyond the tolerance if the bound on their total variation is, since a classifier
+    /// sees differences that no one column shows.
+    pub(crate) fn heeding_total_variation(mut self) -> Self {
+        if let (Some(distance), Some(effect)) = (&mut self.distance, self.effect)
+            && distance.tolerance.is_some_and(|tolerance| effect.total_variation > tolerance)
+        {
+            (distance.within_tolerance, distance.rows_to_decide) = (Some(false), None);
+        }
+        self
+    }
 }

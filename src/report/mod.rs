@@ -17,3 +17,4 @@ mod readings;
 mod standouts;
 pub(crate) mod subject;
 mod text;
+mod tolerance;

@@ -31,6 +31,7 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (outcome, mut page) = (self.outcome, Page::default());
         page.section("Verdict", [format!("{} ({})", outcome.verdict(), self.p_value())]);
+        page.section("Tolerance", self.tolerance());
         let headings: &[_] =
             if self.question() == Question::GoodnessOfFit { &["Sample"] } else { &["X", "Y"] };
         headings
@@ -41,7 +42,7 @@ impl fmt::Display for Report<'_> {
         page.section("Note", outcome.notes.iter().map(|&note| self.note(note)));
         page.section("Seen", self.observations());
         page.gap();
-        page.section("Size", self.size());
+        page.section("Size", self.distance().into_iter().chain(self.size()));
         // Without a rejection, whatever stands out is noise, unless a series has hidden it.
         if outcome.rejected() {
             let names_columns = !outcome.locations.is_empty()
@@ -102,11 +103,10 @@ impl Report<'_> {
 
     fn size(&self) -> Vec<String> {
         let Some(effect) = self.outcome.effect else { return Vec::new() };
-        let ([low, high], confidence) =
-            (effect.auc_interval, number(100.0 * (1.0 - self.outcome.alpha)));
+        let ([low, high], confidence) = (effect.auc_interval, self.confidence());
         let digits = if high - low < NARROW_AUC { 3 } else { 2 };
         let mut lines = vec![format!(
-            "AUC {:.digits$} on held-out rows ({confidence}% interval {low:.digits$} to {high:.digits$}; 0.5 is chance, 1 is no overlap)",
+            "AUC {:.digits$} on held-out rows ({confidence} interval {low:.digits$} to {high:.digits$}; 0.5 is chance, 1 is no overlap)",
             effect.auc
         )];
         let percent = libm::floor(1000.0 * effect.total_variation) / 10.0;

@@ -183,7 +183,7 @@ impl Storage {
         Self { single: x.single != y.single && is_fine, format }
     }
 
-    fn apply(self, cell: f64) -> f64 {
+    pub fn apply(self, cell: f64) -> f64 {
         let written =
             self.format.filter(|_| cell.is_normal()).map_or(cell, |format| format.round(cell));
         if self.single && (written as f32).is_normal() {

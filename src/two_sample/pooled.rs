@@ -1,6 +1,7 @@
 //! The first steps of every two-sample test: check, code and scale the rows, and find their units.
 
 use crate::design::{RowFacts, prepared::Prepared, units::Units};
+use crate::distance::Compared;
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::report::{observation::Fact, outcome::Basis};
@@ -17,6 +18,7 @@ pub(super) struct Pooled<'a> {
     pub method: Method,
     pub options: &'a Options<'a>,
     pub run: Run<'a>,
+    pool: Pool<'a>,
     pub encoding: Encoding,
     /// The prepared rows of X, then those of Y.
     pub rows: Matrix,
@@ -35,16 +37,13 @@ impl<'a> Pooled<'a> {
         options: &Options,
         test: impl Fn(&Pooled) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        staged(options, |options| test(&Pooled::new(definition, x, y, options)?))
+        let pool = Pool(&[("x", x), ("y", y)]);
+        let outcome = staged(options, |options| test(&Pooled::new(definition, pool, options)?));
+        outcome.map(Outcome::heeding_total_variation)
     }
 
-    fn new(
-        definition: &Definition,
-        x: Sample,
-        y: Sample,
-        options: &'a Options<'a>,
-    ) -> Result<Self> {
-        let pool = Pool(&[("x", x), ("y", y)]);
+    fn new(definition: &Definition, pool: Pool<'a>, options: &'a Options<'a>) -> Result<Self> {
+        let [x, y] = [0, 1].map(|side| pool.0[side].1);
         let method = definition.method();
         let run = options.start(definition, pool.0)?;
         let coding = if options.network.image.is_some() { Coding::Pixels } else { Coding::Table };
@@ -58,6 +57,7 @@ impl<'a> Pooled<'a> {
             method,
             options,
             run,
+            pool,
             encoding,
             rows,
             sizes: [x.rows(), y.rows()],
@@ -95,6 +95,9 @@ impl<'a> Pooled<'a> {
         outcome.observe(
             self.storage.iter().map(|&(column, coarser)| Fact::Storage { column, coarser }),
         )?;
+        let compared =
+            Compared { pool: self.pool, encoding, storage: &self.storage, units: &self.units };
+        compared.measure(run, options.tolerance, &mut outcome)?;
         Ok(outcome)
     }
 }

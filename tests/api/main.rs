@@ -6,6 +6,7 @@ mod auto;
 mod common;
 mod descriptions;
 mod determinism;
+mod distance;
 mod distribution;
 mod fit;
 mod independence;
