@@ -78,7 +78,8 @@ impl Method {
 ///
 /// `rows` counts both samples of a two-sample test, and `columns` both variables of an
 /// independence test. Count a categorical column once for each level, and a column with missing
-/// cells once more. A model's own parameters are not counted.
+/// cells once more. A model's own parameters are not counted. More than two groups take up to
+/// their number of times as much.
 pub fn memory_bound(method: Method, rows: usize, columns: usize, options: &Options) -> u64 {
-    method.definition().memory_bound(rows, columns, options)
+    method.definition().memory_bound([rows, columns], 2, options)
 }

@@ -27,7 +27,7 @@ pub(crate) fn explains_order(run: &Run, table: Table, rows: &[u32]) -> Result<bo
         return Ok(false);
     }
     let left = unsorted::<PIECES_OF_A_TURN>(run, table, rows, true)?;
-    Ok(Evidence::which_remember(&[Evidence::new(run.isa, left)?]) == [false; 2])
+    Ok(Evidence::which_remember(&[Evidence::new(run.isa, left, 0.0)?]) == [false; 2])
 }
 
 /// Whether a column that is in order holds sorted draws: it cannot be the time, and most of its values

@@ -68,19 +68,23 @@ impl Windows {
 pub(super) struct Evidence {
     /// Of all probes together: for the head and the sums, for levels and sizes, at each scale.
     joint: [[[f32; SCALES]; 2]; 2],
-    in_one_probe: bool,
+    /// Whether any of them, or that of a single probe, passes its bar.
+    alone: bool,
 }
 
 impl Evidence {
-    pub fn new(isa: Isa, windows: Windows) -> Result<Self> {
+    /// Every bar is raised so that it is passed e^`caution` times less often.
+    pub fn new(isa: Isa, windows: Windows, caution: f32) -> Result<Self> {
         let mut evidence = Self::default();
         for (window, joint) in [windows.head, windows.sums].into_iter().zip(&mut evidence.joint) {
             if window.rows >= FEWEST_ROWS {
                 let log_odds = LN_2 * (SINGLE_ODDS * window.cols).ilog2() as f32;
                 let highest = Window::new(isa, window)?.scores(isa, joint)?;
-                evidence.in_one_probe |= highest > libm::sqrtf(2.0 * log_odds);
+                evidence.alone |= highest > libm::sqrtf(2.0 * (log_odds + caution));
             }
         }
+        let bar = libm::sqrtf(JOINT_BAR * JOINT_BAR + 2.0 * caution);
+        evidence.alone |= evidence.scores().iter().any(|&score| score > bar);
         Ok(evidence)
     }
 
@@ -88,13 +92,10 @@ impl Evidence {
         self.joint.as_flattened().as_flattened()
     }
 
-    fn alone(&self) -> bool {
-        self.in_one_probe || self.scores().iter().any(|&score| score > JOINT_BAR)
-    }
-
-    /// Which of one or two samples have memory. What shows only in both together counts for both.
+    /// Whether the first sample has memory, and any other. What shows only in all together counts
+    /// for all.
     pub fn which_remember(samples: &[Self]) -> [bool; 2] {
-        let alone = [0, 1].map(|side| samples.get(side).is_some_and(Self::alone));
+        let alone = [samples[0].alone, samples[1..].iter().any(|sample| sample.alone)];
         let together = (0..samples[0].scores().len()).any(|test| {
             let sum: f32 = samples.iter().map(|sample| sample.scores()[test]).sum();
             let bar = if test == 0 { LIKELIEST_BAR } else { JOINT_BAR };

@@ -4,10 +4,13 @@
 //! [`Series`](units::Series), and each sample's slow cosine coefficients give its null.
 
 pub(crate) mod band;
+pub(crate) mod given;
 pub(crate) mod key;
 pub(crate) mod layout;
+mod membership;
 mod memory;
 pub(crate) mod order;
+mod pairs;
 pub(crate) mod prepared;
 mod probes;
 mod profile;
@@ -17,6 +20,7 @@ mod sorting;
 pub(crate) mod stretches;
 pub(crate) mod units;
 mod walkers;
+mod weights;
 
 pub use reading::Dependence;
-pub(crate) use reading::{Design, RowFacts};
+pub(crate) use reading::{Design, Reading, RowFacts};

@@ -10,18 +10,19 @@ use crate::error::Result;
 use crate::numeric::matrix::Matrix;
 use crate::runtime::buffer::{collected, try_collected};
 use crate::runtime::workers::Run;
+use alloc::vec::Vec;
 
 pub(super) struct Profile {
     /// That of all the levels together or of all the sizes, whichever is narrower. The slowest weigh most.
     pub band: Band,
     /// For each sample, the variance of its slowest probe's mean over that of independent rows.
-    pub inflation: [f64; 2],
+    pub inflation: Vec<f64>,
 }
 
 impl Profile {
     pub fn new(run: &Run, table: Table, units: &Units) -> Result<Self> {
-        let (x, y) = units.sides();
-        let probes = try_collected([x, y][..units.samples().count()].iter().map(|&rows| {
+        let probes = try_collected(units.samples().map(|sample| {
+            let rows = units.rows_of(sample);
             let mut probes = Probes::new(table, rows)?;
             // A clock is as slow as can be, and says nothing of the columns beside it.
             let in_order =
@@ -29,11 +30,12 @@ impl Profile {
             in_order.for_each(|(index, _)| probes.silence(index));
             Ok(probes)
         }))?;
-        let mut filled_rows = 0;
+        let (mut filled_rows, mut sample) = (0, 0);
         let stretches = Stretches::new(units)?;
         let mut samples = stretches.transform(run, 2 * table.width(), |rows, out| {
             out.data_mut().fill(0.0);
-            probes[usize::from(filled_rows >= x.len())].add(run.isa, rows, 1, out);
+            sample += usize::from(filled_rows == units.start(units.sample(sample).end));
+            probes[sample].add(run.isa, rows, 1, out);
             filled_rows += rows.len();
         })?;
         samples.iter_mut().try_for_each(standardise)?;
@@ -41,11 +43,13 @@ impl Profile {
         let band_of = |parts: &[Matrix]| {
             units.ordered().map_or(Ok(Band::WHOLE), |_| narrower_band(run, parts))
         };
-        let mut inflation = [1.0; 2];
-        for (inflation, sample) in inflation.iter_mut().zip(&samples) {
-            *inflation = slowest_inflation(sample, band_of(core::slice::from_ref(&sample.slow))?);
-        }
-        Ok(Self { band: band_of(&stretches.to_parts(samples)?)?, inflation })
+        let inflation = try_collected(samples.iter().map(|sample| {
+            Ok(slowest_inflation(sample, band_of(core::slice::from_ref(&sample.slow))?))
+        }))?;
+        Ok(Self {
+            band: band_of(&stretches.to_parts(samples.into_iter().map(|sample| sample.slow))?)?,
+            inflation,
+        })
     }
 }
 

@@ -93,10 +93,13 @@ fn cell_hash(column: usize, cell: f32) -> u32 {
 /// How many of each sample's single rows repeat another and, if any do, the leader of every row: the
 /// one of its copies that stands for them all.
 pub(super) fn find(run: &Run, table: Table, units: &Units) -> Result<([usize; 2], Vec<u32>)> {
-    let ((x, y), mut leaders) = (units.sides(), Vec::new());
-    let in_x = join(run, table, [x, y], &mut leaders)?;
-    let in_y = if y.is_empty() { 0 } else { join(run, table, [y, x], &mut leaders)? };
-    Ok(([in_x, in_y], leaders))
+    let (count, mut leaders, mut copies) = (units.sample_count(), Vec::new(), [0; 2]);
+    let rows = |sample: usize| units.rows_of(units.sample(sample));
+    for sample in 0..count {
+        let next = if count > 1 { rows((sample + 1) % count) } else { &[] };
+        copies[sample.min(1)] += join(run, table, [rows(sample), next], &mut leaders)?;
+    }
+    Ok((copies, leaders))
 }
 
 /// If `rows` hold repeats, points each at one of its copies in `leaders`, and returns how many point

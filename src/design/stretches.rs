@@ -18,6 +18,10 @@ use core::ops::Range;
 
 /// Up to this many units, each is a stretch. Past it there are two in each, which halves the work.
 const FINEST: usize = 49;
+/// Stretches of all samples together, at most, so that a table of their pairs stays small.
+pub(crate) const MOST_STRETCHES: usize = 4096;
+/// The share of its sample that a stretch is taken to leave to the others, at least.
+const LEAST_REST: f64 = 1e-6;
 /// Rows whose features are computed at once.
 pub(crate) const CHUNK_ROWS: usize = if cfg!(target_os = "none") { 16 } else { 128 };
 /// Chunks between two reports of progress.
@@ -31,6 +35,8 @@ pub(crate) struct Stretches<'a> {
     pub count: usize,
     /// Where each stretch ends among the units' rows, X's first.
     ends: Vec<u32>,
+    /// The weight of the rows before each stretch, and then of all.
+    masses: Vec<f64>,
     /// A row for each frequency from 1 on, and a column for each stretch.
     pub cosines: Matrix,
 }
@@ -38,6 +44,8 @@ pub(crate) struct Stretches<'a> {
 /// One sample's features.
 pub(crate) struct Transformed {
     pub rows: usize,
+    /// The independent rows that those are worth.
+    pub worth: f64,
     pub means: Vec<f64>,
     /// Those of single rows.
     pub variances: Vec<f64>,
@@ -62,7 +70,7 @@ impl<'a> Stretches<'a> {
         } else {
             fewest.min(MOST_USED + 1)
         };
-        let mut ends = Vec::new();
+        let (count, mut ends) = (count.min(MOST_STRETCHES / units.sample_count()), Vec::new());
         let start = units.times.iter().min().map_or(0, |&time| u64::from(time));
         let length = units.times.iter().max().map_or(0, |&time| u64::from(time) + 1 - start);
         for sample in units.samples() {
@@ -76,29 +84,44 @@ impl<'a> Stretches<'a> {
                 push(&mut ends, units.start(sample.start + passed) as u32)?;
             }
         }
-        Ok(Self { units, series: units.own_series(), count, ends, cosines: cosines(count)? })
+        let (mut masses, mut start) = (filled(ends.len() + 1, 0.0)?, 0);
+        for (stretch, &end) in ends.iter().enumerate() {
+            masses[stretch + 1] = masses[stretch] + units.mass(&units.rows[start..end as usize]);
+            start = end as usize;
+        }
+        Ok(Self {
+            units,
+            series: units.own_series(),
+            count,
+            ends,
+            masses,
+            cosines: cosines(count)?,
+        })
     }
 
-    /// Whether both samples' stretches span the same parts of one table.
+    /// Whether all samples' stretches span the same parts of one table.
     pub fn share_time(&self) -> bool {
         !self.units.times.is_empty()
     }
 
-    /// The series whose coefficients are taken apart: one for each sample, unless they share their time.
+    /// The series of a contrast whose coefficients are taken apart: one for each of its sides, unless
+    /// they share their time.
     pub fn parts(&self) -> usize {
-        if self.share_time() { 1 } else { self.total() / self.count }
+        if self.share_time() { 1 } else { self.units.sample_count().min(2) }
     }
 
-    /// The coefficients of each of those series.
-    pub fn to_parts(&self, samples: Vec<Transformed>) -> Result<Vec<Matrix>> {
-        let mut parts = collected(samples.into_iter().map(|sample| sample.slow))?;
+    /// The coefficients of each sample or, if they share their time, of each less the last.
+    pub fn to_parts(&self, samples: impl Iterator<Item = Matrix>) -> Result<Vec<Matrix>> {
+        let mut parts = collected(samples)?;
         if let Some(y) = parts.pop_if(|_| self.share_time()) {
-            parts[0].data_mut().iter_mut().zip(y.data()).for_each(|(x, y)| *x -= y);
+            for part in &mut parts {
+                part.data_mut().iter_mut().zip(y.data()).for_each(|(x, y)| *x -= y);
+            }
         }
         Ok(parts)
     }
 
-    /// Over both samples.
+    /// Over all samples.
     pub fn total(&self) -> usize {
         self.ends.len()
     }
@@ -109,16 +132,28 @@ impl<'a> Stretches<'a> {
         start as usize..self.ends[stretches.end - 1] as usize
     }
 
+    /// The weight of the rows of some stretches.
+    pub fn mass(&self, stretches: Range<usize>) -> f64 {
+        self.masses[stretches.end] - self.masses[stretches.start]
+    }
+
+    /// 1 over the weight of the sample that starts at the stretch `first`.
+    pub fn per_row(&self, first: usize) -> f64 {
+        let mass = self.mass(first..first + self.count);
+        // All the weight may have gone to the rows that were trained on.
+        if mass > 0.0 { 1.0 / mass } else { 0.0 }
+    }
+
     /// What a stretch's centred sums are multiplied by. A unit that is much of its sample draws the
     /// mean towards itself, which would hide its own error; this is the jackknife's remedy.
     pub fn leverage(&self, stretch: usize) -> f64 {
-        if !self.units.grouped() || self.count < 2 {
+        let are_alike = !self.units.grouped() && self.units.layout.weights.is_empty();
+        if are_alike || self.count < 2 {
             return 1.0;
         }
         let first = stretch - stretch % self.count;
-        let share = self.places(stretch..stretch + 1).len() as f64
-            / self.places(first..first + self.count).len() as f64;
-        (1.0 - 1.0 / self.count as f64) / (1.0 - share)
+        let share = self.mass(stretch..stretch + 1) * self.per_row(first);
+        (1.0 - 1.0 / self.count as f64) / (1.0 - share).max(LEAST_REST)
     }
 
     /// Each sample's `width` features, which `fill` writes for a chunk of that sample's rows at a time.
@@ -144,7 +179,7 @@ impl<'a> Stretches<'a> {
     ) -> Result<Transformed> {
         let StretchSums { mut sums, origin, squares } = self.sum(run, first, width, fill)?;
         let rows = self.places(first..first + self.count).len();
-        let per_row = 1.0 / rows as f64;
+        let per_row = self.per_row(first);
         let mut means = filled(sums.stride, 0.0f64)?;
         vectorized!(run.isa, _ => {
             for stretch in 0..self.count {
@@ -152,7 +187,7 @@ impl<'a> Stretches<'a> {
             }
             means.iter_mut().for_each(|mean| *mean *= per_row);
             for stretch in 0..self.count {
-                let size = self.places(first + stretch..first + stretch + 1).len() as f64;
+                let size = self.mass(first + stretch..first + stretch + 1);
                 let factor = per_row * self.leverage(first + stretch);
                 for (sum, mean) in sums.padded_row_mut(stretch).iter_mut().zip(&means) {
                     let centred = f64::from(*sum) - size * mean;
@@ -167,7 +202,8 @@ impl<'a> Stretches<'a> {
             *variance = (*variance * per_row - *mean * *mean).max(0.0);
             *mean += f64::from(origin);
         }
-        Ok(Transformed { rows, means, variances, slow })
+        let worth = rows as f64 / self.series.inflation[usize::from(first > 0)];
+        Ok(Transformed { rows, worth, means, variances, slow })
     }
 
     /// Blocking: one vector of features at a time goes down a chunk of rows, stretch by stretch.
@@ -183,13 +219,18 @@ impl<'a> Stretches<'a> {
             (Matrix::zeros(self.count, width)?, Matrix::zeros(CHUNK_ROWS, width)?);
         let (mut origin, mut squares) =
             (filled(sums.stride, 0.0f32)?, filled(sums.stride, 0.0f64)?);
-        let mut stretch = 0;
+        let (mut stretch, mut weights) = (0, [1.0; CHUNK_ROWS]);
         for (index, top) in places.clone().step_by(CHUNK_ROWS).enumerate() {
             if index.is_multiple_of(CHUNKS_PER_REPORT) {
                 run.report(Stage::Resampling, top, self.units.rows.len())?;
             }
             let bottom = places.end.min(top + CHUNK_ROWS);
-            fill(&self.units.rows[top..bottom], &mut features);
+            let rows = &self.units.rows[top..bottom];
+            fill(rows, &mut features);
+            weights
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(weight, &row)| *weight = self.units.weight(row));
             if index == 0 {
                 origin.copy_from_slice(features.padded_row(0));
             }
@@ -203,7 +244,8 @@ impl<'a> Stretches<'a> {
                     let (end, mut sum) = (bottom.min(ends[stretch] as usize), splat(simd, 0.0));
                     for at in row - top..end - top {
                         let value = load(simd, &features.padded_row(at)[lane..]) - origin;
-                        (sum, square) = (sum + value, square + value * value);
+                        let weighted = value * weights[at];
+                        (sum, square) = (sum + weighted, square + weighted * value);
                     }
                     let total = &mut sums.padded_row_mut(stretch)[lane..];
                     store(load(simd, total) + sum, total);

@@ -22,7 +22,8 @@ pub(crate) struct Series {
     pub band: Band,
     /// No feature's band is wider than this.
     pub widest: usize,
-    /// For each sample, the variance of a slow column's mean over that of independent rows.
+    /// The variance of a slow column's mean over that of independent rows of equal weight: in the
+    /// first sample, and in the slowest of the others.
     pub inflation: [f64; 2],
 }
 
@@ -45,7 +46,7 @@ pub(crate) struct Units {
     clusters: usize,
     /// That of the whole data set.
     pub series: Option<Series>,
-    /// For two series that are mingled in one table, each unit's place there. Otherwise nothing.
+    /// For series that are mingled in one table, or are paired, each unit's place there. Otherwise nothing.
     pub times: Vec<u32>,
     pub layout: Layout,
 }
@@ -71,6 +72,13 @@ impl Units {
         Ok(Self { first: rows.len(), rows, ..Self::independent(0, 0)? })
     }
 
+    /// A copy of units that are still single rows.
+    pub(super) fn copy_of_single_rows(&self) -> Result<Self> {
+        let mut copy = Self { first: self.first, ..self.single_rows()? };
+        copy.layout.later_starts = collected(self.layout.later_starts.iter().copied())?;
+        Ok(copy)
+    }
+
     /// Makes a unit of each sample's single rows with the same key, in the order of the keys.
     pub(super) fn group_by(&mut self, key: impl Fn(u32) -> u64) -> Result<()> {
         let mut ends = Vec::new();
@@ -91,7 +99,7 @@ impl Units {
 
     /// Moves each single row to where its leader is, and makes them a unit.
     pub(super) fn group_with(&mut self, leaders: &[u32]) -> Result<()> {
-        let mut places = filled(self.rows.len(), 0u32)?;
+        let mut places = filled(leaders.len(), 0u32)?;
         (0..).zip(&self.rows).for_each(|(place, &row)| places[row as usize] = place);
         self.group_by(|row| places[leaders[row as usize] as usize].into())
     }
@@ -137,7 +145,7 @@ impl Units {
     }
 
     /// Records that the sample `index` ends after so many units.
-    fn end_sample(&mut self, index: usize, units: usize) {
+    pub(super) fn end_sample(&mut self, index: usize, units: usize) {
         match index.checked_sub(1) {
             None => self.first = units,
             Some(later) => self
@@ -167,9 +175,9 @@ impl Units {
         self.grouped().then(|| collected(leaders)).transpose()
     }
 
-    /// Whether the rows are single and independent, as a limiting law or a simulation assumes.
+    /// Whether the rows are single, independent and exchangeable, as a limiting law or a simulation assumes.
     pub fn are_plain(&self) -> bool {
-        !self.grouped() && self.series.is_none()
+        !self.grouped() && self.series.is_none() && !self.layout.has_blocks()
     }
 
     /// The series, if the order of the units matters.
@@ -226,6 +234,10 @@ impl Units {
                 let gap = (GAP * series.inflation[side] / rows as f64).min(WIDEST_GAP * share);
                 (part(share - gap), part(share))
             });
+            if self.layout.are_pairs {
+                // Partners have the same place in their samples, and must go to the same part.
+                stream = run.stream(Purpose::Split, round);
+            }
             let chosen = stream.subset(pool, wanted)?;
             // A few huge units are cut short, so that training stays within its memory.
             let longest = (rows_each.saturating_add(rows_each / 2) / chosen.len().max(1)).max(1);
@@ -289,7 +301,8 @@ impl Units {
     fn emptied(&self) -> Result<Self> {
         let rows = reserved(if self.grouped() { self.rows.len() } else { 0 })?;
         let ends = self.ends.as_ref().map(|ends| reserved(ends.len())).transpose()?;
-        let (times, layout) = (reserved(self.times.len())?, Layout::default());
+        let times = reserved(self.times.len())?;
+        let layout = Layout { are_pairs: self.layout.are_pairs, ..Layout::default() };
         Ok(Self { rows, ends, first: 0, times, layout, ..*self })
     }
 

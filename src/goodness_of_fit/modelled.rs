@@ -89,7 +89,7 @@ impl<'a> Modelled<'a> {
         let encoding = Encoding::fit(&run, pool, options.columns, options.scale, Coding::Linear)?;
         let mut rows = encoding.encode(&run, pool)?;
         let prepared = Prepared { rows: rows.view(), features: &encoding.features };
-        let (units, facts) = options.units(&run, &[prepared], rows.rows)?;
+        let (units, facts) = options.units(&run, prepared)?;
         let (mut scores, mut fitted, mut steps) =
             (Matrix::packed(rows.rows, rows.cols)?, None, Vec::new());
         if let Model::FittedMixture(components) = model {

@@ -1,7 +1,7 @@
 //! The first steps of every independence test: check, code and scale each variable on its own.
 
 use crate::design::prepared::{Prepared, Table};
-use crate::design::{RowFacts, key, order::Order, units::Units};
+use crate::design::{Design, Reading, RowFacts, key, order::Order, units::Units};
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::optimize::Variable;
@@ -64,15 +64,17 @@ impl<'a> Paired<'a> {
             Encoding::fit(&run, pools[side], columns[side], options.scale, Coding::Table)
         };
         let encodings = [fit(0)?, fit(1)?];
-        options.check_memory(
-            definition,
-            x.rows(),
-            encodings[0].features.len() + encodings[1].features.len(),
-        )?;
-        let rows = [encodings[0].encode(&run, pools[0])?, encodings[1].encode(&run, pools[1])?];
+        let features = encodings[0].features.len() + encodings[1].features.len();
+        options.check_memory(definition, [x.rows(), features], 2)?;
+        let mut rows = [encodings[0].encode(&run, pools[0])?, encodings[1].encode(&run, pools[1])?];
+        let ([x_rows, y_rows], sizes) = (&mut rows, &[x.rows()]);
+        let variables =
+            &mut [(x_rows, &encodings[0].features[..]), (y_rows, &encodings[1].features)];
+        let strata = options.hold_given(&run, sizes, variables)?;
         let prepared = [0, 1]
             .map(|side| Prepared { rows: rows[side].view(), features: &encodings[side].features });
-        let (mut units, mut facts) = options.units(&run, &prepared, x.rows())?;
+        let design = Design { given: strata.as_ref(), ..options.design(&prepared, sizes) };
+        let Reading { mut units, mut facts, .. } = design.read(&run)?;
         // A curve in a sorted column looks like memory, so the default reads such rows again.
         let may_be_sorted =
             method == Method::IndependenceAuto && facts.order == Order::Series && !units.grouped();

@@ -1,7 +1,7 @@
 //! What a method's file says of it, beside its function.
 
 use super::description::{About, Method, Question};
-use super::memory::{F64, Size};
+use super::memory::{F64, PADDING, Size};
 use super::options::Options;
 use crate::design::Dependence;
 use crate::table::sample::Column;
@@ -20,19 +20,32 @@ impl Definition {
     }
 
     /// See [`memory_bound`](crate::memory_bound).
-    pub fn memory_bound(&self, rows: usize, columns: usize, options: &Options) -> u64 {
+    pub fn memory_bound(
+        &self,
+        [rows, columns]: [usize; 2],
+        samples: usize,
+        options: &Options,
+    ) -> u64 {
+        let (labelings, groups) = (options.most_resamples() as f64 + 1.0, samples as f64);
         let size = Size {
             rows: rows as f64,
             columns: columns as f64,
             threads: options.threads as f64,
-            labelings: options.most_resamples() as f64 + 1.0,
+            labelings: if samples > 2 {
+                groups * (labelings + groups + PADDING)
+            } else {
+                labelings
+            },
             locations: options.location_count(self.method()) as f64,
+            groups: if samples > 2 || options.has_design() { groups } else { 0.0 },
         };
+        let given = options.given.map_or(0.0, |given| size.holding(given.rows.columns() as f64));
         let independent = options.dependence == Dependence::Independent;
         let dependence = if independent { 0.0 } else { size.dependence() };
         let compares = self.method().question() == Question::TwoSample;
         let distance = if compares { size.distance() } else { 0.0 };
-        let shared = size.preparation() + dependence + distance + saved_names(options.columns);
+        let design = size.design() + given + dependence;
+        let shared = size.preparation() + design + distance + saved_names(options.columns);
         (shared + (self.memory)(&size, options)) as u64
     }
 }

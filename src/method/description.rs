@@ -50,6 +50,9 @@ pub(crate) struct About {
     pub trains_bandwidth: bool,
     /// Whether it takes the bounds of a model.
     pub takes_bounds: bool,
+    /// Whether it takes given columns, and whether it takes weights.
+    pub takes_given: bool,
+    pub takes_weights: bool,
     /// Its default number of locations.
     pub locations: Option<usize>,
     /// Its default share of rows to train on.
@@ -70,6 +73,8 @@ impl About {
             takes: &[],
             trains_bandwidth: false,
             takes_bounds: false,
+            takes_given: false,
+            takes_weights: false,
             locations: None,
             training_share: 0.5,
         }

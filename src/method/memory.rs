@@ -8,7 +8,7 @@ use crate::design::band::MOST_FREQUENCIES;
 use crate::kernel::bandwidth::MEDIAN_ROWS;
 use crate::numeric::lanes::LANES;
 use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
-use crate::resample::linear::MOST_BINS;
+use crate::resample::{cells::MOST_CELLS, linear::MOST_BINS};
 
 /// Bytes in a number.
 pub(crate) const F32: f64 = 4.0;
@@ -24,9 +24,11 @@ pub(crate) struct Size {
     /// Those of both variables, after coding.
     pub columns: f64,
     pub threads: f64,
-    /// The resamples, and the observed labeling.
+    /// The resamples and the observed labeling, for each group if there are more than two.
     pub labelings: f64,
     pub locations: f64,
+    /// The samples of a study with a design, or 0 if they are plain.
+    pub groups: f64,
 }
 
 impl Size {
@@ -74,6 +76,26 @@ impl Size {
         let kernel_sums = 100.0 * stretches * stretches;
         let directions = F64 * stretches * self.batch();
         probes + transforms + kernel_sums + directions
+    }
+
+    /// Pairs, weights, the blocks that are permuted, and each group's slow coefficients.
+    pub(super) fn design(&self) -> f64 {
+        let lists_by_row = 96.0 * self.rows;
+        let differences = F32 * self.rows * self.columns;
+        let by_group = if self.groups > 2.0 { 2_000_000.0 * self.threads } else { 0.0 };
+        self.groups.min(1.0) * (lists_by_row + differences) + self.groups * by_group
+    }
+
+    /// Fitting and matching on so many `given` columns.
+    pub(super) fn holding(&self, given: f64) -> f64 {
+        let terms = 3.0 * given + 64.0;
+        F32 * (self.rows + PADDING) * (terms + self.groups)
+    }
+
+    /// A kernel's sums over the pairs of a design's cells, in f64 and twice in f32.
+    pub fn cell_pairs(&self) -> f64 {
+        let cells = self.groups.min(1.0) * (self.rows.min(MOST_CELLS as f64) + PADDING);
+        (F64 + 2.0 * F32) * cells * cells
     }
 
     /// Resampling the means of `width` features.

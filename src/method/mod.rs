@@ -1,6 +1,7 @@
 //! What a call is asked to do, and whether it may: methods, options and the memory they need.
 
 pub(crate) mod bounds;
+mod combinations;
 pub(crate) mod definition;
 pub(crate) mod description;
 pub(crate) mod given;

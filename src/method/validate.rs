@@ -2,17 +2,20 @@
 
 use super::definition::Definition;
 use super::description::{Method, Question};
+use super::given::Given;
 use super::options::{Null, Options};
+use crate::design::given::{Fixed, Strata};
 use crate::design::prepared::{Prepared, Table};
 use crate::design::{Design, RowFacts, units::Units};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::bandwidth::Bandwidth;
 use crate::limits;
 use crate::net::train::Network;
+use crate::numeric::matrix::Matrix;
 use crate::runtime::{isa::Isa, workers::Run};
 use crate::setting::description::Configurable;
 use crate::setting::value::refusal;
-use crate::table::sample::Sample;
+use crate::table::{feature::Feature, sample::Sample};
 
 /// Only a list of methods knows which do take the option, and says so instead.
 pub(super) const NOT_TAKEN: Error = refusal("this method does not take it");
@@ -28,10 +31,11 @@ impl<'a> Options<'a> {
         self.check_ranges()?;
         self.check_taken(method)?;
         self.check_combinations(method)?;
+        self.check_design(method, samples.len())?;
         let (rows, columns) = check_shapes(method, samples)?;
         self.check_interleaving(samples)?;
         self.network.image.map_or(Ok(()), |image| image.check(columns))?;
-        self.check_memory(definition, rows, columns)?;
+        self.check_memory(definition, [rows, columns], samples.len())?;
         Ok(self.run())
     }
 
@@ -40,15 +44,33 @@ impl<'a> Options<'a> {
         Run { isa, threads: self.threads, seed: self.seed, progress: self.progress }
     }
 
-    /// The units of some prepared variables, the `first` of whose rows are the first sample.
-    pub(crate) fn units(
+    /// The design of some prepared variables, whose samples have these `sizes`.
+    pub(crate) fn design<'d>(
+        &'d self,
+        variables: &'d [Prepared],
+        sizes: &'d [usize],
+    ) -> Design<'d> {
+        let Self { dependence, paired, pairs, weights, .. } = *self;
+        let table = Table(variables);
+        Design { table, sizes, dependence, order: &[], paired, pairs, weights, given: None }
+    }
+
+    /// The units of one prepared sample.
+    pub(crate) fn units(&self, run: &Run, sample: Prepared) -> Result<(Units, RowFacts)> {
+        let reading = self.design(&[sample], &[sample.rows.rows]).read(run)?;
+        Ok((reading.units, reading.facts))
+    }
+
+    /// Holds any given columns fixed in some prepared variables, and returns their strata.
+    pub(crate) fn hold_given(
         &self,
         run: &Run,
-        variables: &[Prepared],
-        first: usize,
-    ) -> Result<(Units, RowFacts)> {
-        let (dependence, interleaving) = (self.dependence, self.interleaving);
-        Design { table: Table(variables), first, dependence, interleaving }.read(run)
+        sizes: &[usize],
+        variables: &mut [(&mut Matrix, &[Feature])],
+    ) -> Result<Option<Strata>> {
+        let Some(Given { rows: cells, columns }) = self.given else { return Ok(None) };
+        let (is_weighted, scale) = (!self.weights.is_empty(), self.scale);
+        Fixed { cells, columns, sizes, is_weighted, scale }.hold(run, variables).map(Some)
     }
 
     /// Whether the null is a limiting law, which holds only for plain rows.
@@ -65,7 +87,7 @@ impl<'a> Options<'a> {
         let in_y = self.interleaving.iter().filter(|&&in_y| in_y).count();
         let marked = [self.interleaving.len() - in_y, in_y];
         let rows = [0, 1].map(|side| samples.get(side).map_or(0, |sample| sample.1.rows()));
-        if self.interleaving.is_empty() || marked == rows {
+        if self.interleaving.is_empty() || (marked == rows && samples.len() == 2) {
             return Ok(());
         }
         let template = "it puts {} rows in x and {} in y, but they have {} and {}";
@@ -78,10 +100,10 @@ impl<'a> Options<'a> {
     pub(crate) fn check_memory(
         &self,
         definition: &Definition,
-        rows: usize,
-        columns: usize,
+        [rows, columns]: [usize; 2],
+        samples: usize,
     ) -> Result<()> {
-        let needed = definition.memory_bound(rows, columns, self);
+        let needed = definition.memory_bound([rows, columns], samples, self);
         if needed > self.memory_limit {
             let template = "the test may need {} bytes, and the limit is {}; raise it, or use fewer rows, columns, resamples or threads";
             return Err(Error::new(ErrorKind::Limit, template)
@@ -166,7 +188,7 @@ pub(crate) fn check_shapes(
             );
         }
         Question::TwoSample => (
-            x.rows().saturating_add(y.rows()),
+            samples.iter().fold(0, |rows, sample| sample.1.rows().saturating_add(rows)),
             x.columns(),
             "{} rows are past the limit of {} for a quadratic-time method; use auto, me or ume",
         ),

@@ -27,7 +27,7 @@ macro_rules! operations {
             $vector::splat(simd, value)
         }
 
-        /// e^x for x ≤ 0, to 2 parts in 10⁷ near 0. Below e⁻⁴⁰ it gives 0, so that neither a result nor
+        /// e^x for x ≤ 80, to 2 parts in 10⁷ near 0. Below e⁻⁴⁰ it gives 0, so that neither a result nor
         /// its square is ever subnormal (and slow), and a far row's huge score counts for nothing.
         #[inline(always)]
         pub(crate) fn exp<S: Simd>(x: $vector<S>) -> $vector<S> {

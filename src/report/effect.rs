@@ -90,19 +90,17 @@ fn placements(scores: &[f64], tested: &Units) -> Result<alloc::vec::Vec<f32>> {
     let mut order = collected((0..total).map(key))?;
     crate::numeric::order::sort_by_high_half(&mut order)?;
     let mut placements = filled(total, 0.0)?;
-    let (mut x_below, mut y_below) = (0, 0);
+    let (x, y) = tested.sides();
+    let (masses, mut below) =
+        ([x, y].map(|rows| tested.mass(rows).max(f64::MIN_POSITIVE)), [0.0; 2]);
     for tied in order.chunk_by(|a, b| a >> 32 == b >> 32) {
-        let places = tied.iter().map(|&key| key as u32 as usize);
-        let x_tied = places.clone().filter(|&at| at < first).count();
-        let y_tied = tied.len() - x_tied;
-        for at in places {
-            placements[at] = if at < first {
-                (y_below as f32 + 0.5 * y_tied as f32) / (total - first) as f32
-            } else {
-                1.0 - (x_below as f32 + 0.5 * x_tied as f32) / first as f32
-            };
+        let (places, mut here) = (tied.iter().map(|&key| key as u32 as usize), [0.0; 2]);
+        for at in places.clone() {
+            here[usize::from(at >= first)] += f64::from(tested.weight(tested.rows[at]));
         }
-        (x_below, y_below) = (x_below + x_tied, y_below + y_tied);
+        let [of_x, of_y] = [0, 1].map(|side| (below[side] + 0.5 * here[side]) / masses[side]);
+        places.for_each(|at| placements[at] = if at < first { of_y } else { 1.0 - of_x } as f32);
+        below = [below[0] + here[0], below[1] + here[1]];
     }
     Ok(placements)
 }
@@ -139,13 +137,16 @@ impl SideMeans {
                 if variances == [0.0; 2] { fewest_draws(tested) } else { degrees.max(1) as f64 };
             return Ok(Self { means, variances, degrees });
         }
-        let value = |at| f64::from(value(at));
+        let (value, weight) =
+            (|at| f64::from(value(at)), |at| f64::from(tested.weight(tested.rows[at])));
         let [x, y] = [0..tested.first, tested.first..tested.count()].map(|units| {
             let places = tested.start(units.start)..tested.start(units.end);
-            let (rows, count) = (places.len() as f64, units.len() as f64);
-            let mean = places.map(value).sum::<f64>() / rows;
-            let residuals =
-                units.map(|unit| tested.span(unit).map(|at| value(at) - mean).sum::<f64>());
+            // All the weight may have gone to the rows that were trained on.
+            let rows = tested.mass(tested.rows_of(units.clone())).max(f64::EPSILON);
+            let count = units.len() as f64;
+            let mean = places.map(|at| weight(at) * value(at)).sum::<f64>() / rows;
+            let residual = |at| weight(at) * (value(at) - mean);
+            let residuals = units.map(|unit| tested.span(unit).map(residual).sum::<f64>());
             let squares: f64 = residuals.map(|residual| residual * residual).sum();
             (mean, squares / (rows * rows) * count / (count - 1.0).max(1.0))
         });

@@ -16,6 +16,8 @@ pub struct ColumnReport {
     pub p_value: Option<f64>,
     /// From `auto`: what stands out most, if that p-value is at most alpha.
     pub change: Option<Change>,
+    /// From `auto` on more than two groups: the one that shows that change, as Y against the rest.
+    pub group: Option<usize>,
     /// From `auto` for independence: how strongly it depends on the other variable, from 0 to 1.
     pub strength: Option<f64>,
     /// For samples: the largest gap between two of them in this column; see [`Distance`](crate::Distance).

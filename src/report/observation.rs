@@ -11,6 +11,8 @@ pub struct Observation(pub(crate) Fact);
 pub(crate) enum Fact {
     /// `copies` of a sample's `rows` repeat another. The sample has a name if there are two.
     Repeats { sample: Option<&'static str>, copies: usize, rows: usize },
+    /// So many `rows` count for nothing.
+    Unused { cause: Unused, rows: usize },
     /// Two samples of a column were stored differently.
     Storage { column: usize, coarser: Storage },
     /// A column is rounded to a step, which the model's values were taken to be too.
@@ -23,11 +25,22 @@ pub(crate) enum Fact {
     Bounded { column: usize, edge: f64 },
 }
 
+/// Why rows count for nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Unused {
+    Weightless,
+    Unpartnered,
+    Unmatched,
+}
+
 impl Observation {
-    /// `repeats`, `precision`, `ties`, `out_of_range` or `bounds`.
+    /// `repeats`, `precision`, `ties`, `out_of_range`, `bounds`, `zero_weight`, `no_partner` or `no_match`.
     pub fn kind(&self) -> &'static str {
         match self.0 {
             Fact::Repeats { .. } => "repeats",
+            Fact::Unused { cause: Unused::Weightless, .. } => "zero_weight",
+            Fact::Unused { cause: Unused::Unpartnered, .. } => "no_partner",
+            Fact::Unused { cause: Unused::Unmatched, .. } => "no_match",
             Fact::Storage { .. } | Fact::Rounded { .. } => "precision",
             Fact::OutOfRange { .. } => "out_of_range",
             Fact::Tied { .. } => "ties",
@@ -38,7 +51,7 @@ impl Observation {
     /// The column that it is about, if it is about one.
     pub fn column(&self) -> Option<usize> {
         match self.0 {
-            Fact::Repeats { .. } => None,
+            Fact::Repeats { .. } | Fact::Unused { .. } => None,
             Fact::Storage { column, .. }
             | Fact::Rounded { column, .. }
             | Fact::OutOfRange { column, .. }
@@ -63,6 +76,15 @@ impl fmt::Display for Observation {
                 write!(f, "{copies} of the {rows} rows")?;
                 sample.map_or(Ok(()), |name| write!(f, " of {name}"))?;
                 f.write_str(" repeat another, as resampled rows do. A row and its copies count as one draw.")
+            }
+            Fact::Unused { cause, rows } => {
+                let lack = match cause {
+                    Unused::Weightless => "a weight of 0",
+                    Unused::Unpartnered => "no partner in another sample",
+                    Unused::Unmatched => "nothing alike in the given columns to be compared with",
+                };
+                let (has, was) = if rows == 1 { ("row has", "was") } else { ("rows have", "were") };
+                write!(f, "{rows} {has} {lack}, and {was} left out.")
             }
             Fact::Storage { coarser, .. } => {
                 f.write_str(

@@ -4,7 +4,7 @@ use super::distance::Distance;
 use super::effect::Effect;
 use super::findings::{ColumnReport, Direction, Location, Note, Pair, Part};
 use super::groups::{Design, Group};
-use super::observation::{Fact, Observation};
+use super::observation::{Fact, Observation, Unused};
 use crate::design::{Dependence, RowFacts, order::Order, units::Units};
 use crate::error::Result;
 use crate::method::description::Method;
@@ -129,6 +129,7 @@ impl Outcome {
                 missing: column.missing,
                 p_value: None,
                 change: None,
+                group: None,
                 strength: None,
                 distance: None,
             });
@@ -143,13 +144,22 @@ impl Outcome {
             (facts.order == Order::Sorted).then_some(Note::TakenAsSorted),
         ];
         let mut observations = Vec::new();
-        for (side, copies) in facts.repeats.into_iter().enumerate().filter(|found| found.1 > 0) {
-            let sample = (rows[1] > 0).then_some(["X", "Y"][side]);
-            push(
-                &mut observations,
-                Observation(Fact::Repeats { sample, copies, rows: rows[side] }),
-            )?;
+        let repeats = match tested.sample_count() {
+            2 => [(Some("X"), facts.repeats[0], rows[0]), (Some("Y"), facts.repeats[1], rows[1])],
+            _ => [(None, facts.repeats[0] + facts.repeats[1], rows[0] + rows[1]), (None, 0, 0)],
+        };
+        for (sample, copies, rows) in repeats.into_iter().filter(|found| found.1 > 0) {
+            push(&mut observations, Observation(Fact::Repeats { sample, copies, rows }))?;
         }
+        let unused = [
+            (Unused::Weightless, facts.weightless),
+            (Unused::Unpartnered, facts.unpartnered),
+            (Unused::Unmatched, facts.unmatched),
+        ];
+        for (cause, rows) in unused.into_iter().filter(|unused| unused.1 > 0) {
+            push(&mut observations, Observation(Fact::Unused { cause, rows }))?;
+        }
+        let RowFacts { pairs, strata, matched, weighted, .. } = facts;
         Ok(Self {
             method,
             statistic: significance.statistic,
@@ -164,7 +174,7 @@ impl Outcome {
             rows,
             effective_rows: [0, 1].map(|side| rows[side] as f64 / (1.0 + facts.excess[side])),
             groups: Vec::new(),
-            design: Design::default(),
+            design: Design { pairs, strata, matched, weighted },
             row_weights: Vec::new(),
             distance: None,
             block_length: if let Dependence::Blocks(length) = options.dependence {
@@ -196,6 +206,18 @@ impl Outcome {
         locations.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
         self.notes.extend((!progressed).then_some(Note::NoProgress));
         Self { locations, ..self }
+    }
+
+    /// Records what each row of all the `units` counts for, unless every row counts alike.
+    pub(crate) fn weigh(&mut self, units: &Units) -> Result<()> {
+        if units.rows.len() < self.row_tested.len() || !units.layout.weights.is_empty() {
+            self.row_weights = filled(self.row_tested.len(), 0.0)?;
+            units
+                .rows
+                .iter()
+                .for_each(|&row| self.row_weights[row as usize] = units.weight(row).into());
+        }
+        Ok(())
     }
 
     /// Adds observations of the columns.
@@ -236,6 +258,9 @@ impl Outcome {
         let (values, sign) = [(x, 1.0), (y, -1.0)][sample];
         let mut found = 0;
         for (row, value) in values.iter().enumerate() {
+            if self.row_weights.get(sample * self.rows[0] + row) == Some(&0.0) {
+                continue;
+            }
             let place =
                 best[..found].partition_point(|&other| sign * values[other] >= sign * value);
             if place < best.len() {

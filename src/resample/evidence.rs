@@ -6,7 +6,9 @@
 //! still exchangeable, and its rank is an exact p-value however poor the fit.
 
 use crate::error::Result;
-use libm::{cbrtf, expf, sqrtf};
+use crate::numeric::lanes::{LANES, exp, ln, load, splat, store};
+use crate::runtime::isa::{Isa, vectorized};
+use fearless_simd::{f32x16, prelude::*};
 
 /// The fit needs some skew. With this little, it is all but normal.
 const LEAST_SKEW: f64 = 0.05;
@@ -42,10 +44,11 @@ impl Gamma {
     }
 
     /// Wilson and Hilferty: the cube root of a gamma variable is nearly normal.
-    fn normal_score(&self, value: f32) -> f32 {
-        let over_its_mean = 1.0 + 0.5 * self.skew * (value - self.mean) / self.sd;
-        let root = cbrtf(over_its_mean.max(0.0));
-        6.0 / self.skew * (root - 1.0) + self.skew / 6.0
+    #[inline(always)]
+    fn normal_scores<S: Simd>(&self, values: f32x16<S>) -> f32x16<S> {
+        let over_its_mean = (values - self.mean) * (0.5 * self.skew / self.sd) + 1.0;
+        let root = exp(ln(over_its_mean.max(f32::MIN_POSITIVE)) * (1.0 / 3.0));
+        (root - 1.0) * (6.0 / self.skew) + self.skew / 6.0
     }
 }
 
@@ -57,33 +60,46 @@ impl Ruler {
         Self(Gamma::fit(values))
     }
 
-    /// The inverse of a value's fitted tail probability.
-    pub fn evidence(&self, value: f32) -> f32 {
-        let z = self.0.as_ref().map_or(CONSTANT_SCORE, |gamma| gamma.normal_score(value));
-        inverse_normal_tail(z.min(HIGHEST_SCORE))
+    /// Replaces each value with the inverse of its fitted tail probability.
+    pub fn write(&self, isa: Isa, values: &mut [f32]) {
+        let (whole, rest) = values.as_chunks_mut::<LANES>();
+        let mut last = [[0.0; LANES]];
+        last[0][..rest.len()].copy_from_slice(rest);
+        for lines in [whole, &mut last] {
+            vectorized!(isa, simd => for line in lines.iter_mut() {
+                let scores = match &self.0 {
+                    Some(gamma) => gamma.normal_scores(load(simd, line)),
+                    None => splat(simd, CONSTANT_SCORE),
+                };
+                store(inverse_normal_tail(scores.min(HIGHEST_SCORE)), line);
+            });
+        }
+        rest.copy_from_slice(&last[0][..rest.len()]);
     }
 }
 
-/// Replaces each value with the inverse of its fitted tail probability.
-pub(crate) fn to_evidence(values: &mut [f32]) -> Result<()> {
-    if !values.iter().all(|value| value.is_finite()) {
-        return Err(super::significance::NOT_FINITE);
-    }
-    let ruler = Ruler::fit(values);
-    values.iter_mut().for_each(|value| *value = ruler.evidence(*value));
+pub(super) fn check_finite(values: &[f32]) -> Result<()> {
+    let finite = values.iter().fold(true, |finite, value| finite & value.is_finite());
+    if finite { Ok(()) } else { Err(super::significance::NOT_FINITE) }
+}
+
+/// Puts values on the scale that is fitted to them.
+pub(crate) fn to_evidence(isa: Isa, values: &mut [f32]) -> Result<()> {
+    check_finite(values)?;
+    Ruler::fit(values).write(isa, values);
     Ok(())
 }
 
 /// About 1 / P(Z > z). Above 0 this is a close bound on Mills' ratio. Below, only the order matters,
 /// so it is a rough curve that rises from 1 to 2.
-fn inverse_normal_tail(z: f32) -> f32 {
+#[inline(always)]
+fn inverse_normal_tail<S: Simd>(z: f32x16<S>) -> f32x16<S> {
     const ROOT_OF_HALF_PI: f32 = 1.253_314;
     const EIGHT_OVER_PI: f32 = 2.546_479;
-    if z > 0.0 {
-        expf(0.5 * z * z) * ROOT_OF_HALF_PI * (z + sqrtf(z * z + EIGHT_OVER_PI))
-    } else {
-        1.0 + 1.0 / (1.0 - 1.6 * z + 2.0 * z * z)
-    }
+    let (high, low) = (z.max(0.0), z.min(0.0));
+    let mills = (high + (high * high + EIGHT_OVER_PI).sqrt()) * ROOT_OF_HALF_PI;
+    let below = splat(z.simd, 1.0) / (low * (low * 2.0 - 1.6) + 1.0) + 1.0;
+    z.simd_gt(0.0).select(exp(high * high * 0.5) * mills, below)
 }
 
 #[test]
@@ -92,7 +108,7 @@ fn evidence_is_near_the_inverse_tail_of_a_chi_square() {
     let mut values: alloc::vec::Vec<f32> =
         noise(1, 250_000).chunks(5).map(|z| z.iter().map(|z| z * z).sum()).collect();
     values[..2].copy_from_slice(&[11.0, 20.0]);
-    to_evidence(&mut values).unwrap();
+    to_evidence(Isa::best(), &mut values).unwrap();
     for (evidence, x) in values.into_iter().zip([11.0, 20.0]) {
         assert!((f64::from(evidence) * chi_square_tail(x, 5) - 1.0).abs() < 0.2);
     }

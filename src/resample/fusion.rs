@@ -7,7 +7,9 @@
 //! are scaled to add up to 1 over the statistics that run.
 
 use super::evidence::to_evidence;
+use super::sheet::Sheet;
 use super::significance::{Rules, Significance};
+use super::standing::Standing;
 use crate::error::Result;
 use crate::runtime::buffer::{collected, filled, reserved};
 use crate::runtime::workers::{Run, Stage};
@@ -15,6 +17,9 @@ use alloc::vec::Vec;
 
 /// Values of T this close are ties. It is the logarithm of evidence that was summed in f32.
 pub(crate) const TIE: f64 = 1e-3;
+
+/// The share of the weight for all groups together. Neither way of differing is the likelier.
+const SUM_SHARE: f32 = 0.5;
 
 /// The kinds of statistic in a fused test, each of which is a part of its result.
 pub(crate) trait Kinds: Copy + PartialEq + 'static {
@@ -60,8 +65,46 @@ struct Evidence<K> {
 pub(crate) struct Fused<K>(Vec<Evidence<K>>);
 
 impl<K: Kinds> Fused<K> {
-    pub fn new(run: &Run, mut statistics: Vec<Statistic<K>>) -> Result<Self> {
+    pub fn new(run: &Run, statistics: Vec<Statistic<K>>) -> Result<Self> {
         let labelings = statistics[0].values.len();
+        Self::of_evidence(run, statistics, labelings, &mut |_, values| to_evidence(run.isa, values))
+    }
+
+    /// For statistics of each group against the rest. Their mean evidence sees one group that differs.
+    /// Where the groups were resampled `together`, the evidence of their sum sees many that differ a little.
+    pub fn of_groups(
+        run: &Run,
+        statistics: Vec<Statistic<K>>,
+        (sheet, standing): (&Sheet, &mut Standing),
+        together: bool,
+    ) -> Result<Self> {
+        let (labelings, groups) = (sheet.labelings, 0..sheet.contrasts());
+        let sum_share = if together { SUM_SHARE } else { 0.0 };
+        let group_share = (1.0 - sum_share) / groups.len() as f32;
+        let mut joined = filled(labelings, 0.0)?;
+        Self::of_evidence(run, statistics, labelings, &mut |share, values| {
+            let add = |joined: &mut [f32], values: &[f32], group: usize, factor: f32| {
+                let own = &values[sheet.run(group)];
+                joined.iter_mut().zip(own).for_each(|(sum, value)| *sum += factor * value);
+            };
+            joined.fill(0.0);
+            groups.clone().for_each(|group| add(&mut joined, values, group, sheet.rest(group)));
+            to_evidence(run.isa, &mut joined)?;
+            joined.iter_mut().for_each(|evidence| *evidence *= sum_share);
+            standing.add(run.isa, share, values)?;
+            groups.clone().for_each(|group| add(&mut joined, values, group, group_share));
+            values[..labelings].copy_from_slice(&joined);
+            Ok(())
+        })
+    }
+
+    /// `to_evidence` takes a statistic's share of the weight, and leaves its evidence in its first values.
+    fn of_evidence(
+        run: &Run,
+        mut statistics: Vec<Statistic<K>>,
+        labelings: usize,
+        to_evidence: &mut dyn FnMut(f32, &mut [f32]) -> Result<()>,
+    ) -> Result<Self> {
         let total: f32 = statistics.iter().map(|statistic| statistic.weight.1).sum();
         let mut parts = reserved(K::ALL.len())?;
         for (index, kind) in K::ALL.iter().copied().enumerate() {
@@ -71,7 +114,7 @@ impl<K: Kinds> Fused<K> {
             if own.peek().is_some() {
                 let mut part = Evidence { kind, sums: filled(labelings, 0.0)? };
                 for Statistic { weight, values } in own {
-                    to_evidence(values)?;
+                    to_evidence(weight.1 / total, values)?;
                     let share = f64::from(weight.1 / total);
                     part.sums
                         .iter_mut()

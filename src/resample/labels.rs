@@ -44,6 +44,21 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    pub(super) fn unmarked(units: usize, first: usize, count: usize) -> Result<Self> {
+        Ok(Self { first, count, words: filled(units.div_ceil(WORD_ROWS) * count, 0)? })
+    }
+
+    /// In one labeling, marks each unit in the batch of its group, if that has one.
+    pub(super) fn mark(batches: &mut [Self], labeling: usize, groups: &[u16]) {
+        for (block, groups) in groups.chunks(WORD_ROWS).enumerate() {
+            for (own, batch) in (0..).zip(batches.iter_mut()) {
+                let bits =
+                    groups.iter().enumerate().map(|(bit, &group)| u64::from(group == own) << bit);
+                batch.words[block * batch.count + labeling] = bits.fold(0, |word, bit| word | bit);
+            }
+        }
+    }
+
     /// Every labeling's word for the units from `block × WORD_ROWS` on.
     pub fn words(&self, block: usize) -> &[u64] {
         &self.words[block * self.count..][..self.count]

@@ -27,8 +27,8 @@ pub(crate) const FIXED_BIN: usize = 1024;
 /// Bins lie in this order: those permuted, of each sample, then those fixed, of each sample.
 pub(crate) struct Bins<'a> {
     pub rows: &'a [u32],
-    bin_of_row: Vec<u32>,
-    sizes: Vec<u32>,
+    pub(super) bin_of_row: Vec<u32>,
+    pub(super) sizes: Vec<u32>,
     /// The fixed bins of the sample that labelings mark.
     always_marked: core::ops::Range<usize>,
     pub labelings: Labelings,
@@ -36,7 +36,7 @@ pub(crate) struct Bins<'a> {
 
 /// Each bin's sum of each feature. Under permutation the features are centred first.
 pub(crate) struct BinSums {
-    sums: Matrix,
+    pub(super) sums: Matrix,
     pub means: Vec<f64>,
     /// Σ (bin's sum)² / rows, which is a feature's variance, allowing for clusters.
     pub variances: Vec<f64>,
@@ -87,6 +87,17 @@ impl<'a> Bins<'a> {
         let side = usize::from(!labelings.marks_first_sample());
         let always_marked = fixed_start[side]..fixed_start[side] + fixed[side];
         Ok(Self { rows: &units.rows, bin_of_row, sizes, always_marked, labelings })
+    }
+
+    /// Bins that are already dealt, and that [`Blocks`](super::blocks::Blocks) will label.
+    pub(super) fn dealt(
+        rows: &'a [u32],
+        bin_of_row: Vec<u32>,
+        sizes: Vec<u32>,
+        resamples: usize,
+    ) -> Self {
+        let labelings = Labelings::new(Scheme::Permutation, sizes.len(), 0, resamples);
+        Self { rows, bin_of_row, sizes, always_marked: 0..0, labelings }
     }
 
     /// Sums `width` features, which `fill` writes for a chunk of rows at a time.
@@ -150,7 +161,23 @@ impl<'a> Bins<'a> {
                 (sign * total / (marked * (total - marked))) as f32
             }
         }))?;
-        let mut values = Matrix::zeros(batch.count, sums.sums.cols)?;
+        let values = self.marked_sums(isa, sums, batch, &scales)?;
+        if !labelings.marks_first_sample() {
+            rows.iter_mut().for_each(|marked| *marked = self.rows.len() as u32 - *marked);
+        }
+        Ok(Contrasts { values, first_rows: rows })
+    }
+
+    /// For each labeling of a batch, its scale times the features' sums over its marked bins.
+    pub(super) fn marked_sums(
+        &self,
+        isa: Isa,
+        sums: &BinSums,
+        batch: &Batch,
+        scales: &[f32],
+    ) -> Result<Matrix> {
+        let (labelings, mut values) =
+            (&self.labelings, Matrix::zeros(batch.count, sums.sums.cols)?);
         let (mut tables, mut marked) = (SubsetSums::new()?, filled(batch.count, Line::ZERO)?);
         for at in (0..values.stride).step_by(LANES) {
             let strip = sums.sums.view().col_range(at, LANES);
@@ -159,14 +186,11 @@ impl<'a> Bins<'a> {
                 let bins = strip.row_range(top, WORD_ROWS.min(labelings.units - top));
                 tables.add(isa, bins, batch.words(block), &mut marked);
             }
-            vectorized!(isa, simd => for (labeling, (sum, &scale)) in marked.iter().zip(&scales).enumerate() {
+            vectorized!(isa, simd => for (labeling, (sum, &scale)) in marked.iter().zip(scales).enumerate() {
                 store(load(simd, &sum.0) * scale, &mut values.padded_row_mut(labeling)[at..]);
             });
         }
-        if !labelings.marks_first_sample() {
-            rows.iter_mut().for_each(|marked| *marked = self.rows.len() as u32 - *marked);
-        }
-        Ok(Contrasts { values, first_rows: rows })
+        Ok(values)
     }
 
     /// What a feature's sum over the marked bins starts from. A signed sum is −2 times the sum over

@@ -1,14 +1,15 @@
 //! A statistic of feature means under the null hypothesis, by whichever scheme suits the units.
 
-use super::labels::Scheme;
+use super::blocks::Blocks;
+use super::labels::{BATCH, Scheme};
 use super::linear::{BinSums, Bins};
 use super::rotation::copies::Copies;
 use crate::design::stretches::Stretches;
 use crate::design::units::Units;
 use crate::error::Result;
 use crate::numeric::matrix::Matrix;
-use crate::runtime::buffer::collected;
-use crate::runtime::workers::Run;
+use crate::runtime::buffer::{collected, filled, reserved};
+use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
 /// Some features, summed over the units.
@@ -23,6 +24,7 @@ pub(crate) struct Summed<'a> {
 
 enum Source<'a> {
     Labelled(Bins<'a>, BinSums),
+    Blocked(Blocks<'a>, BinSums),
     Rotated(Copies),
 }
 
@@ -38,13 +40,23 @@ impl<'a> Summed<'a> {
     ) -> Result<Self> {
         let (x, y) = units.sides();
         let (source, means, variances) = if units.series.is_none() {
-            let bins = Bins::new(run, units, scheme, resamples)?;
-            let sums = bins.sum(run, width, fill)?;
-            let (means, variances) = (
-                collected(sums.means.iter().copied())?,
-                collected(sums.variances.iter().copied())?,
-            );
-            (Source::Labelled(bins, sums), means, variances)
+            let moments = |sums: &BinSums| -> Result<_> {
+                Ok((
+                    collected(sums.means.iter().copied())?,
+                    collected(sums.variances.iter().copied())?,
+                ))
+            };
+            if units.layout.has_blocks() {
+                let blocks = Blocks::new(run, units, resamples)?;
+                let sums = blocks.sum(run, width, fill)?;
+                let (means, variances) = moments(&sums)?;
+                (Source::Blocked(blocks, sums), means, variances)
+            } else {
+                let bins = Bins::new(run, units, scheme, resamples)?;
+                let sums = bins.sum(run, width, fill)?;
+                let (means, variances) = moments(&sums)?;
+                (Source::Labelled(bins, sums), means, variances)
+            }
         } else {
             let copies = Copies::under_null(run, &Stretches::new(units)?, width, fill)?;
             let per_row =
@@ -61,6 +73,9 @@ impl<'a> Summed<'a> {
     pub fn observed(&self, run: &Run) -> Result<Vec<f64>> {
         match &self.source {
             Source::Labelled(bins, sums) => bins.observed(run, sums),
+            Source::Blocked(blocks, sums) => collected(
+                contrasts(run, blocks, sums, 0, 1)?.row(0).iter().map(|&value| value.into()),
+            ),
             Source::Rotated(copies) => collected(copies.contrast.iter().copied()),
         }
     }
@@ -73,9 +88,33 @@ impl<'a> Summed<'a> {
     ) -> Result<Vec<f64>> {
         match &self.source {
             Source::Labelled(bins, sums) => bins.resample(run, sums, statistic),
+            Source::Blocked(blocks, sums) => {
+                let (labelings, mut values) = (self.resamples + 1, reserved(self.resamples + 1)?);
+                for first in (0..labelings).step_by(BATCH) {
+                    run.report(Stage::Resampling, first, labelings)?;
+                    let batch = contrasts(run, blocks, sums, first, BATCH.min(labelings - first))?;
+                    values.extend(
+                        (0..batch.rows).map(|at| statistic(batch.row(at), self.first_rows)),
+                    );
+                }
+                Ok(values)
+            }
             Source::Rotated(copies) => copies.resample(run, self.resamples, &mut |contrast| {
                 statistic(contrast, self.first_rows)
             }),
         }
     }
+}
+
+/// Those of two samples within blocks, in `count` labelings from `first` on.
+fn contrasts(
+    run: &Run,
+    blocks: &Blocks,
+    sums: &BinSums,
+    first: usize,
+    count: usize,
+) -> Result<Matrix> {
+    let (batches, scales) =
+        (blocks.batches(run, 1, first, count)?, filled(count, blocks.scales()?[0])?);
+    blocks.bins.marked_sums(run.isa, sums, &batches[0], &scales)
 }

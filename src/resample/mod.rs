@@ -6,8 +6,13 @@
 //! from [`sequential`]. [`pairing`] permutes Y against X for the independence tests. [`significance`]
 //! turns the values into a p-value. The defaults take many features' [`scores`] on one set of resamples,
 //! and make one statistic of them by [`fusion`].
+//!
+//! Many groups, pairs and strata are permuted in [`blocks`], and a kernel follows them through its sums
+//! over [`cells`]. Each group's values lie on one [`sheet`], and [`standing`] names those that stand out.
 
+pub(crate) mod blocks;
 pub(crate) mod bonferroni;
+pub(crate) mod cells;
 pub(crate) mod evidence;
 pub(crate) mod fusion;
 pub(crate) mod labels;
@@ -19,4 +24,6 @@ pub(crate) mod quadratic;
 pub(crate) mod rotation;
 pub(crate) mod scores;
 pub(crate) mod sequential;
+pub(crate) mod sheet;
 pub(crate) mod significance;
+pub(crate) mod standing;

@@ -3,8 +3,8 @@
 //! Blocking: a task is a strip of 16 rows, one in each lane, against all earlier rows. Its kernel
 //! values are made 48 columns at a time and go straight into the subset-sum tables. A labeling
 //! ends up with each strip row's sum over marked columns, from which its own bits pick the marked
-//! rows. Strips are added in order, in f64. A series has only the observed labeling, and its kernel
-//! values are also summed over each pair of stretches, for [`rotation`](super::rotation).
+//! rows. Strips are added in order, in f64. A series, or a design, has only the observed labeling,
+//! and its kernel values are also summed over each pair of [`Cells`].
 
 use super::labels::{Batch, Labelings, Scheme};
 use super::rotation::pairs::excesses;
@@ -103,10 +103,9 @@ impl PairSums {
 }
 
 struct Strip<'a> {
-    /// In a series, each row's stretch.
-    stretch_of_row: &'a [u16],
-    /// For each stretch, each strip row's sum over the columns in it.
-    stretch_sums: Vec<Line>,
+    cells: &'a Cells,
+    /// For each cell, each strip row's weighted sum over the columns in it.
+    cell_sums: Vec<Line>,
     tile: Matrix,
     tables: SubsetSums,
     /// For each labeling, each strip row's sum over the marked columns.
@@ -124,14 +123,43 @@ pub(crate) fn pair_sums(
     units: &Units,
     request: Request,
 ) -> Result<PairSums> {
-    let Request { scheme, resamples, offset, weights, diagonal } = request;
-    let stretches = units.series.map(|_| Stretches::new(units)).transpose()?;
+    if units.series.is_none() {
+        let labelings =
+            Labelings::new(request.scheme, units.count(), units.first, request.resamples);
+        return Ok(sum_strips(run, tiles, (units, &labelings), &Cells::default(), &request)?.0);
+    }
+    let stretches = Stretches::new(units)?;
+    let (mut sums, by_cells) =
+        cell_sums(run, tiles, units, &Cells::of_stretches(&stretches, units)?, &request)?;
+    if request.resamples > 0 {
+        sums.excesses = excesses(run, &stretches, &by_cells, request.resamples)?;
+    }
+    Ok(sums)
+}
+
+/// The sums of the observed labeling alone, and those over the ordered pairs of rows in each two cells,
+/// each row with itself too.
+pub(crate) fn cell_sums(
+    run: &Run,
+    tiles: &impl Tiles,
+    units: &Units,
+    cells: &Cells,
+    request: &Request,
+) -> Result<(PairSums, Matrix)> {
+    let labelings = Labelings::new(request.scheme, units.count(), units.first, 0);
+    let (sums, by_cells) = sum_strips(run, tiles, (units, &labelings), cells, request)?;
+    Ok((sums, by_cells.both_ways(request.diagonal)?))
+}
+
+fn sum_strips<'a>(
+    run: &Run,
+    tiles: &impl Tiles,
+    (units, labelings): (&Units, &Labelings),
+    cells: &'a Cells,
+    &Request { offset, weights, .. }: &Request,
+) -> Result<(PairSums, CellPairs<'a>)> {
     let rows = units.rows.len();
-    let stretch_of_row =
-        stretches.as_ref().map_or(Ok(Vec::new()), |all| stretch_of_row(all, rows))?;
-    let mut by_stretches = StretchPairs::new(&stretch_of_row, stretches.as_ref())?;
-    let relabellings = if stretches.is_some() { 0 } else { resamples };
-    let labelings = Labelings::new(scheme, units.count(), units.first, relabellings);
+    let mut by_cells = CellPairs { cells, sums: filled(cells.count * cells.count, 0.0)? };
     let mut sums = PairSums {
         labelings: filled(labelings.count, Labelled::default())?,
         excesses: Vec::new(),
@@ -150,58 +178,61 @@ pub(crate) fn pair_sums(
         };
         let merge = |strip: &mut Strip, task: usize| {
             sums.add_labelings(strip, batch.first);
-            by_stretches.add(strip, task * LANES);
+            by_cells.add(strip, task * LANES);
             if batch.first == 0 {
                 sums.add_unlabelled(strip, strip_rows(task), rows);
             }
             ControlFlow::Continue(())
         };
-        run.fold(tasks, || Strip::new(rows, batch.count, &stretch_of_row), work, merge)?;
+        run.fold(tasks, || Strip::new(rows, batch.count, cells), work, merge)?;
     }
     sums.weighted.truncate(rows);
-    if let Some(stretches) = stretches.filter(|_| resamples > 0) {
-        sums.excesses = excesses(run, &stretches, &by_stretches.both_ways(diagonal)?, resamples)?;
-    }
-    Ok(sums)
+    Ok((sums, by_cells))
 }
 
-fn stretch_of_row(stretches: &Stretches, rows: usize) -> Result<Vec<u16>> {
-    let mut stretch_of_row = filled(rows, 0)?;
-    for stretch in 0..stretches.total() {
-        stretch_of_row[stretches.places(stretch..stretch + 1)].fill(stretch as u16);
-    }
-    Ok(stretch_of_row)
+/// Runs of consecutive rows, or none.
+#[derive(Default)]
+pub(crate) struct Cells {
+    pub count: usize,
+    pub of_row: Vec<u16>,
+    /// What each row counts for.
+    pub masses: Vec<f32>,
 }
 
-/// The kernel's sum over the rows of each stretch and the earlier rows of each other. It is empty
-/// unless the rows are a series.
-struct StretchPairs<'a> {
-    stretch_of_row: &'a [u16],
-    count: usize,
+impl Cells {
+    pub(super) fn of_stretches(stretches: &Stretches, units: &Units) -> Result<Self> {
+        let (count, mut of_row) = (stretches.total(), filled(units.rows.len(), 0)?);
+        (0..count).for_each(|at| of_row[stretches.places(at..at + 1)].fill(at as u16));
+        Ok(Self {
+            count,
+            of_row,
+            masses: collected(units.rows.iter().map(|&row| units.weight(row)))?,
+        })
+    }
+}
+
+/// The kernel's sum over the rows of each cell and the earlier rows of each other.
+struct CellPairs<'a> {
+    cells: &'a Cells,
     sums: Vec<f64>,
 }
 
-impl<'a> StretchPairs<'a> {
-    fn new(stretch_of_row: &'a [u16], stretches: Option<&Stretches>) -> Result<Self> {
-        let count = stretches.map_or(0, Stretches::total);
-        Ok(Self { stretch_of_row, count, sums: filled(count * count, 0.0)? })
-    }
-
+impl CellPairs<'_> {
     fn add(&mut self, strip: &Strip, top: usize) {
-        for (lane, &own) in self.stretch_of_row.iter().skip(top).take(LANES).enumerate() {
+        let Cells { count, of_row, masses } = self.cells;
+        for (lane, (&own, &mass)) in of_row.iter().zip(masses).skip(top).take(LANES).enumerate() {
             let own = usize::from(own);
-            let totals = &mut self.sums[own * self.count..][..=own];
-            for (total, sums) in totals.iter_mut().zip(&strip.stretch_sums) {
-                *total += f64::from(sums.0[lane]);
+            for (total, sums) in self.sums[own * count..][..=own].iter_mut().zip(&strip.cell_sums) {
+                *total += f64::from(mass * sums.0[lane]);
             }
         }
     }
 
     /// The sums over ordered pairs of rows, each row with itself too.
     fn both_ways(self, diagonal: &dyn Fn(usize) -> f32) -> Result<Matrix> {
-        let Self { stretch_of_row, count, mut sums } = self;
-        for (row, &own) in stretch_of_row.iter().enumerate() {
-            sums[usize::from(own) * (count + 1)] += 0.5 * f64::from(diagonal(row));
+        let (&Cells { count, ref of_row, ref masses }, mut sums) = (self.cells, self.sums);
+        for (row, (&own, mass)) in of_row.iter().zip(masses).enumerate() {
+            sums[usize::from(own) * (count + 1)] += 0.5 * f64::from(mass * mass * diagonal(row));
         }
         let mut both_ways = Matrix::zeros(count, count)?;
         for a in 0..count {
@@ -214,11 +245,10 @@ impl<'a> StretchPairs<'a> {
 }
 
 impl<'a> Strip<'a> {
-    fn new(rows: usize, labelings: usize, stretch_of_row: &'a [u16]) -> Result<Self> {
-        let stretches = stretch_of_row.last().map_or(0, |&last| usize::from(last) + 1);
+    fn new(rows: usize, labelings: usize, cells: &'a Cells) -> Result<Self> {
         Ok(Self {
-            stretch_of_row,
-            stretch_sums: filled(stretches, Line::ZERO)?,
+            cells,
+            cell_sums: filled(cells.count, Line::ZERO)?,
             tile: Matrix::zeros(WORD_ROWS, LANES)?,
             tables: SubsetSums::new()?,
             marked_sums: filled(labelings, Line::ZERO)?,
@@ -242,7 +272,7 @@ impl<'a> Strip<'a> {
         let mut row_sums = [0.0; LANES];
         (self.weighted_rows, self.magnitude) = ([0.0; LANES], 0.0);
         self.marked_sums.fill(Line::ZERO);
-        self.stretch_sums.fill(Line::ZERO);
+        self.cell_sums.fill(Line::ZERO);
         for (block, left) in (0..rows.end).step_by(WORD_ROWS).enumerate() {
             let columns = left..rows.end.min(left + WORD_ROWS);
             tiles.fill(isa, top, columns.clone(), &mut self.tile);
@@ -257,9 +287,9 @@ impl<'a> Strip<'a> {
                         value = mask32x16::from_bitmask(simd, later).select(value, zero);
                     }
                     store(value, values);
-                    if let Some(&stretch) = self.stretch_of_row.get(column) {
-                        let sum = &mut self.stretch_sums[usize::from(stretch)].0;
-                        store(load(simd, sum) + value, sum);
+                    if let Some(&cell) = self.cells.of_row.get(column) {
+                        let sum = &mut self.cell_sums[usize::from(cell)].0;
+                        store(load(simd, sum) + value * self.cells.masses[column], sum);
                     }
                     (plain, sizes) = (plain + value, sizes + value.abs());
                     weighted += value * weights[column];

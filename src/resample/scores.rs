@@ -1,15 +1,18 @@
 //! Standard scores of many features, all under one set of resamples.
 
+use super::blocks::Blocks;
 use super::labels::{BATCH, Batch, Scheme};
 use super::linear::{BinSums, Bins};
-use super::rotation::{copies::Copies, directions::Directions};
+use super::rotation::{contrasts::Contrasts, directions::Directions};
+use super::sheet::Sheet;
 use crate::design::{band::MOST_USED, stretches::Stretches, units::Units};
 use crate::error::Result;
 use crate::numeric::lanes::padded;
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::numeric::view::Target;
-use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::buffer::{collected, filled, push, try_collected};
 use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 
@@ -18,41 +21,49 @@ const LEAST_VARIANCE: f64 = 1e-30;
 
 /// The resamples that every statistic is computed under.
 pub(crate) struct Draws<'a> {
-    resamples: usize,
+    pub sheet: Sheet,
     source: Source<'a>,
 }
 
 enum Source<'a> {
     Labelled(Bins<'a>, Vec<Batch>),
-    Rotations(Stretches<'a>, Vec<Directions>),
+    /// With each batch, the scale of its sums. A batch starts at its column of the sheet.
+    Blocked(Blocks<'a>, Vec<(Batch, f32)>),
+    /// The directions of each contrast, which start at their columns of the sheet.
+    Rotations(Stretches<'a>, Vec<Vec<Directions>>),
 }
 
 impl<'a> Draws<'a> {
     /// Units that are no series are resampled by `scheme`.
     pub fn new(run: &Run, units: &'a Units, scheme: Scheme, resamples: usize) -> Result<Self> {
-        if units.series.is_some() {
-            let (stretches, mut batches) = (Stretches::new(units)?, Vec::new());
-            let (frequencies, parts) = (MOST_USED.min(stretches.count - 1), stretches.parts());
-            Directions::batches(run, resamples, frequencies, parts)
-                .try_for_each(|batch| push(&mut batches, batch?))?;
-            return Ok(Self { resamples, source: Source::Rotations(stretches, batches) });
-        }
-        let (bins, mut batches) = (Bins::new(run, units, scheme, resamples)?, Vec::new());
-        for batch in bins.labelings.batches(run) {
-            run.report(Stage::Preparing, batches.len(), resamples.div_ceil(BATCH))?;
-            push(&mut batches, batch?)?;
-        }
-        Ok(Self { resamples, source: Source::Labelled(bins, batches) })
+        let sheet = Sheet::new(units, resamples)?;
+        let source = if units.series.is_some() {
+            Source::rotations(run, units, &sheet)?
+        } else if units.layout.has_blocks() {
+            Source::blocked(run, units, &sheet)?
+        } else {
+            let (bins, mut batches) = (Bins::new(run, units, scheme, resamples)?, Vec::new());
+            for batch in bins.labelings.batches(run) {
+                run.report(Stage::Preparing, batches.len(), resamples.div_ceil(BATCH))?;
+                push(&mut batches, batch?)?;
+            }
+            Source::Labelled(bins, batches)
+        };
+        Ok(Self { sheet, source })
     }
 
     /// Whether the resamples leave the pooled rows as they are, so that anything may be read from those.
     pub fn are_permutations(&self) -> bool {
-        matches!(&self.source, Source::Labelled(bins, _) if bins.labelings.scheme == Scheme::Permutation)
+        match &self.source {
+            Source::Labelled(bins, _) => bins.labelings.scheme == Scheme::Permutation,
+            Source::Blocked(..) => true,
+            Source::Rotations(..) => false,
+        }
     }
 
-    /// A value for each labeling.
+    /// A value for each column of the sheet.
     pub fn zeros(&self) -> Result<Vec<f32>> {
-        filled(self.resamples + 1, 0.0)
+        filled(self.sheet.columns(), 0.0)
     }
 
     /// The scores of `width` features, which `fill` writes for a chunk of rows at a time.
@@ -73,7 +84,8 @@ impl<'a> Draws<'a> {
         family: usize,
         fill: impl FnMut(&[u32], &mut Matrix),
     ) -> Result<Scores> {
-        let mut differences = Matrix::zeros(padded(width), self.resamples + 1)?;
+        let mut differences = Matrix::zeros(padded(width), self.sheet.columns())?;
+        let sheet = &self.sheet;
         let (means, variances) = match &self.source {
             Source::Labelled(bins, batches) => {
                 let sums = bins.sum(run, width, fill)?;
@@ -82,10 +94,31 @@ impl<'a> Draws<'a> {
                     .try_for_each(|batch| relabelled(run, bins, &sums, batch, &mut differences))?;
                 (sums.means, sums.variances)
             }
-            Source::Rotations(stretches, batches) => {
-                let copies = Copies::under_null(run, stretches, width, fill)?;
-                copies.write_scores(run, batches, family, &mut differences)?;
-                (copies.means, copies.variances)
+            Source::Blocked(blocks, batches) => {
+                let sums = blocks.sum(run, width, fill)?;
+                for (batch, scale) in batches {
+                    run.report(Stage::Resampling, batch.first, differences.cols)?;
+                    let scales = filled(batch.count, *scale)?;
+                    let marked = blocks.bins.marked_sums(run.isa, &sums, batch, &scales)?;
+                    write_columns(run.isa, &marked, batch.first, &mut differences);
+                }
+                sheet.take_others_out(width, &mut differences, |_, _, score| score)?;
+                (sums.means, sums.variances)
+            }
+            Source::Rotations(stretches, directions) => {
+                let samples = stretches.transform(run, width, fill)?;
+                let contrasts = Contrasts::new(stretches, samples)?;
+                let mut standardised = filled(sheet.contrasts(), Vec::new())?;
+                for (group, batches) in directions.iter().enumerate() {
+                    let copies = contrasts.copies(run.isa, group)?;
+                    copies.write_scores(run, batches, family, &mut differences)?;
+                    standardised[group] = copies.contrast;
+                }
+                let standard = |feature: usize, group: usize, _| {
+                    standardised[group][feature] as f32 * sheet.balance(group)
+                };
+                sheet.take_others_out(width, &mut differences, standard)?;
+                (contrasts.means, contrasts.variances)
             }
         };
         let factor = |&variance: &f64| {
@@ -100,7 +133,45 @@ impl<'a> Draws<'a> {
     }
 }
 
-/// Features' differences between two samples, or one sample's means: a row for each feature, a column for each labeling.
+impl<'a> Source<'a> {
+    fn blocked(run: &Run, units: &'a Units, sheet: &Sheet) -> Result<Self> {
+        let (blocks, mut batches) = (Blocks::new(run, units, sheet.labelings - 1)?, Vec::new());
+        let scales = blocks.scales()?;
+        for first in (0..sheet.labelings).step_by(BATCH) {
+            run.report(Stage::Preparing, first, sheet.labelings)?;
+            let count = BATCH.min(sheet.labelings - first);
+            let of_groups = blocks.batches(run, sheet.contrasts(), first, count)?;
+            for (group, mut batch) in of_groups.into_iter().enumerate() {
+                batch.first += sheet.run(group).start;
+                push(&mut batches, (batch, libm::sqrtf(scales[group])))?;
+            }
+        }
+        Ok(Self::Blocked(blocks, batches))
+    }
+
+    /// Each group turns on its own. The greatest of their statistics is then no smaller than if they
+    /// turned together (Šidák 1967), and each has the copies of both its sides.
+    fn rotations(run: &Run, units: &'a Units, sheet: &Sheet) -> Result<Self> {
+        let stretches = Stretches::new(units)?;
+        let (frequencies, parts) = (MOST_USED.min(stretches.count - 1), stretches.parts());
+        let of_contrast = |contrast: usize| {
+            let seed =
+                if contrast == 0 { run.seed } else { run.stream(Purpose::Bins, contrast).bits() };
+            let (run, mut batches) = (&Run { seed, ..*run }, Vec::new());
+            for batch in Directions::batches(run, sheet.labelings - 1, frequencies, parts) {
+                let mut batch = batch?;
+                batch.first += sheet.run(contrast).start;
+                push(&mut batches, batch)?;
+            }
+            Ok(batches)
+        };
+        let directions = try_collected((0..sheet.contrasts()).map(of_contrast))?;
+        Ok(Self::Rotations(stretches, directions))
+    }
+}
+
+/// Features' differences between two samples or between each group and the rest, or one sample's means:
+/// a row for each feature, and the columns of a [`Sheet`].
 pub(crate) struct Scores {
     isa: Isa,
     /// The differences in means, scaled so that their variance is the feature's own.
@@ -127,19 +198,25 @@ fn relabelled(
         });
         contrasts.values.padded_row_mut(labeling).iter_mut().for_each(|value| *value *= factor);
     });
-    let stride = out.stride;
-    transpose_blocks(
-        run.isa,
-        contrasts.values.view(),
-        Target::new(&mut out.data_mut()[batch.first..], stride),
-    );
+    write_columns(run.isa, &contrasts.values, batch.first, out);
     Ok(())
+}
+
+/// Writes each row of `values` as a column, from `first` on.
+fn write_columns(isa: Isa, values: &Matrix, first: usize, out: &mut Matrix) {
+    let stride = out.stride;
+    transpose_blocks(isa, values.view(), Target::new(&mut out.data_mut()[first..], stride));
 }
 
 impl Scores {
     /// A feature's observed standard score, which is positive if it is higher in X.
     pub fn observed(&self, feature: usize) -> f32 {
-        self.differences.row(feature)[0] * self.factors[feature]
+        self.at(feature, 0)
+    }
+
+    /// The same in any column.
+    pub fn at(&self, feature: usize, column: usize) -> f32 {
+        self.differences.row(feature)[column] * self.factors[feature]
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! From a statistic's resampled values to a p-value.
 
+use super::blocks;
 use super::labels::{Scheme, smallest_p};
 use crate::design::units::Units;
 use crate::error::{Error, ErrorKind, Result};
@@ -118,12 +119,16 @@ pub(super) fn largest(values: &[f64], rank: usize) -> Result<f64> {
 }
 
 impl Rules {
-    /// Refuses clusters too few to reach alpha. Too few rows only earn a note, since nothing could
+    /// Refuses clusters too few to reach alpha. Too few rows or pairs only earn a note, since nothing could
     /// be done differently with them.
     pub fn new(alpha: f64, units: &Units, scheme: Scheme, two_sided: bool) -> Result<Self> {
         if units.series.is_some() {
             // Rotations are endless, but one unit has no copy to turn into.
             return Ok(Self { alpha, smallest_p: f64::from(units.fewest() < 2), tolerance: 0.0 });
+        }
+        if units.layout.has_blocks() {
+            let smallest_p = blocks::smallest_p(units, two_sided)?;
+            return Ok(Self { alpha, smallest_p, tolerance: 0.0 });
         }
         let rules = Self::exchangeable(alpha, units, scheme, two_sided);
         if units.are_clusters() && (rules.smallest_p > alpha || units.require(1).is_err()) {

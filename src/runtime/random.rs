@@ -25,6 +25,7 @@ pub(crate) enum Purpose {
     Landmarks = 10,
     Mixture = 11,
     Rounding = 12,
+    Matching = 13,
 }
 
 pub(crate) struct Stream(Pcg64Mcg);

@@ -66,7 +66,11 @@ impl Plan {
         if !of_a_model {
             keep_constants(&mut encoding, ("pilot", pilot), options.columns)?;
             expect_missing_cells(&mut encoding)?;
-            options.check_memory(method.definition(), pilot.rows(), encoding.features.len())?;
+            options.check_memory(
+                method.definition(),
+                [pilot.rows(), encoding.features.len()],
+                2,
+            )?;
         }
         let prepared = encoding.encode(run, pool)?;
         let variable =
@@ -129,6 +133,8 @@ impl Plan {
 pub(super) fn start<'a>(method: Method, pool: Pool, options: &Options<'a>) -> Result<Run<'a>> {
     let rules = [
         (options.dependence.groups_rows(), "summaries need independent rows"),
+        (options.has_design(), "summaries have no pairs, given columns or weights"),
+        (options.tolerance.is_some(), "summaries hold too little for a distance, or a tolerance"),
         (options.null != Null::Resampled, "summaries have only the resampled null"),
         (options.training_share.is_some(), "summaries have no training share"),
     ];

@@ -3,7 +3,7 @@
 //! Ranks and exact relations between columns can tell 5.1 from its nearest f32, or from 5.1004, with
 //! certainty. That is a fact about files, so both samples are compared as the coarser was stored.
 
-use super::encoding::Encoding;
+use super::encoding::{Encoding, Pool};
 use super::feature::Feature;
 use super::sample::Sample;
 use crate::error::Result;
@@ -183,6 +183,17 @@ impl Storage {
         Self { single: x.single != y.single && is_fine, format }
     }
 
+    /// The coarsest that any sample has in common with the first.
+    fn coarsest(pool: Pool, column: usize, spread: f64) -> Self {
+        let common =
+            pool.0[1..].iter().map(|other| Self::common([pool.0[0].1, other.1], column, spread));
+        common.fold(Self::FULL, |so_far, next| {
+            let formats = so_far.format.into_iter().chain(next.format);
+            let format = formats.min_by_key(|format| format.decimals(spread));
+            Self { single: so_far.single || next.single, format }
+        })
+    }
+
     pub fn apply(self, cell: f64) -> f64 {
         let written =
             self.format.filter(|_| cell.is_normal()).map_or(cell, |format| format.round(cell));
@@ -204,7 +215,7 @@ fn cells(sample: Sample, column: usize, most: usize) -> impl Iterator<Item = f64
 /// Returns those columns.
 pub(crate) fn match_storage(
     encoding: &Encoding,
-    samples: [Sample; 2],
+    pool: Pool,
     rows: &mut Matrix,
 ) -> Result<Vec<(usize, Storage)>> {
     let mut matched = Vec::new();
@@ -212,20 +223,21 @@ pub(crate) fn match_storage(
         encoding.features.iter().enumerate().filter(|at| at.1.role == Feature::VALUE)
     {
         let column = feature.column as usize;
-        let coarser = Storage::common(samples, column, encoding.columns[column].spread);
+        let coarser = Storage::coarsest(pool, column, encoding.columns[column].spread);
         if coarser == Storage::FULL {
             continue;
         }
-        let cells = samples
-            .iter()
-            .flat_map(|sample| (0..sample.rows()).map(move |row| sample.get(row, column)));
+        let samples = pool.0.iter().map(|named| named.1);
+        let fewest_rows = samples.clone().map(|sample| sample.rows()).min().unwrap_or(0);
+        let cells =
+            samples.flat_map(|sample| (0..sample.rows()).map(move |row| sample.get(row, column)));
         let mut moved = 0;
         for (row, cell) in cells.enumerate() {
             let stored = coarser.apply(cell);
             moved += usize::from(stored != cell && !cell.is_nan());
             rows.row_mut(row)[index] = feature.apply(stored);
         }
-        if moved as f64 > WORTH_A_MENTION * samples[0].rows().min(samples[1].rows()) as f64 {
+        if moved as f64 > WORTH_A_MENTION * fewest_rows as f64 {
             push(&mut matched, (column, coarser))?;
         }
     }

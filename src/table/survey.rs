@@ -85,6 +85,11 @@ pub(super) fn survey(
     Ok(surveys)
 }
 
+/// Refuses an infinite cell, or a label that its column does not have.
+pub(crate) fn check_cells(run: &Run, pool: Pool, columns: &[Column]) -> Result<()> {
+    survey(run, pool, columns, true).map(drop)
+}
+
 impl Survey {
     fn add(&mut self, cell: f64, allow_missing: bool) -> Result<()> {
         if cell.is_nan() {

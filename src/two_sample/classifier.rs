@@ -50,7 +50,7 @@ impl Classifier {
         significance: Significance,
     ) -> Result<Outcome> {
         Ok(Outcome {
-            witness: Some(pooled.witness(self.network.function())?),
+            witness: pooled.witness(self.network.function())?,
             loss_by_epoch: self.loss_by_epoch,
             row_witness: self.logits,
             ..pooled.outcome(tested, significance)?
@@ -135,7 +135,7 @@ pub(super) fn test_scores<const PLAIN: bool>(
         rows.iter().enumerate().for_each(|(at, &row)| out.row_mut(at)[0] = score(row as usize));
     };
     let statistic = |difference: &[f32], _| baseline + f64::from(difference[0]);
-    let (values, mean, variance) = if PLAIN || tested.series.is_none() {
+    let (values, mean, variance) = if PLAIN {
         let bins = Bins::new(run, tested, scheme, resamples)?;
         let sums = bins.sum(run, 1, feature)?;
         (bins.resample(run, &sums, statistic)?, sums.means[0], sums.variances[0])

@@ -115,8 +115,8 @@ impl<'a> Embedding<'a> {
         let outcome = Outcome {
             bandwidths: [bandwidth * pooled.encoding.unit].into(),
             row_witness: fitted.function().at_rows(&pooled.run, pooled.rows.view())?,
-            witness: Some(pooled.witness(fitted.function())?),
-            surface: Some(pooled.witness(surface.function())?),
+            witness: pooled.witness(fitted.function())?,
+            surface: pooled.witness(surface.function())?,
             ..pooled.outcome(self.tested(), significance)?
         };
         Ok(outcome.with_locations(found, self.progressed))

@@ -18,6 +18,8 @@ pub(super) const DEFINITION: Definition = Definition {
         name: "energy",
         title: "Energy distance test",
         statistic: "energy distance",
+        takes_given: true,
+        takes_weights: true,
         most_rows: limits::QUADRATIC_ROWS,
         ..About::new(Question::TwoSample, 2)
     },
@@ -29,11 +31,6 @@ pub fn energy(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     Pooled::test(&DEFINITION, x, y, options, test)
 }
 
-fn test(pooled: &Pooled) -> Result<Outcome> {
-    pooled.rules(&pooled.units, true)?;
-    Pairwise::new(Kernel::Distance, pooled.rows.view(), &pooled.units)?.test(
-        pooled,
-        true,
-        pooled.encoding.unit,
-    )
+pub(super) fn test(pooled: &Pooled) -> Result<Outcome> {
+    Pairwise::test(pooled, Kernel::Distance, &pooled.units, true, pooled.encoding.unit)
 }

@@ -54,7 +54,7 @@ fn memory(size: &Size, options: &Options) -> f64 {
 /// [`Options::refit`], on all rows, training again for each permutation.
 pub fn logit(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     Pooled::test(&DEFINITION, x, y, options, |pooled| {
-        if options.refit && pooled.units.series.is_none() {
+        if options.refit && pooled.units.series.is_none() && !pooled.units.layout.has_blocks() {
             return refitted(pooled);
         }
         let (rows, parts) = (pooled.rows.view(), &pooled.split(usize::MAX)?);

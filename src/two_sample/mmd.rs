@@ -21,6 +21,8 @@ pub(super) const DEFINITION: Definition = Definition {
         name: "mmd",
         title: "Maximum mean discrepancy test",
         statistic: "unbiased MMD^2",
+        takes_given: true,
+        takes_weights: true,
         takes: &["bandwidth", "training_share"],
         trains_bandwidth: true,
         most_rows: limits::QUADRATIC_ROWS,
@@ -34,7 +36,7 @@ pub fn mmd(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     Pooled::test(&DEFINITION, x, y, options, test)
 }
 
-fn test(pooled: &Pooled) -> Result<Outcome> {
+pub(super) fn test(pooled: &Pooled) -> Result<Outcome> {
     let options = pooled.options;
     let (rows, unit) = (pooled.rows.view(), pooled.encoding.unit);
     let parts =
@@ -46,8 +48,7 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
         (_, Some([training, _])) => trained_bandwidth(pooled, training)?,
         _ => median_distance(&pooled.run, rows)?,
     };
-    let outcome =
-        Pairwise::new(Kernel::Gaussian(bandwidth), rows, tested)?.test(pooled, false, 1.0)?;
+    let outcome = Pairwise::test(pooled, Kernel::Gaussian(bandwidth), tested, false, 1.0)?;
     Ok(Outcome { bandwidths: [bandwidth * unit].into(), ..outcome })
 }
 

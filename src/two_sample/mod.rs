@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod auto;
+mod between;
 mod classifier;
 #[cfg(any(feature = "capi", test))]
 pub(crate) mod compact;

@@ -1,17 +1,17 @@
-//! The first steps of every two-sample test: check, code and scale the rows, and find their units.
+//! The first steps of every comparison of samples: check, code and scale the rows, and find their units.
 
-use crate::design::{RowFacts, prepared::Prepared, units::Units};
+use crate::design::{Design, Reading, RowFacts, prepared::Prepared, units::Units};
 use crate::distance::Compared;
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::report::{observation::Fact, outcome::Basis};
 use crate::resample::labels::Scheme;
 use crate::resample::significance::{Rules, Significance};
-use crate::runtime::workers::Run;
+use crate::runtime::{buffer::collected, workers::Run};
 use crate::table::encoding::{Coding, Encoding, Pool};
 use crate::table::precision::{Storage, match_storage};
 use crate::witness::function::Function;
-use crate::{Method, Options, Outcome, Result, Sample, Witness};
+use crate::{Group, Method, Options, Outcome, Result, Sample, Witness};
 use alloc::vec::Vec;
 
 pub(super) struct Pooled<'a> {
@@ -20,16 +20,25 @@ pub(super) struct Pooled<'a> {
     pub run: Run<'a>,
     pool: Pool<'a>,
     pub encoding: Encoding,
-    /// The prepared rows of X, then those of Y.
+    /// The prepared rows, sample after sample, less what any given columns predict.
     pub rows: Matrix,
-    pub sizes: [usize; 2],
     pub units: Units,
     facts: RowFacts,
+    /// The independent rows that each sample is worth.
+    worth: Vec<f64>,
     storage: Vec<(usize, Storage)>,
 }
 
+/// The samples of a test.
+#[derive(Clone, Copy)]
+pub(super) struct Samples<'a> {
+    pub named: &'a [(&'static str, Sample<'a>)],
+    /// If they come from one table, the sample of each of its rows.
+    pub order: &'a [u32],
+}
+
 impl<'a> Pooled<'a> {
-    /// Runs `test` on the prepared rows.
+    /// Runs `test` on the prepared rows of two samples.
     pub fn test(
         definition: &Definition,
         x: Sample,
@@ -37,39 +46,48 @@ impl<'a> Pooled<'a> {
         options: &Options,
         test: impl Fn(&Pooled) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let pool = Pool(&[("x", x), ("y", y)]);
-        let outcome = staged(options, |options| test(&Pooled::new(definition, pool, options)?));
+        let order = &collected(options.interleaving.iter().map(|&in_y| in_y.into()))?;
+        Self::test_all(definition, Samples { named: &[("x", x), ("y", y)], order }, options, test)
+    }
+
+    /// The same for any number.
+    pub fn test_all(
+        definition: &Definition,
+        samples: Samples,
+        options: &Options,
+        test: impl Fn(&Pooled) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let outcome = staged(options, |options| test(&Pooled::new(definition, samples, options)?));
         outcome.map(Outcome::heeding_total_variation)
     }
 
-    fn new(definition: &Definition, pool: Pool<'a>, options: &'a Options<'a>) -> Result<Self> {
-        let [x, y] = [0, 1].map(|side| pool.0[side].1);
-        let method = definition.method();
+    fn new(
+        definition: &Definition,
+        samples: Samples<'a>,
+        options: &'a Options<'a>,
+    ) -> Result<Self> {
+        let (pool, method) = (Pool(samples.named), definition.method());
         let run = options.start(definition, pool.0)?;
         let coding = if options.network.image.is_some() { Coding::Pixels } else { Coding::Table };
         let encoding = Encoding::fit(&run, pool, options.columns, options.scale, coding)?;
-        options.check_memory(definition, pool.rows(), encoding.features.len())?;
+        options.check_memory(definition, [pool.rows(), encoding.features.len()], pool.0.len())?;
         let mut rows = encoding.encode(&run, pool)?;
-        let storage = match_storage(&encoding, [x, y], &mut rows)?;
-        let prepared = Prepared { rows: rows.view(), features: &encoding.features };
-        let (units, facts) = options.units(&run, &[prepared], x.rows())?;
-        Ok(Self {
-            method,
-            options,
-            run,
-            pool,
-            encoding,
-            rows,
-            sizes: [x.rows(), y.rows()],
-            units,
-            facts,
-            storage,
-        })
+        let storage = match_storage(&encoding, pool, &mut rows)?;
+        let sizes = collected(pool.0.iter().map(|sample| sample.1.rows()))?;
+        let strata = options.hold_given(&run, &sizes, &mut [(&mut rows, &encoding.features)])?;
+        let prepared = [Prepared { rows: rows.view(), features: &encoding.features }];
+        let (order, given) = (samples.order, strata.as_ref());
+        let Reading { units, facts, worth } =
+            Design { order, given, ..options.design(&prepared, &sizes) }.read(&run)?;
+        Ok(Self { method, options, run, encoding, rows, units, facts, worth, pool, storage })
     }
 
-    /// The units to train on and those to test.
+    /// The units of two samples to train on, and those to test.
     pub fn split(&self, most_rows: usize) -> Result<[Units; 2]> {
-        self.units.split(&self.run, 0, self.options.training_share(self.method), most_rows)
+        let share = self.options.training_share(self.method);
+        let [training, mut tested] = self.units.split(&self.run, 0, share, most_rows)?;
+        tested.layout = self.units.layout.of_part()?;
+        Ok([training, tested])
     }
 
     /// A `two_sided` statistic is the same when X and Y swap.
@@ -77,21 +95,32 @@ impl<'a> Pooled<'a> {
         Rules::new(self.options.alpha, tested, Scheme::Permutation, two_sided)
     }
 
-    pub fn witness(&self, function: Function) -> Result<Witness> {
-        Witness::new(function, &[(&self.encoding, self.options.columns)])
+    /// Nothing with given columns, since it would need them too.
+    pub fn witness(&self, function: Function) -> Result<Option<Witness>> {
+        let witness = || Witness::new(function, &[(&self.encoding, self.options.columns)]);
+        self.options.given.is_none().then(witness).transpose()
     }
 
     pub fn outcome(&self, tested: &Units, significance: Significance) -> Result<Outcome> {
-        let Self { method, options, run, encoding, sizes, .. } = self;
+        let Self { method, options, run, encoding, pool, .. } = self;
+        let first_rows = pool.0[0].1.rows();
         let basis = Basis {
             method: *method,
             run,
             options,
             encodings: &[encoding],
-            rows: *sizes,
+            rows: [first_rows, pool.rows() - first_rows],
             facts: self.facts,
         };
         let mut outcome = Outcome::new(basis, tested, significance)?;
+        let group = |(sample, &effective_rows): (&(_, Sample), &f64)| Group {
+            rows: sample.1.rows(),
+            effective_rows,
+            p_value: outcome.p_value,
+            columns: Vec::new(),
+        };
+        outcome.groups = collected(pool.0.iter().zip(&self.worth).map(group))?;
+        outcome.weigh(&self.units)?;
         outcome.observe(
             self.storage.iter().map(|&(column, coarser)| Fact::Storage { column, coarser }),
         )?;

@@ -5,6 +5,7 @@ use crate::Result;
 use crate::resample::evidence::Ruler;
 use crate::resample::fusion::Weight;
 use crate::runtime::buffer::{collected, filled};
+use crate::runtime::isa::Isa;
 use crate::runtime::random::Stream;
 use alloc::vec::Vec;
 
@@ -40,15 +41,17 @@ impl Measure {
 /// Westfall and Young's max-T, on the fused evidence: a column's p-value is how often the best that
 /// any columns do in a resample is as much. The scales come from the resamples alone, so that one
 /// wild column cannot hide another.
-pub(super) fn column_p_values(measures: &[Measure]) -> Result<Vec<f64>> {
+pub(super) fn column_p_values(isa: Isa, measures: &[Measure]) -> Result<Vec<f64>> {
     let Measure { observed, null, .. } = &measures[0];
     let (mut of_columns, mut of_resamples) =
         (filled(observed.len(), 0.0)?, filled(null.len(), 0.0)?);
     for Measure { weight, observed, null } in measures {
         let ruler = Ruler::fit(null);
         for (sums, values) in [(&mut of_columns, observed), (&mut of_resamples, null)] {
-            for (sum, &value) in sums.iter_mut().zip(values) {
-                *sum += f64::from(weight.1) * f64::from(ruler.evidence(value));
+            let mut evidence = collected(values.iter().copied())?;
+            ruler.write(isa, &mut evidence);
+            for (sum, evidence) in sums.iter_mut().zip(evidence) {
+                *sum += f64::from(weight.1) * f64::from(evidence);
             }
         }
     }

@@ -103,7 +103,8 @@ fn test_once(
     let basis = Basis { method, run, options, encodings: &[&encoding], rows, facts };
     let mut outcome = Outcome { parts, ..Outcome::new(basis, &units, significance)? };
     push(&mut outcome.notes, Note::ModelTakenAsFixed)?;
-    let own = if columns.len() > 1 { column_p_values(&measures)? } else { filled(1, 0.0)? };
+    let own =
+        if columns.len() > 1 { column_p_values(run.isa, &measures)? } else { filled(1, 0.0)? };
     for (index, (column, own)) in columns.iter().zip(own).enumerate() {
         // None is below the whole test's, so a column is named only if that rejects.
         let p_value = if column.impossible.is_empty() { own } else { 0.0 }.max(outcome.p_value);
@@ -132,7 +133,7 @@ fn units(
     let ties_by_nature = rows.rows as f64 * tie_chance >= NATURAL_TIES;
     let role = if ties_by_nature { Feature::FIRST_LEVEL } else { Feature::VALUE };
     let features = collected(encoding.features.iter().map(|&own| Feature { role, ..own }))?;
-    options.units(run, &[Prepared { rows: rows.view(), features: &features }], rows.rows)
+    options.units(run, Prepared { rows: rows.view(), features: &features })
 }
 
 /// The measures whose null is drawn without the rows.

@@ -230,11 +230,11 @@ impl Tallies {
         more.found.into_iter().try_for_each(|finding| numbering.record(finding, findings))
     }
 
-    pub fn totals(mut self) -> Result<Totals> {
+    pub fn totals(mut self, isa: Isa) -> Result<Totals> {
         let (mut statistics, mut largest, mut of_levels) =
             (Vec::new(), Values::default(), Values::default());
         for (_, Values(sums)) in &mut self.levels {
-            to_evidence(sums)?;
+            to_evidence(isa, sums)?;
             sums.iter_mut().for_each(|value| *value = bonus(*value) - TAIL_EXCESS);
             of_levels.raise(0.0, sums)?;
         }

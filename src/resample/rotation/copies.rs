@@ -42,20 +42,32 @@ impl Copies {
         width: usize,
         fill: impl FnMut(&[u32], &mut Matrix),
     ) -> Result<Self> {
-        let mut samples = stretches.transform(run, width, fill)?;
-        let mut unseen = filled(width, 0.0)?;
+        Self::of_null(run.isa, stretches, stretches.transform(run, width, fill)?)
+    }
+
+    /// The same from the two sides of a contrast, or from a lone sample.
+    pub(super) fn of_null(
+        isa: Isa,
+        stretches: &Stretches,
+        mut samples: Vec<Transformed>,
+    ) -> Result<Self> {
+        let mut unseen = filled(samples[0].slow.cols, 0.0)?;
         if samples.len() == 2 && !stretches.share_time() {
-            let worth =
-                [0, 1].map(|side| samples[side].rows as f64 / stretches.series.inflation[side]);
+            let worth = [0, 1].map(|side| samples[side].worth);
             let pairs = samples[0].variances.iter().zip(&samples[1].variances);
             let pooled = collected(
                 pairs.map(|(x, y)| (worth[0] * x + worth[1] * y) / (worth[0] + worth[1])),
             )?;
             for (Transformed { slow, variances, .. }, worth) in samples.iter_mut().zip(worth) {
-                correct_variances(run.isa, slow, [variances, &pooled], worth, &mut unseen)?;
+                correct_variances(isa, slow, [variances, &pooled], worth, &mut unseen)?;
             }
         }
         Ok(Self { unseen, ..Self::new(stretches, samples)? })
+    }
+
+    /// The same, with the variances of more rows than those of its sides.
+    pub(super) fn with_variances(self, variances: Vec<f64>) -> Self {
+        Self { variances, ..self }
     }
 
     /// Allows for the variances that the null hypothesis gives the `rows` of a lone sample.
@@ -73,19 +85,10 @@ impl Copies {
     /// The copies whatever the distributions, as an interval needs them.
     pub fn new(stretches: &Stretches, samples: Vec<Transformed>) -> Result<Self> {
         let (x, y) = (&samples[0], samples.get(1));
-        let y_share = y.map_or(0.0, |y| y.rows as f64 / (x.rows + y.rows) as f64);
-        let features = 0..x.means.len();
-        let contrast =
-            collected(features.clone().map(|at| x.means[at] - y.map_or(0.0, |y| y.means[at])))?;
-        let means = collected(features.clone().map(|at| x.means[at] - y_share * contrast[at]))?;
-        let variances = collected(features.map(|at| {
-            let within =
-                (1.0 - y_share) * x.variances[at] + y_share * y.map_or(0.0, |y| y.variances[at]);
-            let between = y_share * (1.0 - y_share) * contrast[at] * contrast[at];
-            within + between
-        }))?;
+        let contrast = (0..x.means.len()).map(|at| x.means[at] - y.map_or(0.0, |y| y.means[at]));
+        let (contrast, [means, variances]) = (collected(contrast)?, pooled_moments(&samples)?);
         let unseen = filled(x.slow.cols, 0.0)?;
-        let parts = stretches.to_parts(samples)?;
+        let parts = stretches.to_parts(samples.into_iter().map(|sample| sample.slow))?;
         Ok(Self { series: stretches.series, contrast, means, variances, parts, unseen })
     }
 
@@ -171,6 +174,26 @@ impl Copies {
         }
         Ok(values)
     }
+}
+
+/// Each feature's mean and variance over the rows of all the samples.
+pub(super) fn pooled_moments(samples: &[Transformed]) -> Result<[Vec<f64>; 2]> {
+    let rows: usize = samples.iter().map(|sample| sample.rows).sum();
+    let mean_of = |value: &dyn Fn(&Transformed) -> f64| -> f64 {
+        samples.iter().map(|sample| sample.rows as f64 / rows as f64 * value(sample)).sum()
+    };
+    let (origin, features) = (&samples[0].means, 0..samples[0].means.len());
+    // About the first sample's, so that a constant feature has no variance at all.
+    let mean = |at: usize| origin[at] + mean_of(&|sample| sample.means[at] - origin[at]);
+    let means = collected(features.clone().map(mean))?;
+    let variance = |at: usize| {
+        mean_of(&|sample| {
+            let gap = sample.means[at] - means[at];
+            sample.variances[at] + gap * gap
+        })
+    };
+    let variances = collected(features.map(variance))?;
+    Ok([means, variances])
 }
 
 fn column(matrix: &Matrix, index: usize) -> impl Iterator<Item = f32> + Clone {

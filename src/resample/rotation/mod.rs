@@ -10,6 +10,7 @@
 //! [`copies`] serves statistics of feature means as they are, [`scores`] those that weigh each feature
 //! by its own memory, and [`pairs`] sums of a kernel over pairs of rows.
 
+pub(crate) mod contrasts;
 pub(crate) mod copies;
 pub(crate) mod directions;
 mod mix;

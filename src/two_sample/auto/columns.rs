@@ -4,12 +4,12 @@ use super::parts::Kind;
 use super::shared::Shared;
 use super::weights::{self, Statistic, Weight, location_emphasis};
 use crate::numeric::{lanes::LANES, matrix::Matrix};
-use crate::resample::{max_t::MaxT, scores::Scores};
-use crate::runtime::buffer::{collected, push};
+use crate::resample::{max_t::MaxT, scores::Scores, sheet::Sheet};
+use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::workers::Run;
 use crate::table::feature::Feature;
 use crate::table::ranks::{SCORE, SQUARED_SCORE, TAILS, VALUE, WAVES};
-use crate::{Change, Outcome, Result};
+use crate::{Change, Outcome, Result, Standout};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -66,7 +66,7 @@ pub(super) const GROUP: usize = 8;
 pub(super) struct Columns {
     /// Each of [`TALLIES`], then the largest evidence of any column.
     tallies: Vec<Vec<f32>>,
-    /// Each feature's observed evidence, and what it points to.
+    /// Each feature's observed evidence, and what it points to, in each contrast.
     observed: Vec<(f32, Change)>,
 }
 
@@ -94,13 +94,13 @@ impl Columns {
             };
             let scores = shared.draws.scores_of_families(run, group.len() * LANES, LANES, fill)?;
             for start in (0..group.len()).map(|index| index * LANES) {
-                columns.add(&scores, start)?;
+                columns.add(&shared.draws.sheet, &scores, start)?;
             }
         }
         Ok(columns)
     }
 
-    fn add(&mut self, scores: &Scores, start: usize) -> Result<()> {
+    fn add(&mut self, sheet: &Sheet, scores: &Scores, start: usize) -> Result<()> {
         for ((_, join, lanes), tally) in TALLIES.into_iter().zip(&mut self.tallies) {
             lanes.for_each(|lane| match join {
                 Join::Largest => scores.keep_largest(start + lane, 0.0, tally),
@@ -108,21 +108,19 @@ impl Columns {
                 Join::Drift => scores.add(start + lane, tally),
             });
         }
-        let mut evidence = 0.0f32;
-        let (mut best_merit, mut explanation) = (f32::NEG_INFINITY, Change::Shape);
-        for (lanes, handicap, changes) in SIGNS {
-            for lane in lanes {
-                scores.keep_largest(start + lane, -handicap, &mut self.tallies[TALLIES.len()]);
-                let z = scores.observed(start + lane);
-                evidence = evidence.max(z * z - handicap);
-                let credit = if changes[0] == Change::Shape { SHAPE_CREDIT } else { 1.0 };
-                let merit = z * z * credit - handicap;
-                if merit > best_merit {
-                    (best_merit, explanation) = (merit, changes[usize::from(z < 0.0)]);
-                }
-            }
+        for (lanes, handicap, _) in SIGNS {
+            let largest = &mut self.tallies[TALLIES.len()];
+            lanes.for_each(|lane| scores.keep_largest(start + lane, -handicap, largest));
         }
-        push(&mut self.observed, (evidence, explanation))
+        // A group is the X of its contrast, and is spoken of as Y is.
+        let sign = if sheet.has_groups() { -1.0 } else { 1.0 };
+        let finding = |column: usize| finding(|lane| sign * scores.at(start + lane, column));
+        let found = collected((0..sheet.contrasts()).map(|group| finding(sheet.run(group).start)))?;
+        let top = (0..found.len()).max_by(|&a, &b| found[a].0.total_cmp(&found[b].0)).unwrap_or(0);
+        found.into_iter().enumerate().try_for_each(|(group, own)| {
+            let without_top = (group != top).then(|| finding(sheet.without(group, top)));
+            push(&mut self.observed, without_top.filter(|less| less.0 < own.0).unwrap_or(own))
+        })
     }
 
     /// Adds the features that follow this one's.
@@ -137,8 +135,8 @@ impl Columns {
         more.observed.into_iter().try_for_each(|observed| push(&mut self.observed, observed))
     }
 
-    pub fn statistics(&self) -> Result<Vec<Statistic>> {
-        let emphasis = location_emphasis(self.observed.len());
+    pub fn statistics(&self, features: usize) -> Result<Vec<Statistic>> {
+        let emphasis = location_emphasis(features);
         let statistics =
             TALLIES.into_iter().zip(&self.tallies).map(|((weight, join, _), tally)| {
                 let weight =
@@ -150,26 +148,59 @@ impl Columns {
         statistics.collect()
     }
 
-    /// Gives each column its adjusted p-value.
-    pub fn report(mut self, features: &[Feature], outcome: &mut Outcome) -> Result<()> {
-        let max_t = MaxT::new(self.tallies.swap_remove(TALLIES.len()), outcome.p_value);
-        let mut order = collected(
-            features.iter().zip(self.observed).filter(|(feature, _)| feature.factor != 0.0),
-        )?;
+    /// Gives each column its adjusted p-value, and each of several groups its columns.
+    pub fn report(
+        mut self,
+        sheet: &Sheet,
+        features: &[Feature],
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let largest = sheet.greatest(self.tallies.swap_remove(TALLIES.len()));
+        let max_t = MaxT::new(largest, outcome.p_value);
+        let contrasts =
+            features.iter().flat_map(|feature| (0..sheet.contrasts()).map(move |at| (feature, at)));
+        let mut order =
+            collected(contrasts.zip(self.observed).filter(|found| found.0.0.factor != 0.0))?;
         order.sort_unstable_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
-        // A column's strongest feature comes last, and has the last word.
-        for (feature, (evidence, change)) in order {
-            let p_value = max_t.p_value(evidence);
+        // A column's strongest feature comes first, and has the word.
+        let mut is_named = filled(outcome.columns.len() * sheet.contrasts(), false)?;
+        for ((feature, group), (evidence, change)) in order.into_iter().rev() {
+            let (column, p_value) = (feature.column as usize, max_t.p_value(evidence));
             let change = match (feature.role, change) {
                 (Feature::VALUE, _) => change,
                 (Feature::MISSING, Change::Higher) => Change::MoreMissing,
                 (Feature::MISSING, _) => Change::LessMissing,
                 _ => Change::Frequencies,
             };
-            let column = &mut outcome.columns[feature.column as usize];
-            (column.p_value, column.change) =
-                (Some(p_value), (p_value <= outcome.alpha).then_some(change));
+            let stands_out = p_value <= outcome.alpha;
+            let report = &mut outcome.columns[column];
+            if report.p_value.is_none() {
+                (report.p_value, report.change) = (Some(p_value), stands_out.then_some(change));
+                report.group = (stands_out && sheet.has_groups()).then_some(group);
+            }
+            let was_named =
+                core::mem::replace(&mut is_named[column * sheet.contrasts() + group], true);
+            if stands_out && sheet.has_groups() && !was_named {
+                push(&mut outcome.groups[group].columns, Standout { column, p_value, change })?;
+            }
         }
         Ok(())
     }
+}
+
+/// A feature's evidence and what it points to, from the `score` of each of its lanes.
+fn finding(score: impl Fn(usize) -> f32) -> (f32, Change) {
+    let mut evidence = 0.0f32;
+    let (mut best_merit, mut explanation) = (f32::NEG_INFINITY, Change::Shape);
+    for (lanes, handicap, changes) in SIGNS {
+        for z in lanes.map(&score) {
+            evidence = evidence.max(z * z - handicap);
+            let credit = if changes[0] == Change::Shape { SHAPE_CREDIT } else { 1.0 };
+            let merit = z * z * credit - handicap;
+            if merit > best_merit {
+                (best_merit, explanation) = (merit, changes[usize::from(z < 0.0)]);
+            }
+        }
+    }
+    (evidence, explanation)
 }

@@ -58,12 +58,16 @@ impl Fitted {
     }
 }
 
-pub(super) fn fit(run: &Run, rows: View, training: &Units) -> Result<Fitted> {
-    let additive = |units| FittedAdditive::new(rows, units).map(Fitted::Additive);
+/// `whole` has the weights of the `training` rows.
+pub(super) fn fit(run: &Run, rows: View, [training, whole]: [&Units; 2]) -> Result<Fitted> {
+    let additive = |units: &Units| FittedAdditive::new(rows, units).map(Fitted::Additive);
+    let additive_on_all = || additive(&training.drawn_by_weight(run, whole)?);
     if training.fewest() < FEWEST_UNITS {
-        return additive(training);
+        return additive_on_all();
     }
     let [validation, fitting] = training.split(run, 1, VALIDATION_SHARE, VALIDATION_ROWS)?;
+    let (validation, fitting) =
+        (validation.drawn_by_weight(run, whole)?, fitting.drawn_by_weight(run, whole)?);
     let validation_rows = Matrix::gathered(rows, &validation.rows)?;
     let merit = |fitted: &Fitted| {
         let values = fitted.function().at_rows(run, validation_rows.view())?;
@@ -81,7 +85,7 @@ pub(super) fn fit(run: &Run, rows: View, training: &Units) -> Result<Fitted> {
     };
     offer_networks(run, rows, &fitting, &mut consider)?;
     offer_kernels(run, rows, &fitting, &mut consider)?;
-    best.map_or_else(|| additive(training), Ok)
+    best.map_or_else(additive_on_all, Ok)
 }
 
 type Consider<'a> = &'a mut dyn FnMut(Fitted) -> Result<()>;

@@ -16,10 +16,10 @@ const MOST_COLUMN_JOBS: usize = 8;
 const COST_PER_ROW: usize = 20_000;
 
 /// Work that a thread takes whole.
-enum Job {
+enum Job<'a> {
     Statistics(fn(&Run, &Shared) -> Result<Vec<Statistic>>),
     Columns(core::ops::Range<usize>),
-    Classifier,
+    Classifier([&'a Units; 2]),
 }
 
 enum Done {
@@ -28,18 +28,21 @@ enum Done {
     Classifier(Fitted),
 }
 
-/// The statistics of several columns, those of single ones, and the classifier.
+/// The statistics of several columns, those of single ones, and a classifier if there are units to
+/// train on, which come with those that they are part of.
 pub(super) fn compute(
     run: &Run,
     shared: &Shared,
-    training: &Units,
-) -> Result<(Vec<Statistic>, Columns, Fitted)> {
+    training: Option<[&Units; 2]>,
+) -> Result<(Vec<Statistic>, Columns, Option<Fitted>)> {
     // Long jobs go first, so that threads finish together.
     let mut jobs = Vec::from([
         Job::Statistics(landmarks::on_scaled_columns),
         Job::Statistics(interactions::triples),
         Job::Statistics(landmarks::on_ranks),
-        Job::Classifier,
+    ]);
+    jobs.extend(training.map(Job::Classifier));
+    jobs.extend([
         Job::Statistics(landmarks::on_components),
         Job::Statistics(clusters::statistics),
         Job::Statistics(interactions::pairs),
@@ -57,7 +60,7 @@ pub(super) fn compute(
     let results = run.map(tasks, |run, job| match &jobs[job] {
         Job::Statistics(compute) => compute(run, shared).map(Done::Statistics),
         Job::Columns(features) => Columns::new(run, shared, features.clone()).map(Done::Columns),
-        Job::Classifier => held_out::fit(run, shared.rows, training).map(Done::Classifier),
+        Job::Classifier(units) => held_out::fit(run, shared.rows, *units).map(Done::Classifier),
     })?;
     let (mut statistics, mut columns, mut classifiers) =
         (Vec::new(), Columns::empty(shared)?, Vec::new());
@@ -68,5 +71,5 @@ pub(super) fn compute(
             Done::Classifier(classifier) => classifiers.push(classifier),
         }
     }
-    Ok((statistics, columns, classifiers.remove(0)))
+    Ok((statistics, columns, classifiers.pop()))
 }

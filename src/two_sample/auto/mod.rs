@@ -20,13 +20,14 @@ mod weights;
 
 use super::classifier::test_scores;
 use super::pooled::Pooled;
+use crate::design::units::Units;
 use crate::method::definition::Definition;
 use crate::method::description::{About, Question};
 use crate::method::memory::{F64, Size};
 use crate::report::effect::best_cut;
 use crate::report::parts::judge;
 use crate::resample::bonferroni::{Apart, Bonferroni};
-use crate::resample::fusion::Fused;
+use crate::resample::{fusion::Fused, significance::Rules, standing::Standing};
 use crate::{Effect, Options, Outcome, Result, Sample};
 use parts::Kind;
 use shared::Shared;
@@ -41,6 +42,8 @@ pub(super) const DEFINITION: Definition = Definition {
         name: "auto",
         title: "Fused two-sample test",
         statistic: "fused evidence",
+        takes_given: true,
+        takes_weights: true,
         ..About::new(Question::TwoSample, 2)
     },
     memory,
@@ -69,17 +72,50 @@ pub fn auto(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
     Pooled::test(&DEFINITION, x, y, options, test)
 }
 
-fn test(pooled: &Pooled) -> Result<Outcome> {
+pub(super) fn test(pooled: &Pooled) -> Result<Outcome> {
+    let (run, options) = (&pooled.run, pooled.options);
+    let rules = pooled.rules(&pooled.units, true)?;
+    let parts = (pooled.units.sample_count() == 2).then(|| pooled.split(held_out::TRAINING_ROWS));
+    let (parts, units) = (parts.transpose()?, &pooled.units);
+    let shared = Shared::new(run, pooled.rows.view(), units, options.resamples)?;
+    let training = parts.as_ref().map(|[training, _]| [training, units]);
+    let (mut statistics, columns, classifier) = jobs::compute(run, &shared, training)?;
+    let (together, sheet) = (shared.draws.are_permutations(), shared.draws.sheet);
+    drop((shared.ranks, shared.components));
+    statistics.extend(columns.statistics(pooled.rows.cols)?);
+
+    let mut outcome = match parts.zip(classifier) {
+        Some((parts, classifier)) => {
+            with_classifier(pooled, &Fused::new(run, statistics)?, rules, parts, &classifier)?
+        }
+        None => {
+            let mut standing = Standing::new(&sheet)?;
+            let fused = Fused::of_groups(run, statistics, (&sheet, &mut standing), together)?;
+            let (significance, parts) = judge(&fused, Bonferroni(None), rules)?;
+            let mut outcome = Outcome { parts, ..pooled.outcome(units, significance)? };
+            let p_values = standing.p_values(outcome.p_value)?;
+            outcome
+                .groups
+                .iter_mut()
+                .zip(p_values)
+                .for_each(|(group, p_value)| group.p_value = p_value);
+            outcome
+        }
+    };
+    columns.report(&sheet, &pooled.encoding.features, &mut outcome)?;
+    Ok(outcome)
+}
+
+/// The result for two samples, which a classifier tells apart.
+fn with_classifier(
+    pooled: &Pooled,
+    fused: &Fused<Kind>,
+    rules: Rules,
+    [training, tested]: [Units; 2],
+    classifier: &held_out::Fitted,
+) -> Result<Outcome> {
     let (run, options) = (&pooled.run, pooled.options);
     let labelings = options.resamples + 1;
-    let rules = pooled.rules(&pooled.units, true)?;
-    let [training, tested] = pooled.split(held_out::TRAINING_ROWS)?;
-    let shared = Shared::new(run, pooled.rows.view(), &pooled.units, options.resamples)?;
-    let (mut statistics, columns, classifier) = jobs::compute(run, &shared, &training)?;
-    drop(shared);
-    statistics.extend(columns.statistics()?);
-    let fused = Fused::new(run, statistics)?;
-
     let row_witness = classifier.function().at_rows(run, pooled.rows.view())?;
     let joins = pooled.rows.rows >= CLASSIFIER_ROWS
         && pooled.rows.cols >= CLASSIFIER_COLUMNS
@@ -92,16 +128,14 @@ fn test(pooled: &Pooled) -> Result<Outcome> {
         share: weights::CLASSIFIER_SHARE,
         floor: 1.0 / labelings as f64,
     });
-    let (significance, parts) = judge(&fused, Bonferroni(apart), rules)?;
+    let (significance, parts) = judge(fused, Bonferroni(apart), rules)?;
 
-    let cut = best_cut(&row_witness, &training)?;
-    let mut outcome = Outcome {
+    let cut = best_cut(&row_witness, &training.drawn_by_weight(run, &pooled.units)?)?;
+    Ok(Outcome {
         effect: Some(Effect::new(run, &row_witness, cut, &tested, options.alpha)?),
-        witness: Some(pooled.witness(classifier.function())?),
+        witness: pooled.witness(classifier.function())?,
         row_witness,
         parts,
         ..pooled.outcome(&pooled.units, significance)?
-    };
-    columns.report(&pooled.encoding.features, &mut outcome)?;
-    Ok(outcome)
+    })
 }

@@ -1,0 +1,174 @@
+//! Least squares on the given columns: a mean for each class, and a smooth curve in each number.
+
+use super::covariates::Covariates;
+use crate::design::layout::count_of;
+use crate::error::Result;
+use crate::numeric::lanes::{LANES, dot, exp, load, padded, splat, store};
+use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::workers::{Run, Stage};
+use crate::table::ranks::waves_at;
+use alloc::vec::Vec;
+use fearless_simd::prelude::*;
+
+/// Rows for each fitted term, and for a class with a mean of its own. Residuals then vary at most a
+/// twentieth less than the errors do.
+const ROWS_PER_TERM: usize = 20;
+/// Terms beside the classes and the numbers themselves, at most. Each costs a pass over the rows.
+const MOST_TERMS: usize = 32;
+/// Half waves of a number's rank, at most. Matching takes care of what is finer.
+const MOST_WAVES: usize = 6;
+/// A term that the earlier ones leave less than this share of holds only rounding errors.
+const NEW_SHARE: f64 = 1e-8;
+/// Steps of a logistic fit. Rows are only ordered by it, which settles long before its slope does.
+const LOGISTIC_STEPS: usize = 12;
+/// The variance of a row's label is at most 1 over this, so such steps never overshoot (Böhning 1992).
+const STEP_SIZE: f32 = 4.0;
+/// No row's spread is taken as less than this share of the usual one.
+const LEAST_SPREAD: f32 = 0.25;
+/// A column whose residuals are under this share of its size is a function of the given ones.
+const ROUNDING_SHARE: f64 = 1e-5;
+/// A normal variable's standard deviation over its mean size.
+const SD_PER_MEAN_SIZE: f64 = 1.2533;
+
+pub(super) struct Regression {
+    /// Each row's class. All that are too small for a mean are one.
+    classes: Vec<u32>,
+    sizes: Vec<u32>,
+    /// Orthonormal, with a mean of 0 in each class, and padded.
+    terms: Vec<Vec<f32>>,
+}
+
+impl Regression {
+    pub fn new(run: &Run, Covariates { classes, numbers }: &Covariates) -> Result<Self> {
+        let rows = classes.len();
+        let sizes_of = |classes: &[u32]| -> Result<Vec<u32>> {
+            let mut sizes = filled(count_of(classes), 0)?;
+            classes.iter().for_each(|&class| sizes[class as usize] += 1);
+            Ok(sizes)
+        };
+        let sizes = sizes_of(classes)?;
+        let own =
+            |&class: &u32| (class + 1) * u32::from(sizes[class as usize] as usize >= ROWS_PER_TERM);
+        let classes = collected(classes.iter().map(own))?;
+        let mut regression = Self { sizes: sizes_of(&classes)?, classes, terms: Vec::new() };
+
+        let count = numbers.len();
+        let room = (rows / ROWS_PER_TERM).min(count + MOST_TERMS).saturating_sub(count);
+        // Bends come before products, and products before finer waves.
+        let (bends, pairs) = (2 * count, count * count.saturating_sub(1) / 2);
+        let has_products = room >= bends + pairs;
+        let waves = ((room - if has_products { pairs } else { 0 }) / count.max(1)).min(MOST_WAVES);
+        for (index, number) in numbers.iter().enumerate() {
+            run.report(Stage::Preparing, index, count)?;
+            regression.add(run.isa, |row| number.values[row])?;
+            let mut all = collected(number.ranks.iter().map(|&rank| waves_at(rank.into())))?;
+            for _ in 0..waves {
+                regression.add(run.isa, |row| all[row].next().unwrap_or(0.0))?;
+            }
+            for other in numbers[..index].iter().filter(|_| has_products) {
+                regression.add(run.isa, |row| number.values[row] * other.values[row])?;
+            }
+        }
+        Ok(regression)
+    }
+
+    fn rows(&self) -> usize {
+        self.classes.len()
+    }
+
+    fn padded_copy(&self, mut value: impl FnMut(usize) -> f32) -> Result<Vec<f32>> {
+        let rows = self.rows();
+        collected((0..padded(rows)).map(|row| if row < rows { value(row) } else { 0.0 }))
+    }
+
+    fn add(&mut self, isa: Isa, value: impl FnMut(usize) -> f32) -> Result<()> {
+        let mut term = self.padded_copy(value)?;
+        let whole = dot(isa, &term, &term);
+        self.remove_fit(isa, &mut term)?;
+        let new = dot(isa, &term, &term);
+        if new <= NEW_SHARE * whole {
+            return Ok(());
+        }
+        let factor = (1.0 / libm::sqrt(new)) as f32;
+        term.iter_mut().for_each(|value| *value *= factor);
+        push(&mut self.terms, term)
+    }
+
+    /// Leaves the residuals of some padded values.
+    fn remove_fit(&self, isa: Isa, values: &mut [f32]) -> Result<()> {
+        let mut means = filled(self.sizes.len(), 0.0)?;
+        for (&class, &value) in self.classes.iter().zip(values.iter()) {
+            means[class as usize] += f64::from(value);
+        }
+        means.iter_mut().zip(&self.sizes).for_each(|(mean, &size)| *mean /= f64::from(size.max(1)));
+        for (&class, value) in self.classes.iter().zip(values.iter_mut()) {
+            *value -= means[class as usize] as f32;
+        }
+        for term in &self.terms {
+            let slope = dot(isa, term, values) as f32;
+            vectorized!(isa, _ => values.iter_mut().zip(term).for_each(|(value, term)| *value -= slope * term));
+        }
+        Ok(())
+    }
+
+    /// What the given columns predict of a value for each row.
+    pub fn fit(&self, isa: Isa, values: &[f32]) -> Result<Vec<f32>> {
+        let mut fitted = self.padded_copy(|row| values[row])?;
+        self.remove_fit(isa, &mut fitted)?;
+        fitted.truncate(self.rows());
+        fitted.iter_mut().zip(values).for_each(|(fitted, value)| *fitted = value - *fitted);
+        Ok(fitted)
+    }
+
+    /// Each row's chance of being one of the `members`, which have 1 and not 0, by logistic regression.
+    pub fn chances(&self, isa: Isa, members: &[f32]) -> Result<Vec<f32>> {
+        let share =
+            members.iter().filter(|&&member| member > 0.0).count() as f32 / self.rows() as f32;
+        let mut logits = filled(padded(self.rows()), libm::logf(share / (1.0 - share)))?;
+        let mut chances = filled(logits.len(), share)?;
+        for _ in 0..LOGISTIC_STEPS {
+            let errors =
+                collected(members.iter().zip(&chances).map(|(member, chance)| member - chance))?;
+            let steps = self.fit(isa, &errors)?;
+            logits.iter_mut().zip(steps).for_each(|(logit, step)| *logit += STEP_SIZE * step);
+            vectorized!(isa, simd => for (logits, chances) in logits.chunks_exact(LANES).zip(chances.chunks_exact_mut(LANES)) {
+                let logit = load(simd, logits);
+                let odds = exp(-logit.abs());
+                store(logit.simd_ge(0.0).select(splat(simd, 1.0), odds) / (odds + 1.0), chances);
+            });
+        }
+        chances.truncate(self.rows());
+        Ok(chances)
+    }
+
+    /// The residuals of a value for each row, each over its own predicted spread, and the usual spread.
+    pub fn residuals(&self, isa: Isa, values: &[f32]) -> Result<(Vec<f32>, f32)> {
+        let (rows, mut residuals) = (self.rows() as f64, self.padded_copy(|row| values[row])?);
+        let size = libm::sqrt(dot(isa, &residuals, &residuals) / rows);
+        self.remove_fit(isa, &mut residuals)?;
+        residuals.truncate(self.rows());
+        let sizes = collected(residuals.iter().map(|residual| residual.abs()))?;
+        let usual = sizes.iter().map(|&size| f64::from(size)).sum::<f64>() / rows;
+        if usual <= ROUNDING_SHARE * size {
+            residuals.fill(0.0);
+            return Ok((residuals, 0.0));
+        }
+
+        // The fit of the spread is shrunk by the share of it that noise would explain.
+        let predicted = self.fit(isa, &sizes)?;
+        let squares = |values: &[f32]| -> f64 {
+            values.iter().map(|&value| f64::from(value) - usual).map(|gap| gap * gap).sum()
+        };
+        let terms = self.terms.len() + self.sizes.iter().filter(|&&size| size > 0).count() - 1;
+        let by_chance = terms as f64 * squares(&sizes) / rows;
+        let kept = if terms > 0 { (1.0 - by_chance / squares(&predicted)).max(0.0) } else { 0.0 };
+        let spread = (SD_PER_MEAN_SIZE * usual) as f32;
+        let (kept, per_usual) = (kept as f32, (1.0 / usual) as f32);
+        for (residual, predicted) in residuals.iter_mut().zip(predicted) {
+            let share = 1.0 + kept * (predicted * per_usual - 1.0);
+            *residual /= spread * share.max(LEAST_SPREAD);
+        }
+        Ok((residuals, spread))
+    }
+}

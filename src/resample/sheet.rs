@@ -1,0 +1,113 @@
+//! Where the values of a statistic lie, when each of several groups is set against the rest.
+//!
+//! A group has a run of columns: its value as observed, in each resample, and then as observed with
+//! each other group taken out of the rest. One far group moves the rest of all the others, and those
+//! last columns show what is left of them without it.
+
+use crate::design::units::Units;
+use crate::error::Result;
+use crate::numeric::{lanes::padded, matrix::Matrix};
+use crate::runtime::buffer::{collected, filled};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+pub(crate) struct Sheet {
+    /// The resamples, and the observed labeling.
+    pub labelings: usize,
+    /// Each group's share of the rows. Two samples make one contrast, and have none.
+    shares: Vec<f32>,
+}
+
+impl Sheet {
+    pub fn new(units: &Units, resamples: usize) -> Result<Self> {
+        let groups = units.samples().filter(|_| units.sample_count() > 2);
+        let share = |sample| units.rows_of(sample).len() as f32 / units.rows.len() as f32;
+        Ok(Self { labelings: resamples + 1, shares: collected(groups.map(share))? })
+    }
+
+    /// Whether there are more than two samples.
+    pub fn has_groups(&self) -> bool {
+        !self.shares.is_empty()
+    }
+
+    pub fn contrasts(&self) -> usize {
+        self.shares.len().max(1)
+    }
+
+    /// The share of the rows that are not in a group.
+    pub fn rest(&self, group: usize) -> f32 {
+        1.0 - self.shares[group]
+    }
+
+    /// The columns of one contrast.
+    pub fn run(&self, contrast: usize) -> Range<usize> {
+        let length = self.labelings + self.shares.len();
+        contrast * padded(length)..contrast * padded(length) + length
+    }
+
+    pub fn columns(&self) -> usize {
+        self.run(self.contrasts() - 1).end
+    }
+
+    /// The column of a group as observed, against the rest but for `other`.
+    pub fn without(&self, group: usize, other: usize) -> usize {
+        self.run(group).start + self.labelings + other
+    }
+
+    /// What is added to a group's standardised contrast, for each unit of the `other`'s, to take that
+    /// out of the rest, and the factor that makes the sum standard again.
+    pub fn step(&self, group: usize, other: usize) -> [f32; 2] {
+        let odds = |group: usize| self.shares[group] / self.rest(group);
+        let squared = if group == other { 0.0 } else { odds(group) * odds(other) };
+        [libm::sqrtf(squared), 1.0 / libm::sqrtf((1.0 - squared).max(f32::EPSILON))]
+    }
+
+    /// What standardises a group's mean less that of the rest.
+    pub fn balance(&self, group: usize) -> f32 {
+        libm::sqrtf(self.shares[group] * self.rest(group))
+    }
+
+    /// Writes the last columns of each run of `width` features' scores. `contrast` takes a feature, a
+    /// group and its observed score, and gives the standardised contrast that this is proportional to.
+    pub fn take_others_out(
+        &self,
+        width: usize,
+        scores: &mut Matrix,
+        contrast: impl Fn(usize, usize, f32) -> f32,
+    ) -> Result<()> {
+        let count = self.shares.len();
+        let steps = collected((0..count * count).map(|at| self.step(at / count, at % count)))?;
+        let mut contrasts = filled(count, 0.0)?;
+        for feature in (0..width).filter(|_| self.has_groups()) {
+            let scores = scores.row_mut(feature);
+            for (group, own) in contrasts.iter_mut().enumerate() {
+                *own = contrast(feature, group, scores[self.run(group).start]);
+            }
+            for (group, (&own, steps)) in contrasts.iter().zip(steps.chunks(count)).enumerate() {
+                let slope = if own == 0.0 { 0.0 } else { scores[self.run(group).start] / own };
+                let out = scores[self.without(group, 0)..].iter_mut().zip(&contrasts);
+                for ((score, theirs), [step, factor]) in out.zip(steps) {
+                    *score = slope * (own + step * theirs) * factor;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each group's observed value of some evidence, but no more than it has without the `top` group.
+    pub fn beyond<'a>(&'a self, top: usize, values: &'a [f32]) -> impl Iterator<Item = f32> + 'a {
+        let own = move |group| values[self.run(group).start].min(values[self.without(group, top)]);
+        (0..self.contrasts()).map(own)
+    }
+
+    /// The greatest value of any contrast, as observed and in each resample.
+    pub fn greatest(&self, mut values: Vec<f32>) -> Vec<f32> {
+        let (first, others) = values.split_at_mut(self.labelings);
+        for contrast in 1..self.contrasts() {
+            let own = &others[self.run(contrast).start - self.labelings..];
+            first.iter_mut().zip(own).for_each(|(most, value)| *most = most.max(*value));
+        }
+        values.truncate(self.labelings);
+        values
+    }
+}
