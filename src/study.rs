@@ -3,10 +3,12 @@
 use crate::goodness_of_fit::{self, Model};
 use crate::method::settings::CLUSTERS_AND_BLOCKS;
 use crate::monitor::{Calibrated, Calibration, calibrate};
-use crate::table::{Frame, Refusal};
-use crate::text::{listed, quoted};
-use crate::{Dependence, Error, ErrorKind, Method, Options, Outcome, Question, Reading};
-use crate::{independence, two_sample};
+use crate::runtime::buffer::collected;
+use crate::table::{Frame, Refusal, Table, frame::with_columns};
+use crate::text::{listed, plain, quoted};
+use crate::{Dependence, Error, ErrorKind, Given, Method, Options, Outcome, Question};
+use crate::{Reading, Sample};
+use crate::{independence, two_sample::groups_of_table};
 use alloc::{format, string::String};
 
 impl Frame<'_> {
@@ -19,8 +21,8 @@ impl Frame<'_> {
         }
     }
 
-    /// Tests two samples, two variables, or one sample against a `model`. The frame supplies the
-    /// options' columns and, where it has them, the clusters, the interleaving and the bounds.
+    /// Tests samples, two variables, or one sample against a `model`. The frame supplies the options'
+    /// columns and, where it has them, the clusters, pairs, weights, given columns and bounds.
     pub fn test(
         &self,
         method: Method,
@@ -30,8 +32,14 @@ impl Frame<'_> {
         if self.question() == Question::GoodnessOfFit {
             self.check_numeric()?;
         }
-        let outcome =
-            self.with_columns(|columns| self.run(method, model, &Options { columns, ..*options }))?;
+        let outcome = with_columns(&self.fields, |columns| {
+            with_columns(self.given(), |given| {
+                let rows = || Sample::column_major(&self.roles.given, given.len());
+                let own = (!given.is_empty()).then(rows).transpose()?;
+                let given = own.map(|rows| Given { rows, columns: given }).or(options.given);
+                self.run(method, model, &Options { columns, given, ..*options })
+            })?
+        })?;
         let outcome = outcome.map_err(|error| self.explain(error))?;
         self.check_something_was_tested(&outcome).map(|()| outcome)
     }
@@ -42,27 +50,31 @@ impl Frame<'_> {
         model: Option<Model>,
         options: &Options,
     ) -> crate::Result<Outcome> {
-        let dependence = match (&self.clusters, options.dependence) {
+        let dependence = match (&self.roles.clusters, options.dependence) {
             (None, given) => given,
             (Some(clusters), Dependence::Auto) => Dependence::Clusters(clusters),
             _ => {
                 return Err(Error::new(ErrorKind::Option, CLUSTERS_AND_BLOCKS).about("clusters"));
             }
         };
-        let interleaving =
-            if self.interleaving.is_empty() { options.interleaving } else { &self.interleaving };
         let bounds = &[&self.bounds, options.bounds].concat();
-        let options = &Options { dependence, interleaving, bounds, ..*options };
-        let [x, y] = [0, self.tables.len() - 1].map(|table| self.tables[table].sample());
+        let pairs = own_or(&self.roles.pairs, options.pairs);
+        let weights = own_or(&self.roles.weights, options.weights);
+        let in_y = self.order.iter().filter(|_| self.tables.len() == 2).map(|&group| group == 1);
+        let in_y = collected(in_y)?;
+        let interleaving = own_or(&in_y, options.interleaving);
+        let options = &Options { dependence, interleaving, bounds, pairs, weights, ..*options };
+        let samples = collected(self.tables.iter().map(Table::sample))?;
+        let (x, y) = (samples[0], samples[samples.len() - 1]);
         match (self.question(), model) {
-            (Question::TwoSample, None) => two_sample::test(method, x, y, options),
+            (Question::TwoSample, None) => groups_of_table(method, &samples, &self.order, options),
             (Question::Independence, None) => independence::test(method, x, y, options),
             (Question::GoodnessOfFit, Some(model)) => {
                 goodness_of_fit::test(method, x, model, options)
             }
             _ => Err(Error::new(
                 ErrorKind::Option,
-                "one table is tested against a model, and two against each other",
+                "one table is tested against a model, and several against each other",
             )
             .about("model")),
         }
@@ -70,11 +82,12 @@ impl Frame<'_> {
 
     /// Makes a monitor from one table of a stream at its normal. The frame supplies the columns.
     pub fn calibrate(&self, options: &Calibration) -> Result<Calibrated, Refusal> {
-        let ([reference], None, []) = (&self.tables[..], &self.clusters, self.bounds()) else {
+        let ([reference], None, []) = (&self.tables[..], &self.roles.clusters, self.bounds())
+        else {
             let cause = "a monitor is made from one table, without groups, clusters or bounds";
             return Err(Error::new(ErrorKind::Option, cause).about("reference").into());
         };
-        let calibrated = self.with_columns(|columns| {
+        let calibrated = with_columns(&self.fields, |columns| {
             calibrate(reference.sample(), &Calibration { columns, ..*options })
         })?;
         calibrated.map_err(|error| self.explain(error))
@@ -104,17 +117,40 @@ impl Frame<'_> {
             refusal.message = format!("{option}: {name}: {}", error.cause());
             return refusal;
         }
-        let side = match error.argument() {
-            Some("x" | "sample" | "reference") => 0,
-            Some("y") => self.tables.len() - 1,
-            _ => return Refusal::counted_from(self.tables[0].names().first_number(), error),
+        let placed = match (error.argument(), error.row()) {
+            (Some("x" | "sample" | "reference"), row) => Some(self.in_sample(&error, 0, row)),
+            (Some("y"), row) => Some(self.in_sample(&error, self.tables.len() - 1, row)),
+            (Some("samples"), Some(row)) => {
+                let (table, row) = self.locate(row);
+                // Without a column, the row only says which sample is meant.
+                Some(self.in_sample(&error, table, error.column().and(Some(row))))
+            }
+            (Some(option), Some(row)) => self.in_role(&error, option, row),
+            _ => None,
         };
+        placed
+            .unwrap_or_else(|| Refusal::counted_from(self.tables[0].names().first_number(), error))
+    }
+
+    fn in_sample(&self, error: &Error, table: usize, row: Option<usize>) -> Refusal {
         let mut refusal =
-            self.tables[side].refusal(error.kind(), error.row(), error.column(), error.cause());
-        if error.row().is_none() && error.column().is_none() {
-            refusal.message = format!("{}: {}", self.titles[side], error.cause());
+            self.tables[table].refusal(error.kind(), row, error.column(), error.cause());
+        if row.is_none() && error.column().is_none() {
+            refusal.message = format!("{}: {}", self.titles[table], error.cause());
         }
         refusal
+    }
+
+    /// An error at a row of the clusters, pairs, weights or given columns, if the tables held those.
+    fn in_role(&self, error: &Error, option: &str, row: usize) -> Option<Refusal> {
+        let (sample, row) = self.locate(row);
+        let origins = self.roles.origins_of(option);
+        let mut own = origins.filter(|origin| self.side_by_side || origin.table == sample);
+        let origin = own.nth(error.column().unwrap_or(0))?;
+        let group = self.groups.get(sample).map(|_| format!(" ({})", plain(&self.titles[sample])));
+        let cause = format!("{}{}", error.cause(), group.unwrap_or_default());
+        let table = &self.tables[origin.table];
+        Some(table.refusal_at(error.kind(), Some(row), Some(&origin.place), cause))
     }
 
     /// Finding nothing among identifiers alone would say nothing, and often means a misread file.
@@ -131,6 +167,11 @@ impl Frame<'_> {
         }
         Ok(())
     }
+}
+
+/// The frame's own list, unless it has none.
+fn own_or<'a, T>(own: &'a [T], callers: &'a [T]) -> &'a [T] {
+    if own.is_empty() { callers } else { own }
 }
 
 impl Model<'_> {

@@ -6,7 +6,7 @@ use super::page::NAME_WIDTH;
 use crate::method::description::Question;
 use crate::table::encoding::Reading;
 use crate::table::names::placeholder;
-use crate::table::{Dialect, Field, Frame, Typed};
+use crate::table::{Dialect, Field, Frame, Table, Typed};
 use crate::text::{number, shortened};
 use crate::witness::owned::Witness;
 use alloc::{borrow::Cow, format, string::String};
@@ -95,14 +95,16 @@ impl<'a> Report<'a> {
 impl Outcome {
     /// Whether a frame has the rows and columns that were tested.
     pub(crate) fn is_of(&self, frame: &Frame) -> bool {
-        let second =
-            frame.tables.get(1).filter(|_| !frame.side_by_side).map_or(0, |table| table.rows());
+        let later = frame.tables[1..].iter().filter(|_| !frame.side_by_side);
+        let second = later.map(Table::rows).sum();
         let first = &frame.tables[0];
         let sizes = ([first.rows(), second], first.width(), frame.fields.len());
         let is_read_alike = |(report, field): (&ColumnReport, &Field)| {
             field.has_labels() || !matches!(report.reading, Reading::Categorical { .. })
         };
+        let group_rows = self.groups.iter().map(|group| group.rows);
         sizes == (self.rows, self.x_columns, self.columns.len())
+            && (self.groups.is_empty() || group_rows.eq(frame.tables.iter().map(Table::rows)))
             && self.columns.iter().zip(&frame.fields).all(is_read_alike)
     }
 }

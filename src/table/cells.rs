@@ -47,6 +47,12 @@ pub(super) struct Contents {
     pub unit: String,
 }
 
+/// A column as an error names it.
+pub(crate) struct Place {
+    words: String,
+    number: usize,
+}
+
 /// One column of one table.
 pub type Source<'t, 'a> = (&'t mut Table<'a>, usize);
 
@@ -136,19 +142,35 @@ impl<'a> Table<'a> {
         column: Option<usize>,
         cause: impl Display,
     ) -> Refusal {
-        let row = row.filter(|&row| row < self.rows).map(|row| self.row_number(row));
-        let column = column.filter(|&column| column < self.width());
-        let name = column.map(|column| match &self.names.list()[column] {
+        let place = column.filter(|&column| column < self.width()).map(|column| self.place(column));
+        self.refusal_at(kind, row, place.as_ref(), cause)
+    }
+
+    pub(super) fn place(&self, column: usize) -> Place {
+        let words = match &self.names.list()[column] {
             name if self.names.are_given() => format!("column {}", quoted(name)),
             placeholder => placeholder.clone(),
-        });
+        };
+        Place { words, number: self.names.first + self.positions[column] }
+    }
+
+    /// The same for a column that may since have been dropped.
+    pub(crate) fn refusal_at(
+        &self,
+        kind: ErrorKind,
+        row: Option<usize>,
+        place: Option<&Place>,
+        cause: impl Display,
+    ) -> Refusal {
+        let row = row.filter(|&row| row < self.rows).map(|row| self.row_number(row));
+        let name = place.map(|place| place.words.clone());
         let within =
             Vec::from_iter(row.map(|row| format!("{} {row}", self.noun)).into_iter().chain(name));
         let message = match within.join(", ") {
             within if within.is_empty() => format!("{}: {cause}", self.source),
             within => format!("{}: {within}: {cause}", self.source),
         };
-        let column = column.map(|column| self.names.first + self.positions[column]);
+        let column = place.map(|place| place.number);
         Refusal { row, column, ..Refusal::new(kind, &self.source, message) }
     }
 

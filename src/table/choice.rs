@@ -5,6 +5,7 @@ use super::names::split_names;
 use super::refusal::Result;
 use crate::setting::field::{Field, choice};
 use crate::setting::{Configurable, Kind, Setting, Value};
+use alloc::collections::BTreeSet;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
@@ -20,10 +21,16 @@ pub struct Choice {
     pub categorical: Vec<String>,
     /// The column that says which sample each row is in.
     pub by: Option<String>,
-    /// The two labels in that column to compare, as X and Y.
+    /// The labels in that column to compare, two or more. By default all, as they first occur.
     pub groups: Vec<String>,
     /// Rows with the same label in this column are one patient, device or other unit.
     pub clusters: Option<String>,
+    /// Rows of different samples with the same label in this column are a pair, or a matched set.
+    pub pairs: Option<String>,
+    /// Compare only among rows that are alike in these columns. Of two variables' tables, the first has them.
+    pub given: Vec<String>,
+    /// The column of each row's weight. A sample without it has equal weights.
+    pub weights: Option<String>,
     /// The columns of the first variable, in an independence test.
     pub x_columns: Vec<String>,
     /// The columns of the second. From one table, all others by default.
@@ -72,10 +79,16 @@ impl<'a> Configurable<'a> for Choice {
             .help(Self::LABELS, "RULE", "Whether labels that differ only in letter case are one category"),
         Setting::new("clusters", Kind::Text, names!(clusters.insert))
             .help(Self::DESIGN, "COLUMN", "Rows with the same label in this column are one patient, device or other unit"),
+        Setting::new("pairs", Kind::Text, names!(pairs.insert))
+            .help(Self::PAIRS, "COLUMN", "Rows of different samples with the same label in this column are a pair"),
+        Setting::new("given", Kind::Text, names!(given.push))
+            .help(Self::ADJUSTMENTS, "NAME,...", "Compare only among rows that are alike in these columns"),
+        Setting::new("weights", Kind::Text, names!(weights.insert))
+            .help(Self::ADJUSTMENTS, "COLUMN", "Each row's weight. A sample without the column has equal weights"),
         Setting::new("by", Kind::Text, names!(by.insert))
             .help(Self::GROUPS, "COLUMN", "The column that says which sample each row is in"),
         Setting::new("groups", Kind::Text, names!(groups.push))
-            .help(Self::GROUPS, "A,B", "The two labels in that column to compare, as X and Y"),
+            .help(Self::GROUPS, "A,B,...", "The labels in that column to compare. By default all"),
         Setting::new("x_columns", Kind::Text, names!(x_columns.push))
             .help(Self::VARIABLES, "NAME,...", "The columns of the first variable"),
         Setting::new("y_columns", Kind::Text, names!(y_columns.push))
@@ -92,24 +105,53 @@ impl Choice {
     pub const LABELS: &str = "Labels";
     /// That of the settings that every test takes.
     pub const DESIGN: &str = "Rows that belong together";
-    /// That of the settings for two samples.
-    pub const GROUPS: &str = "Two samples in one table";
+    /// That of the settings for samples whose rows pair up.
+    pub const PAIRS: &str = "Paired samples";
+    /// That of the settings that samples and variables take, and a model does not.
+    pub const ADJUSTMENTS: &str = "Given columns and weights";
+    /// That of the settings for splitting a table into samples.
+    pub const GROUPS: &str = "Samples in one table";
     /// That of the settings for independence.
     pub const VARIABLES: &str = "Two variables";
     /// That of the settings for a model.
     pub const MODEL: &str = "Where the model ends";
 
-    /// The same choice with one name in each entry, and without the columns that group the rows.
+    /// The same choice with one name in each entry.
     pub(super) fn resolved(&self, tables: &[Table]) -> Result<Self> {
-        let mut exclude = resolved(&self.exclude, tables)?;
-        exclude.extend(self.by.iter().chain(&self.clusters).cloned());
-        let columns = resolved(&self.columns, tables)?;
+        let mut given = resolved(&self.given, tables)?;
+        let mut seen = BTreeSet::new();
+        given.retain(|name| tables[0].names.find(name).is_none_or(|column| seen.insert(column)));
         Ok(Self {
-            columns,
-            exclude,
+            exclude: resolved(&self.exclude, tables)?,
+            columns: resolved(&self.columns, tables)?,
             categorical: resolved(&self.categorical, tables)?,
+            given,
             ..self.clone()
         })
+    }
+
+    /// The columns that say how rows are compared, and so are not tested, each after its option.
+    pub(super) fn roles(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let lists = [
+            ("by", self.by.as_slice()),
+            ("clusters", self.clusters.as_slice()),
+            ("pairs", self.pairs.as_slice()),
+            ("weights", self.weights.as_slice()),
+            ("given", &self.given),
+        ];
+        lists.into_iter().flat_map(|(option, names)| names.iter().map(move |name| (option, name)))
+    }
+
+    /// The columns that hold labels, even where those look like numbers. A file's reader needs them.
+    pub fn labelled(&self) -> Vec<String> {
+        let single = [&self.by, &self.clusters, &self.pairs].into_iter().flatten();
+        single.chain(&self.categorical).cloned().collect()
+    }
+
+    /// The other columns that are asked for by name, and so are used even if they hold dates.
+    pub fn wanted(&self) -> Vec<String> {
+        let lists = [&self.columns, &self.x_columns, &self.y_columns, &self.given];
+        lists.into_iter().flatten().chain(&self.weights).cloned().collect()
     }
 }
 

@@ -27,6 +27,11 @@ pub trait Dialect {
     fn number(&self, word: &str, _kind: Kind) -> core::result::Result<f64, String> {
         Err(format!("{} is not a number", quoted(word)))
     }
+
+    /// What is wrong with a word in a column of weights.
+    fn not_a_weight(&self, word: &str) -> String {
+        format!("{} is not a number, as a weight must be", quoted(word))
+    }
 }
 
 /// The [`Dialect`] of a program.

@@ -1,27 +1,32 @@
 //! Tables made ready for a test: their columns chosen, matched, typed and coded.
 
+use super::arrangement::{
+    check_pairing, check_roles, check_stacking, check_variables, misuse, own_choice,
+};
 use super::aside::{Reasons, reasons};
 use super::cells::{Source, Table};
-use super::choice::{Choice, resolved};
+use super::choice::Choice;
 use super::dialect::Dialect;
 use super::field::Field;
-use super::matching::{LeftOut, Matched, found, match_columns};
-use super::refusal::{Refusal, Result};
+use super::matching::{LeftOut, Matched, align, found, match_columns};
+use super::refusal::Result;
+use super::roles::Roles;
 use super::sample::Column;
 use super::support::{kept_bounds, read_bounds};
 use super::typing::settle;
 use crate::error::ErrorKind;
 use crate::method::bounds::Bounds;
-use crate::runtime::buffer::{collected, reserve, try_collected};
+use crate::runtime::buffer::{collected, try_collected};
 use crate::text::counted;
 use alloc::{format, string::String, vec, vec::Vec};
+use core::mem::replace;
 
 /// The tables of one test, holding only numbers.
 #[non_exhaustive]
 pub struct Frame<'a> {
     /// The columns in use. Side by side, those of X and then those of Y.
     pub fields: Vec<Field>,
-    /// One table, the two samples, or the two variables.
+    /// One table, the samples, or the two variables.
     pub tables: Vec<Table<'a>>,
     /// What to call each table.
     pub titles: Vec<String>,
@@ -29,21 +34,18 @@ pub struct Frame<'a> {
     pub groups: Vec<String>,
     /// The columns that were not used.
     pub left_out: Vec<LeftOut>,
-    pub(crate) clusters: Option<Vec<u64>>,
-    pub(crate) interleaving: Vec<bool>,
+    pub(crate) roles: Roles,
+    /// For the groups of one table, the group of each row in the table's order.
+    pub(crate) order: Vec<u32>,
+    /// Where each table starts, among the rows of all. Two variables share their rows.
+    starts: Vec<usize>,
     pub(crate) bounds: Vec<Bounds>,
     pub(crate) side_by_side: bool,
     pub(crate) dialect: &'a dyn Dialect,
 }
 
-const BOUNDS_NEED_A_MODEL: &str = "only a model has bounds, and it is tested on one table";
-
-fn misuse<T>(name: &str, dialect: &dyn Dialect, cause: &str) -> Result<T> {
-    Err(Refusal::new(ErrorKind::Option, name, format!("{}: {cause}", dialect.option(name))))
-}
-
 impl<'a> Frame<'a> {
-    /// One table, two with the same columns, or the two groups of one that `choice.by` names.
+    /// One table, several with the same columns, or the groups of one that `choice.by` names.
     pub fn stacked(
         mut tables: Vec<Table<'a>>,
         choice: &Choice,
@@ -52,22 +54,26 @@ impl<'a> Frame<'a> {
         check_stacking(tables.len(), choice, dialect)?;
         // A counter ticks in the whole table, and not in a group of its rows.
         let mut reasons = try_collected(tables.iter().map(reasons))?;
-        let (mut groups, mut interleaving) = (Vec::new(), Vec::new());
+        let (mut groups, mut order) = (Vec::new(), Vec::new());
         if let Some(by) = &choice.by {
             let split = tables.remove(0).split(by, choice, dialect)?;
-            (tables, groups, interleaving) =
-                (split.tables.into(), split.labels.into(), split.interleaving);
-            reasons.push(reasons[0].clone());
+            (tables, groups, order) = (split.tables, split.labels, split.order);
+            reasons.resize(tables.len(), reasons[0].clone());
         }
-        let choice = &choice.resolved(&tables)?;
+        let mut choice = choice.resolved(&tables)?;
         let bounds = read_bounds(&choice.bounds, &tables[0], dialect)?;
-        let clusters = take_clusters(&mut tables, choice, dialect)?;
-        let mut frame = Self::matched(tables, &reasons, choice, dialect)?;
+        align(&mut tables, &reasons, &choice)?;
+        tables.iter().try_for_each(|table| check_roles(table, &choice, dialect))?;
+        let roles = Roles::of_samples(&mut tables, &choice, dialect)?;
+        let untested = Vec::from_iter(choice.roles().map(|role| role.1.clone()));
+        choice.exclude.extend(untested);
+
+        let mut frame = Self::matched(tables, &reasons, &choice, dialect)?;
         frame.bounds = kept_bounds(bounds, &frame.tables[0]);
         if let Some(by) = &choice.by {
             frame.titles = groups.iter().map(|label| format!("{by} = {label}")).collect();
         }
-        Ok(Self { groups, clusters, interleaving, ..frame })
+        Ok(Self { groups, roles, order, ..frame })
     }
 
     /// Two variables whose rows pair up: two tables, or the `choice.x_columns` of one against the rest.
@@ -77,18 +83,8 @@ impl<'a> Frame<'a> {
         dialect: &'a dyn Dialect,
     ) -> Result<Self> {
         let one_table = tables.len() == 1;
-        let names_variables = !choice.x_columns.is_empty() || !choice.y_columns.is_empty();
-        if choice.by.is_some() || !choice.groups.is_empty() {
-            return misuse("by", dialect, "only two samples come from groups");
-        } else if !choice.bounds.is_empty() {
-            return misuse("bounds", dialect, BOUNDS_NEED_A_MODEL);
-        } else if names_variables && !choice.columns.is_empty() {
-            return misuse(
-                "columns",
-                dialect,
-                "it cannot be given with the columns of one variable",
-            );
-        } else if one_table && !choice.x_columns.is_empty() {
+        check_variables(choice, dialect)?;
+        if one_table && !choice.x_columns.is_empty() {
             tables.push(tables[0].clone());
         }
         let Ok(mut tables) = <[Table; 2]>::try_from(tables) else {
@@ -100,16 +96,20 @@ impl<'a> Frame<'a> {
         };
         check_pairing(&tables)?;
         let shared = choice.resolved(&tables)?;
-        let x_choice = own_choice(&shared, &choice.x_columns, &tables[..1], dialect)?;
+        let mut x_choice = own_choice(&shared, &choice.x_columns, &tables[..1], dialect)?;
         let mut y_choice = own_choice(&shared, &choice.y_columns, &tables[1..], dialect)?;
         if one_table && choice.y_columns.is_empty() {
             y_choice.exclude.extend_from_slice(&x_choice.columns);
         }
         let (x_reasons, y_reasons) = (reasons(&tables[0])?, reasons(&tables[1])?);
-        let side = usize::from(
-            choice.clusters.as_ref().is_some_and(|name| tables[0].names.find(name).is_none()),
-        );
-        let clusters = take_clusters(&mut tables[side..=side], choice, dialect)?;
+        tables.iter().try_for_each(|table| check_roles(table, &shared, dialect))?;
+        let roles = Roles::of_variables(&mut tables, &shared, dialect)?;
+        for (side, own) in [&mut x_choice, &mut y_choice].into_iter().enumerate() {
+            // Two tables may both have such a column, but its number in one says nothing of the other.
+            let is_named_alike = one_table || tables[side].names.are_given();
+            let untested = roles.origins.iter().filter(|from| from.table == side || is_named_alike);
+            own.exclude.extend(untested.map(|from| from.name.clone()));
+        }
 
         let [x, y] = tables;
         let mut frame = Self::matched(vec![x], &[x_reasons], &x_choice, dialect)?;
@@ -119,7 +119,7 @@ impl<'a> Frame<'a> {
         frame.titles.extend(y.titles);
         frame.left_out.extend(y.left_out);
         frame.left_out.dedup_by(|a, b| a.name == b.name);
-        Ok(Self { clusters, side_by_side: true, ..frame })
+        Ok(Self { roles, side_by_side: true, ..frame })
     }
 
     fn matched(
@@ -128,7 +128,7 @@ impl<'a> Frame<'a> {
         choice: &Choice,
         dialect: &'a dyn Dialect,
     ) -> Result<Self> {
-        let Matched { columns, left_out } = match_columns(&mut tables, reasons, choice, dialect)?;
+        let Matched { columns, left_out } = match_columns(&tables, reasons, choice, dialect)?;
         let (mut fields, categorical) = (Vec::new(), found(&tables[0], &choice.categorical));
         for (place, first) in columns[0].iter().enumerate() {
             let mut sources: Vec<Source> =
@@ -142,15 +142,18 @@ impl<'a> Frame<'a> {
         }
         tables.iter_mut().zip(&columns).try_for_each(|(table, kept)| table.keep_columns(kept))?;
         let titles = tables.iter().map(|table| table.source.clone()).collect();
-        let (groups, clusters, interleaving, bounds, side_by_side) = Default::default();
+        let start = |next: &mut usize, table: &Table| Some(replace(next, *next + table.rows()));
+        let starts = tables.iter().scan(0, start).collect();
+        let (groups, roles, order, bounds, side_by_side) = Default::default();
         Ok(Self {
             fields,
             tables,
             titles,
             groups,
             left_out,
-            clusters,
-            interleaving,
+            roles,
+            order,
+            starts,
             bounds,
             side_by_side,
             dialect,
@@ -162,13 +165,30 @@ impl<'a> Frame<'a> {
         &self.bounds
     }
 
+    /// The given columns.
+    pub fn given(&self) -> &[Field] {
+        &self.roles.given_fields
+    }
+
+    /// The names of the columns that "clusters", "pairs", "weights" or "given" chose.
+    pub fn chosen_by(&self, option: &str) -> Vec<&str> {
+        let origins = self.roles.origins_of(option);
+        let first = origins.clone().next().map(|origin| origin.table);
+        origins.filter(|origin| Some(origin.table) == first).map(|origin| &*origin.name).collect()
+    }
+
+    /// The table of a row that is counted over all samples, and its row there.
+    pub fn locate(&self, row: usize) -> (usize, usize) {
+        let table = self.starts.partition_point(|&start| start <= row) - 1;
+        (table, row - self.starts[table])
+    }
+
     /// A cell, with rows and columns counted over all tables.
     pub fn cell(&self, row: usize, column: usize) -> f64 {
-        let first = &self.tables[0];
-        match (row.checked_sub(first.rows()), column.checked_sub(first.width())) {
-            (Some(row), _) => self.tables[1].sample().get(row, column),
-            (_, Some(column)) => self.tables[1].sample().get(row, column),
-            _ => first.sample().get(row, column),
+        let (table, row) = self.locate(row);
+        match column.checked_sub(self.tables[0].width()) {
+            Some(column) => self.tables[1].sample().get(row, column),
+            None => self.tables[table].sample().get(row, column),
         }
     }
 
@@ -184,22 +204,6 @@ impl<'a> Frame<'a> {
         let in_doubt =
             self.side_by_side && (!names.are_given() || is_shared(&self.tables[1 - side]));
         if in_doubt { format!("{name} of {}", ["X", "Y"][side]) } else { name.clone() }
-    }
-
-    /// Lends the description of the columns that a test or a calibration takes.
-    pub(crate) fn with_columns<T>(
-        &self,
-        work: impl FnOnce(&[Column]) -> T,
-    ) -> crate::error::Result<T> {
-        let labels = try_collected(
-            self.fields.iter().map(|field| collected(field.labels.iter().map(String::as_str))),
-        )?;
-        let names = collected(self.fields.iter().map(Field::name_to_save))?;
-        let column = |at: usize| Column {
-            name: &names[at],
-            levels: self.fields[at].has_labels().then_some(&labels[at]),
-        };
-        Ok(work(&collected((0..names.len()).map(column))?))
     }
 
     /// Drops each row of one table that has a missing cell, and the same rows of the tables `beside` it.
@@ -224,7 +228,8 @@ impl<'a> Frame<'a> {
             beside.keep_rows(|row, _| complete[row])?;
         }
         let mut kept = complete.iter();
-        self.clusters
+        self.roles
+            .clusters
             .iter_mut()
             .for_each(|clusters| clusters.retain(|_| kept.next() == Some(&true)));
         table.keep_rows(|row, _| complete[row])?;
@@ -236,65 +241,18 @@ impl<'a> Frame<'a> {
     }
 }
 
-fn check_stacking(tables: usize, choice: &Choice, dialect: &dyn Dialect) -> Result<()> {
-    if !(1..=2).contains(&tables) {
-        misuse("tables", dialect, "give one or two")
-    } else if choice.by.is_some() && tables > 1 {
-        misuse("by", dialect, "it splits one table, but there are two")
-    } else if choice.by.is_none() && !choice.groups.is_empty() {
-        misuse("groups", dialect, &format!("they need {}", dialect.option("by")))
-    } else if !choice.bounds.is_empty() && (tables > 1 || choice.by.is_some()) {
-        misuse("bounds", dialect, BOUNDS_NEED_A_MODEL)
-    } else if !(choice.x_columns.is_empty() && choice.y_columns.is_empty()) {
-        misuse("x_columns", dialect, "only an independence test has two variables")
-    } else {
-        Ok(())
-    }
-}
-
-fn check_pairing([x, y]: &[Table; 2]) -> Result<()> {
-    if x.rows() == y.rows() {
-        return Ok(());
-    }
-    let message = format!(
-        "{} has {} rows and {} has {}, but their rows must pair up",
-        x.source,
-        x.rows(),
-        y.source,
-        y.rows()
-    );
-    Err(Refusal::new(ErrorKind::Shape, &y.source, message))
-}
-
-/// One variable's columns: those `named` for it, and its share of those chosen for both.
-fn own_choice(
-    shared: &Choice,
-    named: &[String],
-    table: &[Table],
-    dialect: &dyn Dialect,
-) -> Result<Choice> {
-    let mut columns = resolved(named, table)?;
-    columns
-        .extend(shared.columns.iter().filter(|name| table[0].names.find(name).is_some()).cloned());
-    if columns.is_empty() && !shared.columns.is_empty() {
-        let [both, x, y] = ["columns", "x_columns", "y_columns"].map(|name| dialect.option(name));
-        let cause = format!("{both} names none of its columns; use {x} or {y} for one side");
-        return Err(table[0].refusal(ErrorKind::Option, None, None, cause));
-    }
-    Ok(Choice { columns, ..shared.clone() })
-}
-
-/// Each row's cluster, table after table.
-fn take_clusters(
-    tables: &mut [Table],
-    choice: &Choice,
-    dialect: &dyn Dialect,
-) -> Result<Option<Vec<u64>>> {
-    let Some(name) = &choice.clusters else { return Ok(None) };
-    let mut clusters = Vec::new();
-    for table in tables {
-        reserve(&mut clusters, table.rows())?;
-        clusters.extend(table.take_clusters(table.require(name)?, choice.letter_case, dialect)?);
-    }
-    Ok(Some(clusters))
+/// Lends the description of columns that a test or a calibration takes.
+pub(crate) fn with_columns<T>(
+    fields: &[Field],
+    work: impl FnOnce(&[Column]) -> T,
+) -> crate::error::Result<T> {
+    let labels = try_collected(
+        fields.iter().map(|field| collected(field.labels.iter().map(String::as_str))),
+    )?;
+    let names = collected(fields.iter().map(Field::name_to_save))?;
+    let column = |at: usize| Column {
+        name: &names[at],
+        levels: fields[at].has_labels().then_some(&labels[at]),
+    };
+    Ok(work(&collected((0..names.len()).map(column))?))
 }

@@ -1,4 +1,4 @@
-//! Which columns of one or two tables are used, and which goes with which.
+//! Which columns of the tables are used, and which goes with which.
 
 use super::aside::{ROW_NUMBERS, Reasons};
 use super::cells::Table;
@@ -27,27 +27,22 @@ pub(super) struct Matched {
     pub left_out: Vec<LeftOut>,
 }
 
-/// Columns are matched by name if every table has names, and otherwise by position.
+/// Columns are matched by name, once the tables have been through [`align`].
 pub(super) fn match_columns(
-    tables: &mut [Table],
+    tables: &[Table],
     reasons: &[Reasons],
     choice: &Choice,
     dialect: &dyn Dialect,
 ) -> Result<Matched> {
-    if let [x, y] = tables {
-        let lone_columns = x.is_typed() && x.width() == 1 && y.width() == 1;
-        if lone_columns || !(x.names.are_given() && y.names.are_given()) {
-            align_by_position(x, y, reasons)?;
-        }
-    }
     let mut matched =
         choose(tables, if choice.columns.is_empty() { reasons } else { &[] }, choice)?;
     if matched.columns[0].is_empty() && tables[0].is_typed() {
         // A program that hands over nothing but timestamps is asking about them.
         matched = choose(tables, &[], choice)?;
     }
-    if let [x, y] = tables {
-        matched.columns[1] = partners([x, y], &matched.columns, dialect)?;
+    for later in 1..tables.len() {
+        let chosen = [&matched.columns[0][..], &matched.columns[later]];
+        matched.columns[later] = partners([&tables[0], &tables[later]], chosen, dialect)?;
     }
     if matched.columns[0].is_empty() {
         let reasons = listed(
@@ -68,7 +63,7 @@ pub(super) fn found(table: &Table, names: &[String]) -> BTreeSet<usize> {
     names.iter().filter_map(|name| table.names.find(name)).collect()
 }
 
-/// Each table's own columns. What one shows to be a key or a clock is one in the other too.
+/// Each table's own columns. What one shows to be a key or a clock is one in the others too.
 fn choose(tables: &[Table], reasons: &[Reasons], choice: &Choice) -> Result<Matched> {
     let (mut aside, mut left_out) = (vec![BTreeSet::new(); tables.len()], Vec::new());
     for (side, (table, reasons)) in tables.iter().zip(reasons).enumerate() {
@@ -105,12 +100,12 @@ fn choose(tables: &[Table], reasons: &[Reasons], choice: &Choice) -> Result<Matc
 /// The chosen columns of `y`, in the order of those of `x`.
 fn partners(
     [x, y]: [&Table; 2],
-    chosen: &[Vec<usize>],
+    chosen: [&[usize]; 2],
     dialect: &dyn Dialect,
 ) -> Result<Vec<usize>> {
     let mut only_y = BTreeSet::from_iter(chosen[1].iter().copied());
     let (mut partners, mut only_x) = (Vec::new(), BTreeSet::new());
-    for &column in &chosen[0] {
+    for &column in chosen[0] {
         match y.names.matching(&x.names.list()[column]).filter(|partner| only_y.remove(partner)) {
             Some(partner) => partners.push(partner),
             None => _ = only_x.insert(column),
@@ -133,25 +128,41 @@ fn partners(
     Err(Refusal::new(ErrorKind::Shape, &y.source, message))
 }
 
-/// Gives one table the names of the other's columns, less any row numbers.
-fn align_by_position<'a>(x: &mut Table<'a>, y: &mut Table<'a>, reasons: &[Reasons]) -> Result<()> {
-    let [x_names, y_names] = [(&*x, &reasons[0]), (&*y, &reasons[1])].map(|(table, reasons)| {
-        let numbered = reasons.first() == Some(&Some(ROW_NUMBERS)) && x.width() != y.width();
-        table.names.list()[usize::from(numbered)..].to_vec()
-    });
-    if x_names.len() != y_names.len() {
-        let message = format!(
-            "{} has {} columns and {} has {}",
-            x.source,
-            x_names.len(),
-            y.source,
-            y_names.len()
-        );
-        return Err(Refusal::new(ErrorKind::Shape, &y.source, message));
-    } else if x.names.are_given() {
-        y.names = Names::new(x_names, true, y.names.first);
-    } else if y.names.are_given() {
-        x.names = Names::new(y_names, true, x.names.first);
+/// Matches tables without names by position, by giving them the names of the first that has any.
+pub(super) fn align(tables: &mut [Table], reasons: &[Reasons], choice: &Choice) -> Result<()> {
+    let lone_columns = tables[0].is_typed() && tables.iter().all(|table| table.width() == 1);
+    let model = tables.iter().position(|table| table.names.are_given()).unwrap_or(0);
+    for other in (0..tables.len()).filter(|&other| other != model) {
+        if tables[other].names.are_given() && !lone_columns {
+            continue;
+        }
+        let (x, y) = (model.min(other), model.max(other));
+        let names =
+            |own: usize, width: usize| shared_names(&tables[own], &reasons[own], width, choice);
+        let (x_names, y_names) = (names(x, tables[y].width()), names(y, tables[x].width()));
+        if x_names.len() != y_names.len() {
+            let message = format!(
+                "{} has {} columns and {} has {}",
+                tables[x].source,
+                x_names.len(),
+                tables[y].source,
+                y_names.len()
+            );
+            return Err(Refusal::new(ErrorKind::Shape, &tables[y].source, message));
+        } else if tables[model].names.are_given() {
+            let names = if model == x { x_names } else { y_names };
+            tables[other].names = Names::new(names, true, tables[other].names.first);
+        }
     }
     Ok(())
+}
+
+/// A table's names, less the row numbers and weights that one of another `width` may lack.
+fn shared_names(table: &Table, reasons: &Reasons, width: usize, choice: &Choice) -> Vec<String> {
+    let is_numbered = reasons.first() == Some(&Some(ROW_NUMBERS)) && table.width() != width;
+    let first = usize::from(is_numbered);
+    let weights = choice.weights.as_ref().and_then(|name| table.names.find(name));
+    let spare_weights = weights.filter(|_| table.width() - first > width);
+    let shared = (first..table.width()).filter(|&column| Some(column) != spare_weights);
+    shared.map(|column| table.names.list()[column].clone()).collect()
 }

@@ -8,6 +8,8 @@ pub(crate) mod feature;
 pub(crate) mod sample;
 
 #[cfg(feature = "alloc")]
+mod arrangement;
+#[cfg(feature = "alloc")]
 mod aside;
 #[cfg(feature = "alloc")]
 pub(crate) mod cells;
@@ -41,6 +43,8 @@ pub(crate) mod precision;
 pub(crate) mod ranks;
 #[cfg(feature = "alloc")]
 pub(crate) mod refusal;
+#[cfg(feature = "alloc")]
+pub(crate) mod roles;
 #[cfg(feature = "alloc")]
 mod spelling;
 #[cfg(feature = "alloc")]
