@@ -9,14 +9,17 @@ use std::marker::PhantomData;
 /// The headings of the settings that a command takes.
 pub trait Scope {
     const HEADINGS: &[&str];
+    /// Those of settings that it hides, and hands on so that the library can say why they do not suit.
+    const REFUSED: &[&str];
 }
 
 macro_rules! scopes {
-    ($($scope:ident: $($heading:ident)+;)*) => {$(
+    ($($scope:ident: $($heading:ident)+ $(, refusing $($refused:ident)+)?;)*) => {$(
         pub struct $scope;
 
         impl Scope for $scope {
             const HEADINGS: &[&str] = &[$(Choice::$heading),+];
+            const REFUSED: &[&str] = &[$($(Choice::$refused),+)?];
         }
     )*};
 }
@@ -24,9 +27,10 @@ macro_rules! scopes {
 scopes! {
     AnyTest: COLUMNS LABELS DESIGN;
     Groups: GROUPS;
-    Variables: VARIABLES;
-    Support: MODEL;
-    Reference: COLUMNS LABELS;
+    Samples: PAIRS ADJUSTMENTS;
+    Variables: VARIABLES ADJUSTMENTS, refusing PAIRS;
+    Support: MODEL, refusing PAIRS ADJUSTMENTS;
+    Reference: COLUMNS LABELS, refusing PAIRS ADJUSTMENTS;
     NewRows: LABELS;
 }
 
@@ -35,11 +39,14 @@ pub struct Choosing<S>(pub Choice, PhantomData<S>);
 
 impl<S: Scope> Args for Choosing<S> {
     fn augment_args(command: Command) -> Command {
+        let headings = [S::HEADINGS, S::REFUSED].concat();
         let settings =
-            Choice::SETTINGS.iter().filter(|setting| S::HEADINGS.contains(&setting.heading));
-        // A label may start with a hyphen.
+            Choice::SETTINGS.iter().filter(|setting| headings.contains(&setting.heading));
         command.args(settings.map(|setting| {
-            flag(setting).action(ArgAction::Append).allow_hyphen_values(setting.name == "groups")
+            let flag = flag(setting).action(ArgAction::Append);
+            // A label may start with a hyphen.
+            let flag = flag.allow_hyphen_values(setting.name == "groups");
+            flag.hide(S::REFUSED.contains(&setting.heading))
         }))
     }
 

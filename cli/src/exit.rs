@@ -23,7 +23,7 @@ pub fn located(error: samedist::Error, tables: &[(&str, &Table)]) -> anyhow::Err
     }
     match argument {
         "y_bandwidth" => anyhow!("--y-bandwidth, or a second --bandwidth: {cause}"),
-        "columns" | "rows" => anyhow!("{cause}"),
+        "columns" | "rows" | "samples" => anyhow!("{cause}"),
         flag => anyhow!("{}: {cause}", Command.option(flag)),
     }
 }

@@ -69,7 +69,7 @@ pub struct Output {
     /// Add the null distribution, the witness at each row and the training loss to the JSON
     #[arg(long, requires = "json")]
     pub full: bool,
-    /// Exit with status 1 if the test rejects
+    /// Exit with status 1 if the test rejects or, with --tolerance, unless the distance is shown to be within it
     #[arg(long)]
     pub check: bool,
     /// Draw the data, what the test found and the null distribution

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "samedist", version, max_term_width = 100, args_override_self = true)]
 enum Command {
-    /// Test whether two samples share a distribution, and say where they differ
+    /// Test whether two or more samples share a distribution, and say where they differ
     Test(test::Arguments),
     /// Test whether a sample fits a model
     Gof(gof::Arguments),

@@ -1,6 +1,7 @@
 //! Figures from the data that show how a sample misfits its model, or how two columns depend.
 
 use super::findings::{Change, Direction};
+use super::subject::Report;
 use crate::runtime::buffer::filled;
 use crate::table::{Frame, Table};
 use crate::text::number;
@@ -39,26 +40,36 @@ pub(super) fn column_figure(frame: &Frame, column: usize, change: Change) -> Opt
     })
 }
 
-/// The same for two columns.
-pub(super) fn pair_figure(frame: &Frame, [a, b]: [usize; 2], change: Change) -> Option<String> {
-    match (change, [a, b].map(|column| frame.fields[column].has_labels())) {
-        (Change::CorrelationTooHigh | Change::CorrelationTooLow, _) => {
-            correlation(&frame.tables[0], [a, b])
+impl Report<'_> {
+    /// The same for two columns.
+    pub(super) fn pair_figure(&self, [a, b]: [usize; 2], change: Change) -> Option<String> {
+        // A figure over all rows may say the opposite of what holds among rows that are alike.
+        let frame = self.frame.filter(|_| self.outcome.design.strata == 0)?;
+        match (change, [a, b].map(|column| frame.fields[column].has_labels())) {
+            (Change::CorrelationTooHigh | Change::CorrelationTooLow, _) => {
+                correlation(&frame.tables[0], [a, b])
+            }
+            (Change::Related, [true, false]) => means_by_label(frame, self.weights(0), a, b),
+            (Change::Related, [false, true]) => means_by_label(frame, self.weights(0), b, a),
+            _ => None,
         }
-        (Change::Related, [true, false]) => means_by_label(frame, a, b),
-        (Change::Related, [false, true]) => means_by_label(frame, b, a),
-        _ => None,
     }
 }
 
 /// The mean of `numbers` under the two labels where it is most surely low, and high.
-fn means_by_label(frame: &Frame, labels: usize, numbers: usize) -> Option<String> {
+fn means_by_label(
+    frame: &Frame,
+    weights: impl Iterator<Item = f64>,
+    labels: usize,
+    numbers: usize,
+) -> Option<String> {
     let cells =
         (0..frame.tables[0].rows()).map(|row| [labels, numbers].map(|at| frame.cell(row, at)));
     let mut totals = filled(frame.fields[labels].labels.len(), [0.0; 2]).ok()?;
-    for [label, value] in cells.filter(|cells| !cells.iter().any(|cell| cell.is_nan())) {
+    let is_complete = |(cells, _): &([f64; 2], f64)| !cells.iter().any(|cell| cell.is_nan());
+    for ([label, value], weight) in cells.zip(weights).filter(is_complete) {
         let [sum, count] = &mut totals[label as usize];
-        (*sum, *count) = (*sum + value, *count + 1.0);
+        (*sum, *count) = (*sum + weight * value, *count + weight);
     }
     let total = |part: usize| totals.iter().map(|of_label| of_label[part]).sum::<f64>();
     let overall = total(0) / total(1);

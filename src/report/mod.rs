@@ -14,6 +14,7 @@ mod figures;
 pub(crate) mod page;
 mod ranking;
 mod readings;
+mod samples;
 mod standouts;
 pub(crate) mod subject;
 mod text;

@@ -17,18 +17,24 @@ const BINS: usize = 8;
 const GOLDEN_SECTION: f64 = 0.618;
 
 impl Report<'_> {
-    /// For each sample, at most `count` of its rows, spread through it and counted over both.
+    /// For each sample, at most `count` of its rows, spread through it and counted over all. Rows are
+    /// taken in proportion to their weights, so a heavy one may repeat.
     pub fn sampled_rows(&self, count: usize) -> Vec<Vec<usize>> {
-        let [x, y] = self.outcome.rows;
-        let spread = |(start, rows): (usize, usize)| {
-            let count = count.min(rows);
+        let spread = |sample: usize| {
+            let kept = self.weights(sample).filter(|&weight| weight > 0.0).count();
+            let count = count.min(kept);
             // The offsets keep a periodic file from showing only one phase.
             let place = |index: f64| (index + (index * GOLDEN_SECTION) % 1.0) / count as f64;
-            (0..count)
-                .map(|index| start + ((place(index as f64) * rows as f64) as usize).min(rows - 1))
-                .collect()
+            let (mut taken, mut passed) = (Vec::new(), 0.0);
+            for (row, weight) in self.rows_of(sample).zip(self.weights(sample)) {
+                passed += weight;
+                while taken.len() < count && place(taken.len() as f64) * (kept as f64) < passed {
+                    taken.push(row);
+                }
+            }
+            taken
         };
-        [(0, x), (x, y)].into_iter().filter(|sample| sample.1 > 0).map(spread).collect()
+        (0..self.samples()).map(spread).collect()
     }
 
     /// The columns in use, those that best show the result first.
@@ -54,21 +60,24 @@ impl Report<'_> {
     }
 
     /// The columns in use, by p-value, then by strength, and then by their bearing on the witness.
+    /// Where there is no witness, the distance stands for the strength.
     fn columns_by_evidence(&self) -> Vec<usize> {
         let reports = &self.outcome.columns;
-        let count =
-            (RANKED_CELLS / reports.len().max(1)).clamp(*RANKED_ROWS.start(), *RANKED_ROWS.end());
-        let rows = self.sampled_rows(count).concat();
+        let has_witness = !self.outcome.row_witness.is_empty();
         let rank = |column: usize| {
             let report = &reports[column];
+            let distance = report.distance.filter(|_| !has_witness);
             // The bits of numbers that are not negative have the numbers' order.
-            let strength = report.strength.unwrap_or(0.0).to_bits();
+            let strength = report.strength.or(distance).unwrap_or(0.0).to_bits();
             (report.p_value.unwrap_or(1.0).to_bits(), Reverse(strength))
         };
         let mut columns =
             Vec::from_iter((0..reports.len()).filter(|&column| reports[column].is_used()));
         columns.sort_by_key(|&column| rank(column));
-        let Some(frame) = self.frame else { return columns };
+        let Some(frame) = self.frame.filter(|_| has_witness) else { return columns };
+        let count =
+            (RANKED_CELLS / reports.len().max(1)).clamp(*RANKED_ROWS.start(), *RANKED_ROWS.end());
+        let rows = self.sampled_rows(count).concat();
         for tied in columns.chunk_by_mut(|&a, &b| rank(a) == rank(b)).filter(|tied| tied.len() > 1)
         {
             tied.sort_by_cached_key(|&column| {

@@ -1,7 +1,6 @@
 //! The columns, pairs and directions that a default test names, as lines of its report.
 
-use super::contrast::contrast;
-use super::figures::{column_figure, leading_columns, pair_figure};
+use super::figures::{column_figure, leading_columns};
 use super::findings::{Change, Direction, Note, Pair};
 use super::subject::Report;
 use crate::method::description::Question;
@@ -19,15 +18,15 @@ const PLAIN_WEIGHT: f64 = 0.1;
 const STRONG: f64 = 0.5;
 
 /// One line, before the names are padded to one width.
-struct Line {
-    name: String,
-    p_value: f64,
-    strength: Option<f64>,
-    words: &'static str,
-    figure: Option<String>,
+pub(super) struct Line {
+    pub name: String,
+    pub p_value: f64,
+    pub strength: Option<f64>,
+    pub words: String,
+    pub figure: Option<String>,
 }
 
-fn aligned(lines: impl Iterator<Item = Line>) -> Vec<String> {
+pub(super) fn aligned(lines: impl Iterator<Item = Line>) -> Vec<String> {
     let lines = Vec::from_iter(lines);
     let width = lines.iter().map(|line| line.name.chars().count()).max().unwrap_or(0);
     let text = |Line { name, p_value, strength, words, figure }| {
@@ -73,7 +72,10 @@ impl Report<'_> {
         let partner = lone.filter(|_| !shown.is_empty());
         let mut lines =
             Vec::from_iter(partner.map(|lone| format!("against {}:", self.short_name(lone))));
-        lines.extend(aligned(shown.iter().filter_map(|&column| self.column_line(column, lone))));
+        let own = Vec::from_iter(shown.iter().filter_map(|&column| self.column_line(column, lone)));
+        let weighting = self.weighting().filter(|_| own.iter().any(|line| line.figure.is_some()));
+        lines.extend(aligned(own.into_iter()));
+        lines.extend(weighting.map(|weighting| format!("the figures are {weighting}")));
         let names =
             |columns: &[usize]| listed(columns.iter().map(|&column| self.short_name(column)));
         lines.extend((!unshown.is_empty()).then(|| format!("{}: {}", self.also(), names(unshown))));
@@ -126,12 +128,16 @@ impl Report<'_> {
     fn column_line(&self, column: usize, partner: Option<usize>) -> Option<Line> {
         let report = &self.outcome.columns[column];
         let (p_value, change) = (report.p_value?, report.change?);
+        let group = self.changed_group(column);
         let figure = self.frame.and_then(|frame| match (self.question(), partner) {
-            (Question::TwoSample, _) => contrast(frame, column, change),
-            (_, Some(partner)) => pair_figure(frame, [column, partner], change),
+            (Question::TwoSample, _) => self.contrast(column, group, change),
+            (_, Some(partner)) => self.pair_figure([column, partner], change),
             (_, None) => column_figure(frame, column, change),
         });
-        let words = self.words(change, [column, partner.unwrap_or(column)]);
+        let words = match self.question() {
+            Question::TwoSample => self.change_in(group, change),
+            _ => self.words(change, [column, partner.unwrap_or(column)]).into(),
+        };
         Some(Line {
             name: self.short_name(column),
             p_value,
@@ -185,8 +191,8 @@ impl Report<'_> {
             name: pair.columns.map(|column| self.short_name(column)).join(" and "),
             p_value: pair.p_value,
             strength: pair.strength,
-            words: self.words(pair.change, pair.columns),
-            figure: self.frame.and_then(|frame| pair_figure(frame, pair.columns, pair.change)),
+            words: self.words(pair.change, pair.columns).into(),
+            figure: self.pair_figure(pair.columns, pair.change),
         };
         let mut lines = aligned(shown.iter().map(line));
         lines.extend(more(unshown.len(), "pairs"));
@@ -200,7 +206,7 @@ impl Report<'_> {
             name: self.combination(direction),
             p_value: direction.p_value,
             strength: None,
-            words: direction.change.text(),
+            words: direction.change.text().into(),
             figure: None,
         };
         let mut lines = aligned(shown.iter().map(line));

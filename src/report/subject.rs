@@ -1,6 +1,6 @@
 //! A result beside what is known of its data: what the report and the plots both draw on.
 
-use super::findings::{ColumnReport, Location, Note};
+use super::findings::{Change, ColumnReport, Location, Note};
 use super::outcome::Outcome;
 use super::page::NAME_WIDTH;
 use crate::method::description::Question;
@@ -10,6 +10,10 @@ use crate::table::{Dialect, Field, Frame, Table, Typed};
 use crate::text::{number, shortened};
 use crate::witness::owned::Witness;
 use alloc::{borrow::Cow, format, string::String};
+use core::ops::Range;
+
+/// Characters of a group's name, which shares a line with a column's.
+const GROUP_WIDTH: usize = 24;
 
 /// A result in words. `Display` gives the one report that every front end prints.
 pub struct Report<'a> {
@@ -64,10 +68,71 @@ impl<'a> Report<'a> {
         shortened(&self.name(column), NAME_WIDTH)
     }
 
-    /// The independent rows that the first or second table is worth. Two variables are worth the same.
+    /// Whether more than two samples were compared, so that none is X or Y.
+    pub fn has_many_groups(&self) -> bool {
+        self.outcome.groups.len() > 2
+    }
+
+    /// What a sentence calls a sample: X or Y, or one of more by its label or its source.
+    pub fn group_name(&self, group: usize) -> String {
+        if !self.has_many_groups() {
+            return ["X", "Y"][group].into();
+        }
+        let Some(frame) = self.frame else { return format!("group {group}") };
+        // "Higher in 3" would not say what 3 is.
+        let label = frame.groups.get(group).filter(|label| label.parse::<f64>().is_err());
+        shortened(label.unwrap_or(&frame.titles[group]), GROUP_WIDTH)
+    }
+
+    /// The sample that a column's change is said of: Y, or the one of more that stands out most.
+    pub fn changed_group(&self, column: usize) -> usize {
+        let found = self.outcome.groups.iter().enumerate().filter_map(|(index, group)| {
+            Some((index, group.columns.iter().find(|found| found.column == column)?.p_value))
+        });
+        found.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |found| found.0)
+    }
+
+    /// A change in words, said of this sample if it is a change between samples.
+    pub fn change_in(&self, group: usize, change: Change) -> String {
+        match change.text().strip_suffix(" in Y") {
+            Some(words) => format!("{words} in {}", self.group_name(group)),
+            None => change.text().into(),
+        }
+    }
+
+    /// The independent rows that a table is worth. Two variables are worth the same.
     pub fn effective_rows(&self, table: usize) -> f64 {
-        let sample = if self.question() == Question::TwoSample { table } else { 0 };
-        libm::round(self.outcome.effective_rows[sample])
+        libm::round(match self.question() {
+            _ if self.has_many_groups() => self.outcome.groups[table].effective_rows,
+            Question::TwoSample => self.outcome.effective_rows[table],
+            _ => self.outcome.effective_rows[0],
+        })
+    }
+
+    /// How many samples there are. Two variables are one.
+    pub(super) fn samples(&self) -> usize {
+        self.outcome.groups.len().max(1 + usize::from(self.outcome.rows[1] > 0))
+    }
+
+    /// A sample's rows, counted over all samples.
+    pub(super) fn rows_of(&self, sample: usize) -> Range<usize> {
+        let rows = |sample: usize| match self.has_many_groups() {
+            true => self.outcome.groups[sample].rows,
+            false => self.outcome.rows[sample],
+        };
+        let start = (0..sample).map(rows).sum();
+        start..start + rows(sample)
+    }
+
+    /// What each row of a sample counts for in a figure or a plot: 0 if it was left out, and
+    /// otherwise 1 on average.
+    pub fn weights(&self, sample: usize) -> impl Iterator<Item = f64> + Clone {
+        let rows = self.rows_of(sample);
+        let weights = self.outcome.row_weights.get(rows.clone()).unwrap_or_default();
+        let kept = weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
+        let mean = weights.iter().map(|weight| weight / kept).sum::<f64>();
+        let scaled = move |&weight: &f64| if weight > 0.0 { weight / mean } else { 0.0 };
+        (0..rows.len()).map(move |row| weights.get(row).map_or(1.0, scaled))
     }
 
     /// The p-value, marked if the truth may be smaller, and alpha.

@@ -32,12 +32,8 @@ impl fmt::Display for Report<'_> {
         let (outcome, mut page) = (self.outcome, Page::default());
         page.section("Verdict", [format!("{} ({})", outcome.verdict(), self.p_value())]);
         page.section("Tolerance", self.tolerance());
-        let headings: &[_] =
-            if self.question() == Question::GoodnessOfFit { &["Sample"] } else { &["X", "Y"] };
-        headings
-            .iter()
-            .enumerate()
-            .for_each(|(table, heading)| page.section(heading, self.table(table)));
+        self.add_tables(&mut page);
+        page.section("Design", self.design());
         page.section("Model", self.model.clone());
         page.section("Note", outcome.notes.iter().map(|&note| self.note(note)));
         page.section("Seen", self.observations());
@@ -48,6 +44,7 @@ impl fmt::Display for Report<'_> {
             let names_columns = !outcome.locations.is_empty()
                 || outcome.columns.iter().any(|column| column.p_value.is_some());
             let telling = if names_columns { self.telling_columns() } else { Vec::new() };
+            page.section("Unusual", self.unusual_lines());
             page.section("Columns", self.columns(&telling));
             page.section("Along", self.directions());
             page.section("Pairs", self.pairs());
@@ -66,25 +63,6 @@ impl fmt::Display for Report<'_> {
 }
 
 impl Report<'_> {
-    /// The size of the first or second table. A test of summaries has seen none.
-    fn table(&self, table: usize) -> Option<String> {
-        let outcome = self.outcome;
-        let (rows, columns) = match (self.question(), table) {
-            (Question::Independence, 1) => {
-                (outcome.rows[0], outcome.columns.len() - outcome.x_columns)
-            }
-            _ => (outcome.rows[table], outcome.x_columns),
-        };
-        let title =
-            self.frame.map(|frame| format!("{}: ", frame.titles[table])).unwrap_or_default();
-        let worth = Some(self.effective_rows(table)).filter(|&worth| worth < rows as f64);
-        let worth =
-            worth.map(|worth| format!(" (worth about {worth} independent)")).unwrap_or_default();
-        (columns > 0).then(|| {
-            format!("{title}{}{worth}, {}", counted(rows, "row"), counted(columns, "column"))
-        })
-    }
-
     /// Each sentence once, after the columns that it is true of.
     fn observations(&self) -> Vec<String> {
         let mut sentences = Lists::default();

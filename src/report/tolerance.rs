@@ -36,7 +36,11 @@ impl Report<'_> {
     pub(super) fn distance(&self) -> Option<String> {
         let distance = self.outcome.distance?;
         let (decimals, [low, high]) = (distance.decimals(), distance.shown_interval());
-        let column = format!(" in {}", self.short_name(distance.column));
+        let mut column = format!(" in {}", self.short_name(distance.column));
+        if self.has_many_groups() {
+            let [one, other] = distance.groups.map(|group| self.group_name(group));
+            column += &format!(", between {one} and {other}");
+        }
         let place = if distance.value > 0.0 { &column } else { "" };
         Some(format!(
             "distance {:.decimals$}{place} ({} interval {low} to {high}; the largest gap in a share of the rows, in any one column)",

@@ -37,7 +37,7 @@ impl Arguments {
         let format = &self.format.or_empty_rows(EmptyRows::MissingWithin);
         let (choice, memory_limit) = (&self.choosing.0, options.memory_limit);
         files::check_paths([&self.reference], [&self.output])?;
-        let (labels, wanted) = (&choice.categorical, &choice.columns);
+        let (labels, wanted) = (&choice.labelled(), &choice.wanted());
         let request = Request { labels, wanted, memory_limit, ..plain_request(format) };
         let table = files::read_table(&self.reference, request)?;
         let data = Frame::stacked(vec![table], choice, &Command)?;

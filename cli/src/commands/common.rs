@@ -6,12 +6,12 @@ use crate::exit::{Exit, refused};
 use crate::flags::{Output, Testing};
 use crate::report::{json::json, study::Study};
 use crate::{files, plot, progress};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use samedist::goodness_of_fit::Model;
 use samedist::table::{Choice, Field, Frame, Names, Table};
 use samedist::text::number;
-use samedist::{ErrorKind, Locations, Method, Options, Outcome, Report};
+use samedist::{Check, ErrorKind, Locations, Method, Options, Outcome, Report};
 use samedist_cli::table::{self, Command, File, Format, Request};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -64,7 +64,7 @@ impl Common {
         self.testing.options()
     }
 
-    /// Reads a job's first or second `file`.
+    /// Reads one of a job's files, which `file` counts from 0.
     pub fn read_from(
         &self,
         file: usize,
@@ -72,9 +72,7 @@ impl Common {
         input: impl Read,
         choice: &Choice,
     ) -> Result<File> {
-        let labels =
-            &[choice.by.as_slice(), choice.clusters.as_slice(), &choice.categorical].concat();
-        let wanted = &[&choice.columns[..], &choice.x_columns, &choice.y_columns].concat();
+        let (labels, wanted) = (&choice.labelled(), &choice.wanted());
         let (format, memory_limit) = (&self.format, self.options().memory_limit);
         let sheet = format.sheet(file);
         // With a sheet for each sample, the file's name alone may not tell them apart.
@@ -144,12 +142,7 @@ impl Common {
         });
         self.save(&study)?;
         printed?;
-        ensure!(
-            !self.output.check || outcome.p_floor <= outcome.alpha,
-            "--check: the test could not have rejected, since these rows give no p-value below {}; it needs more rows, or a larger --alpha",
-            number(outcome.p_floor)
-        );
-        Ok(if self.output.check && outcome.rejected() { Exit::Flagged } else { Exit::Done })
+        if self.output.check { checked(outcome) } else { Ok(Exit::Done) }
     }
 
     fn save(&self, study: &Study) -> Result<()> {
@@ -170,4 +163,32 @@ impl Common {
         }
         Ok(())
     }
+}
+
+/// How a test ends under `--check`.
+fn checked(outcome: &Outcome) -> Result<Exit> {
+    match outcome.check() {
+        Check::Passed => Ok(Exit::Done),
+        Check::Failed => Ok(Exit::Flagged),
+        Check::Powerless => bail!(
+            "--check: the test could not have rejected, since these rows give no p-value below {}; it needs more rows, or a larger --alpha",
+            number(outcome.p_floor)
+        ),
+    }
+}
+
+/// Of files whose rows pair up. An empty line may stand for a missing value, and passing over it
+/// would shift the pairs.
+pub fn check_gaps(files: &[File]) -> Result<()> {
+    let x = &files[0];
+    for y in files[1..].iter().filter(|y| y.table.rows() == x.table.rows()) {
+        if let Some((&row, _)) = x.gaps.iter().zip(&y.gaps).find(|(a, b)| a != b) {
+            let cause = format!(
+                "the empty lines above this one are not where those of {} are, so the rows may not pair up; write NA for a missing value",
+                y.table.source
+            );
+            return Err(x.table.refusal(ErrorKind::Shape, Some(row), None, cause).into());
+        }
+    }
+    Ok(())
 }

@@ -1,13 +1,13 @@
 //! `samedist indep`: two variables, whose rows pair up.
 
-use super::common::{Common, Job};
+use super::common::{Common, Job, check_gaps};
 use crate::choosing::{Choosing, Variables};
 use crate::{exit::Exit, flags};
 use anyhow::Result;
 use clap::Args;
 use samedist::table::Frame;
-use samedist::{ErrorKind, Method, Question};
-use samedist_cli::table::{Command, File};
+use samedist::{Method, Question};
+use samedist_cli::table::Command;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -44,19 +44,4 @@ impl Arguments {
         )?;
         common.run(Job::new(frame, self.method))
     }
-}
-
-/// An empty line may stand for a missing value, and passing over it would shift the pairs.
-fn check_gaps(files: &[File]) -> Result<()> {
-    if let [x, y] = files
-        && x.table.rows() == y.table.rows()
-        && let Some((&row, _)) = x.gaps.iter().zip(&y.gaps).find(|(a, b)| a != b)
-    {
-        let cause = format!(
-            "the empty lines above this one are not where those of {} are, so the rows may not pair up; write NA for a missing value",
-            y.table.source
-        );
-        return Err(x.table.refusal(ErrorKind::Shape, Some(row), None, cause).into());
-    }
-    Ok(())
 }

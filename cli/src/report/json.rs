@@ -1,7 +1,8 @@
 //! A result as one JSON object. A number that is not finite is null.
 
+use super::design::{add_distance, design, group_name, groups};
 use super::study::Study;
-use samedist::table::Frame;
+use samedist::table::{Frame, Table};
 use samedist::{Change, Direction, Location, Pair, Question, Reading};
 use serde_json::{Value, json};
 
@@ -15,7 +16,14 @@ pub fn json(study: &Study, full: bool) -> Value {
             // A column that was left out has shown nothing.
             let (p_value, strength) = (report.p_value.unwrap_or(1.0), report.strength);
             add_finding(study, &mut object, p_value, report.change, strength);
+            if study.report.has_many_groups() {
+                let group = study.report.changed_group(column);
+                let description = report.change.map(|change| study.report.change_in(group, change));
+                object["description"] = description.into();
+                object["group"] = report.change.map(|_| group_name(study, group)).into();
+            }
         }
+        object["distance"] = report.distance.into();
         object
     });
     let telling =
@@ -57,6 +65,8 @@ pub fn json(study: &Study, full: bool) -> Value {
         "block_length": outcome.block_length,
         "bandwidths": outcome.bandwidths,
         "effect": effect,
+        "design": design(study),
+        "groups": groups(study),
         "columns": Vec::from_iter(columns),
         "pairs": Vec::from_iter(outcome.pairs.iter().map(|found| pair(study, found))),
         "directions": Vec::from_iter(outcome.directions.iter().map(|found| direction(study, found))),
@@ -68,10 +78,12 @@ pub fn json(study: &Study, full: bool) -> Value {
         "notes": Vec::from_iter(notes),
         "instruction_set": outcome.instruction_set.name(),
     });
+    add_distance(study, &mut object);
     if full {
-        let samples = data.tables.iter().zip(outcome.rows);
-        object["row_line"] =
-            samples.flat_map(|(table, rows)| (0..rows).map(|row| table.row_number(row))).collect();
+        let samples = if study.question() == Question::TwoSample { data.tables.len() } else { 1 };
+        let lines = |table| (0..Table::rows(table)).map(move |row| table.row_number(row));
+        object["row_line"] = data.tables[..samples].iter().flat_map(lines).collect();
+        object["row_weights"] = json!(outcome.row_weights);
         object["row_witness"] = json!(outcome.row_witness);
         object["row_tested"] = json!(outcome.row_tested);
         object["null_distribution"] = json!(outcome.null_distribution);

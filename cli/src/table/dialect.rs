@@ -1,7 +1,7 @@
 //! The command's ways, which the library's table follows.
 
 use super::typing;
-use samedist::table::{Dialect, Kind, Refusal, Source};
+use samedist::table::{Dialect, Kind, Refusal, Source, Typed};
 
 /// Options are flags, and the words of a file may stand for dates and durations.
 pub struct Command;
@@ -21,6 +21,10 @@ impl Dialect for Command {
 
     fn number(&self, word: &str, kind: Kind) -> Result<f64, String> {
         typing::value(word, kind, true)
+    }
+
+    fn not_a_weight(&self, word: &str) -> String {
+        typing::doubtful_mark(word).unwrap_or_else(|| Typed.not_a_weight(word))
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Format {
     /// What quotes mean, where one seems to run over several rows
     #[arg(long, value_name = "MEANING")]
     pub quotes: Option<Quotes>,
-    /// The sheet of a workbook, by name or by number from 1; twice for X and Y [default: the first]
+    /// The sheet of a workbook, by name or by number from 1; or one for each file [default: the first]
     #[arg(long, value_name = "NAME")]
     pub sheet: Vec<String>,
     /// Whether the table starts with the columns' names
@@ -43,7 +43,7 @@ impl Format {
         Self { empty_rows: self.empty_rows.or(Some(meaning)), ..self.clone() }
     }
 
-    /// The sheet to read of a job's first or second file.
+    /// The sheet to read of a job's file, counted from 0.
     pub fn sheet(&self, file: usize) -> Option<&str> {
         self.sheet.get(file).or(self.sheet.last()).map(String::as_str)
     }

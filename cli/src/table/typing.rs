@@ -11,6 +11,8 @@ use std::collections::{HashMap, HashSet};
 
 /// With fewer different values, "10 mg" and "20 mg" do as well as categories.
 const MEASUREMENT_VALUES: usize = 8;
+const DOUBTFUL_MARK: &str =
+    "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma";
 
 pub(super) fn kind(sources: &[Source]) -> Result<Kind, Refusal> {
     let (mut words, mut numbers) = (IndexMap::<&str, usize>::new(), 0);
@@ -111,6 +113,11 @@ pub(super) fn value(word: &str, kind: Kind, can_choose: bool) -> Result<f64, Str
     value.ok_or_else(|| fault(word, kind, can_choose))
 }
 
+/// What is wrong with a word that would be a number, were its marks certain.
+pub(super) fn doubtful_mark(word: &str) -> Option<String> {
+    any_number(word.as_bytes()).map(|_| format!("{} {DOUBTFUL_MARK}", quoted(word)))
+}
+
 /// The user `can_choose` columns and their kinds unless a saved model has fixed them.
 fn fault(word: &str, kind: Kind, can_choose: bool) -> String {
     let (advice, choice) = if kind != Kind::Numbers && (is_date(word) || is_clock(word)) {
@@ -119,10 +126,7 @@ fn fault(word: &str, kind: Kind, can_choose: bool) -> String {
             "",
         )
     } else if any_number(word.as_bytes()).is_some() {
-        (
-            "may have a mark for decimals or for thousands; pass --decimal point or --decimal comma",
-            ", or name the column in --categorical",
-        )
+        (DOUBTFUL_MARK, ", or name the column in --categorical")
     } else {
         (
             "is not a number; correct it, or give it to --missing",

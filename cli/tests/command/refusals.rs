@@ -85,7 +85,7 @@ fn flags_are_named_as_they_were_typed() {
         ("test penguins.csv", &["<Y>"]),
         ("test absent.csv penguins.csv", &["absent.csv"]),
         ("test - -", &["standard input"]),
-        ("test penguins.csv --by species", &["3 groups", "\"Gentoo\"", "--groups"]),
+        ("test penguins.csv --by species --groups Adelie", &["--groups", "labels"]),
         ("test penguins.csv --by species --groups Adelie,Emperor", &["\"Emperor\"", "\"Gentoo\""]),
         ("test penguins.csv --by species --groups Adelie,adelie", &["same group"]),
         ("test penguins.csv --by colour", &["no column \"colour\"", "\"island\""]),
