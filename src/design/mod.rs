@@ -4,6 +4,7 @@
 //! [`Series`](units::Series), and each sample's slow cosine coefficients give its null.
 
 pub(crate) mod band;
+mod drift;
 pub(crate) mod given;
 pub(crate) mod key;
 pub(crate) mod layout;

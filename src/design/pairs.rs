@@ -53,6 +53,11 @@ impl Units {
     pub(super) fn share_places(&mut self, pairs: &[u32], places: &[u32]) -> Result<()> {
         let by_row = collected(pairs.iter().map(|&pair| places[pair as usize]))?;
         self.arrange_by(&by_row)?;
+        self.take_times(&by_row)
+    }
+
+    /// Gives each unit the time of its first row.
+    pub(super) fn take_times(&mut self, by_row: &[u32]) -> Result<()> {
         let first_rows = (0..self.count()).map(|unit| self.rows[self.start(unit)]);
         self.times = collected(first_rows.map(|row| by_row[row as usize]))?;
         Ok(())

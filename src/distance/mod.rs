@@ -20,7 +20,7 @@ use crate::report::{distance::Distance, outcome::Outcome};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::workers::{Run, Stage, Tasks};
 use crate::table::encoding::{Encoding, Pool, Reading};
-use crate::table::precision::Storage;
+use crate::table::precision::Matched;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use interval::{Confidence, Ends};
@@ -38,7 +38,7 @@ pub(crate) struct Compared<'a> {
     pub pool: Pool<'a>,
     pub encoding: &'a Encoding,
     /// The columns that are compared at a coarser precision, in order.
-    pub storage: &'a [(usize, Storage)],
+    pub storage: &'a [Matched],
     pub units: &'a Units,
 }
 
@@ -136,8 +136,8 @@ impl Compared<'_> {
         column: usize,
         cells: &mut [f64],
     ) -> Result<Measured> {
-        if let Ok(at) = self.storage.binary_search_by_key(&column, |matched| matched.0) {
-            cells.iter_mut().for_each(|cell| *cell = self.storage[at].1.apply(*cell));
+        if let Ok(at) = self.storage.binary_search_by_key(&column, |matched| matched.column) {
+            cells.iter_mut().for_each(|cell| *cell = self.storage[at].coarser.apply(*cell));
         }
         let bound = |scan: Scan, cells: &[f64], scans: usize| {
             let noise = sources.noise(run, &scan.probes, cells)?;

@@ -127,7 +127,8 @@ impl Parts<'_> {
         let per_row = 1.0 / units.rows_of(units.sample(sample)).len() as f64;
         // Kish's effective number of units is the inverse of this.
         let of_units = || {
-            let shares = units.sample(sample).map(|unit| rows.mass(units.span(unit)) / total);
+            let shares =
+                units.sample(sample).map(|unit| units.mass(units.rows_of(unit..unit + 1)) / total);
             shares.map(|share| share * share).sum::<f64>()
         };
         match self {

@@ -26,9 +26,8 @@ impl<'a> Rows<'a> {
     pub fn new(pool: Pool<'a>, units: &'a Units) -> Result<Self> {
         let weighted = if units.layout.weights.is_empty() { &[] } else { &units.rows[..] };
         let weights = collected(weighted.iter().map(|&row| units.weight(row)))?;
-        let rows = Self { pool, units, weights, totals: Vec::new() };
-        let totals = collected(rows.samples().map(|places| rows.mass(places)))?;
-        Ok(Self { totals, ..rows })
+        let totals = collected(units.samples().map(|sample| units.mass(units.rows_of(sample))))?;
+        Ok(Self { pool, units, weights, totals })
     }
 
     pub fn count(&self) -> usize {
@@ -47,12 +46,6 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn weight(&self, place: usize) -> f64 {
         self.weights.get(place).map_or(1.0, |&weight| weight.into())
-    }
-
-    /// The weight of some places together.
-    pub fn mass(&self, places: Range<usize>) -> f64 {
-        let sum = |weights: &[f32]| weights.iter().map(|&weight| f64::from(weight)).sum();
-        self.weights.get(places.clone()).map_or(places.len() as f64, sum)
     }
 
     /// Each sample's share, given its mass.

@@ -211,13 +211,21 @@ fn cells(sample: Sample, column: usize, most: usize) -> impl Iterator<Item = f64
     rows.map(move |row| sample.get(row, column)).filter(|cell| cell.is_normal())
 }
 
+/// A column that is compared as the coarser of its samples stored it.
+pub(crate) struct Matched {
+    pub column: usize,
+    pub coarser: Storage,
+    /// Whether that moved enough cells for the report to say so.
+    pub is_notable: bool,
+}
+
 /// Prepares again, at the coarser precision, each column that the samples stored differently.
 /// Returns those columns.
 pub(crate) fn match_storage(
     encoding: &Encoding,
     pool: Pool,
     rows: &mut Matrix,
-) -> Result<Vec<(usize, Storage)>> {
+) -> Result<Vec<Matched>> {
     let mut matched = Vec::new();
     for (index, feature) in
         encoding.features.iter().enumerate().filter(|at| at.1.role == Feature::VALUE)
@@ -237,9 +245,8 @@ pub(crate) fn match_storage(
             moved += usize::from(stored != cell && !cell.is_nan());
             rows.row_mut(row)[index] = feature.apply(stored);
         }
-        if moved as f64 > WORTH_A_MENTION * fewest_rows as f64 {
-            push(&mut matched, (column, coarser))?;
-        }
+        let is_notable = moved as f64 > WORTH_A_MENTION * fewest_rows as f64;
+        push(&mut matched, Matched { column, coarser, is_notable })?;
     }
     Ok(matched)
 }

@@ -1,6 +1,7 @@
 //! The first steps of every comparison of samples: check, code and scale the rows, and find their units.
 
-use crate::design::{Design, Reading, RowFacts, prepared::Prepared, units::Units};
+use crate::design::prepared::{Prepared, Table};
+use crate::design::{Design, Reading, RowFacts, units::Units};
 use crate::distance::Compared;
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
@@ -9,7 +10,7 @@ use crate::resample::labels::Scheme;
 use crate::resample::significance::{Rules, Significance};
 use crate::runtime::{buffer::collected, workers::Run};
 use crate::table::encoding::{Coding, Encoding, Pool};
-use crate::table::precision::{Storage, match_storage};
+use crate::table::precision::{Matched, match_storage};
 use crate::witness::function::Function;
 use crate::{Group, Method, Options, Outcome, Result, Sample, Witness};
 use alloc::vec::Vec;
@@ -26,7 +27,7 @@ pub(super) struct Pooled<'a> {
     facts: RowFacts,
     /// The independent rows that each sample is worth.
     worth: Vec<f64>,
-    storage: Vec<(usize, Storage)>,
+    storage: Vec<Matched>,
 }
 
 /// The samples of a test.
@@ -121,11 +122,14 @@ impl<'a> Pooled<'a> {
         };
         outcome.groups = collected(pool.0.iter().zip(&self.worth).map(group))?;
         outcome.weigh(&self.units)?;
+        let notable = self.storage.iter().filter(|matched| matched.is_notable);
         outcome.observe(
-            self.storage.iter().map(|&(column, coarser)| Fact::Storage { column, coarser }),
+            notable.map(|&Matched { column, coarser, .. }| Fact::Storage { column, coarser }),
         )?;
-        let compared =
-            Compared { pool: self.pool, encoding, storage: &self.storage, units: &self.units };
+        let table = Table(&[Prepared { rows: self.rows.view(), features: &encoding.features }]);
+        let drifting = self.units.as_drifting_pairs(run, table, options.dependence)?;
+        let units = drifting.as_ref().unwrap_or(&self.units);
+        let compared = Compared { pool: self.pool, encoding, storage: &self.storage, units };
         compared.measure(run, options.tolerance, &mut outcome)?;
         Ok(outcome)
     }

@@ -1,6 +1,7 @@
 //! The distance between samples, its interval, the tolerance and the assertion.
 
-use crate::common::{Draws, Table};
+use crate::common::{Draws, Table, assert_relative};
+use crate::gaps::STUDIES;
 use samedist::{Check, Column, Dependence, Distance, Method, Options, Outcome, Question, Sample};
 use samedist::{assert_same_distribution, two_sample};
 use std::panic::{UnwindSafe, catch_unwind};
@@ -89,6 +90,71 @@ fn labels_have_no_order_and_missing_is_one_of_them() {
     let x = cells([30, 30, 20, 20, 0]);
     assert_same_share(distance(&x, &cells([20, 20, 30, 30, 0]), &options).value, 0.1);
     assert_same_share(distance(&x, &cells([25, 25, 15, 15, 20]), &options).value, 0.2);
+}
+
+#[test]
+fn storage_is_no_distance() {
+    // With few cells that storage moves, the report does not mention it.
+    for zeros in [0, 190] {
+        let x = Vec::from_iter(
+            (0..200).map(|row| if row < zeros { 0.0 } else { 0.1 + 0.2 * f64::from(row % 2) }),
+        );
+        let y = Vec::from_iter(x.iter().map(|&cell| f64::from(cell as f32)));
+        assert_eq!(distance(&x, &y, &quick()).value, 0.0);
+    }
+}
+
+#[test]
+fn a_whole_weight_counts_as_so_many_copies() {
+    let mut draws = Draws::new(6);
+    let cells = draws.normals(500, 1).cells;
+    let weights = Vec::from_iter((0..500).map(|_| (4.0 * draws.uniform()).floor()));
+    let [x, y] = [0..200, 200..500]
+        .map(|rows| Vec::from_iter(rows.flat_map(|row| vec![cells[row]; weights[row] as usize])));
+    let weighted =
+        distance(&cells[..200], &cells[200..], &Options { weights: &weights, ..quick() });
+    // The weights are kept in f32.
+    assert_relative(weighted.value, by_definition(&x, &y), 1e-5);
+}
+
+#[test]
+fn of_many_groups_it_is_that_of_the_farthest_two() {
+    let mut draws = Draws::new(7);
+    let groups = [(150, 0.0), (400, 0.4), (90, 0.1), (200, -0.4)]
+        .map(|(rows, shift)| draws.normals(rows, 1).map(|z, _| z + shift));
+    let samples = groups.each_ref().map(Table::sample);
+    let found = two_sample::groups(Method::Energy, &samples, &quick()).unwrap().distance.unwrap();
+    assert_eq!(found.groups, [1, 3]);
+    assert_same_share(found.value, by_definition(&groups[1].cells, &groups[3].cells));
+}
+
+#[test]
+fn pairs_narrow_the_interval() {
+    let x = Draws::new(8).normals(400, 1).cells;
+    let upper = |paired| distance(&x, &x, &Options { paired, ..quick() }).interval[1];
+    assert!(0.0 < upper(true) && upper(true) < 0.2 * upper(false));
+}
+
+#[test]
+fn threads_change_no_bit() {
+    let mut draws = Draws::new(9);
+    let [x, y] = [(); 2].map(|()| draws.normals(3000, 21));
+    let [one, three] = [1, 3].map(|threads| {
+        let outcome =
+            two_sample::me(x.sample(), y.sample(), &Options { threads, ..quick() }).unwrap();
+        (outcome.distance, outcome.columns)
+    });
+    assert_eq!(one, three);
+}
+
+/// `examples/tolerance.rs` takes more draws.
+#[test]
+fn the_interval_covers_and_the_tolerance_holds_its_level() {
+    const DRAWS: usize = 200;
+    for study in STUDIES {
+        let rates = study.rates(DRAWS);
+        assert!(rates.hold(DRAWS), "{}: {rates:?}", study.name);
+    }
 }
 
 #[test]

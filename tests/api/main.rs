@@ -9,6 +9,8 @@ mod determinism;
 mod distance;
 mod distribution;
 mod fit;
+#[path = "../support/gaps.rs"]
+mod gaps;
 mod independence;
 mod inputs;
 mod level;

@@ -79,6 +79,7 @@ pub const STUDIES: &[Study] = &[
     study("pairs, opposed, 2 labels", &[300, 300], Rows::Pairs(-0.9)).cut(TWO_LABELS),
     study("pairs, close, no gap", &[600, 600], Rows::Pairs(0.995)).shifted(0.0),
     study("pairs along a chain", &[800, 800], Rows::PairedChain(0.98)),
+    study("pairs along a chain, 2 labels", &[800, 800], Rows::PairedChain(0.9)).cut(TWO_LABELS),
     study("importance weights", &[600, 600], Rows::Importance),
     study("importance weights, 2 labels", &[600, 600], Rows::Importance).cut(TWO_LABELS),
     study("importance weights, no gap", &[600, 600], Rows::Importance).shifted(0.0),

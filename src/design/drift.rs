@@ -1,0 +1,46 @@
+//! Pairs whose common level has a memory, even if their differences have none.
+//!
+//! A swap within a pair cancels what the pair shares, so a test need not know. A distance must: how many
+//! pairs straddle a threshold depends on how long the level stays near it.
+
+use super::band::Band;
+use super::order::Order;
+use super::prepared::Table;
+use super::profile::Profile;
+use super::reading::Dependence;
+use super::units::{Series, Units};
+use crate::error::Result;
+use crate::runtime::{buffer::collected, workers::Run};
+
+impl Units {
+    /// If these are such pairs: their rows as series, which are as slow as the samples themselves.
+    pub fn as_drifting_pairs(
+        &self,
+        run: &Run,
+        table: Table,
+        dependence: Dependence,
+    ) -> Result<Option<Self>> {
+        let is_series = self.ordered().is_some();
+        if !self.layout.are_pairs || !(is_series || dependence == Dependence::Auto) {
+            return Ok(None);
+        }
+        let (pairs, mut units) = (&self.layout.strata, self.copy_of_single_rows()?);
+        units.arrange_by(pairs)?;
+        if Order::of(run, table, &units)?.0 != Order::Series {
+            return Ok(None);
+        }
+        units.layout.are_pairs = true;
+        units.layout.strata = collected(pairs.iter().copied())?;
+        units.layout.weights = collected(self.layout.weights.iter().copied())?;
+
+        // The profile comes before the times are shared, or it would be that of the differences.
+        let known = self.series.unwrap_or(Series::UNORDERED);
+        units.series = Some(Series { band: Band::NARROWEST, ..known });
+        let profile = Profile::new(run, table, &units)?;
+        let band = core::cmp::min_by_key(profile.band, known.band, |band| band.width);
+        let of_others = profile.inflation[1..].iter().copied().fold(1.0, f64::max);
+        units.series = Some(Series { band, inflation: [profile.inflation[0], of_others], ..known });
+        units.take_times(pairs)?;
+        Ok(Some(units))
+    }
+}
