@@ -24,6 +24,11 @@ impl Layout {
         !(self.strata.is_empty() && self.later_starts.is_empty())
     }
 
+    /// Whether there is nothing more to the units than their rows and two samples.
+    pub fn is_empty(&self) -> bool {
+        !self.has_blocks() && self.weights.is_empty()
+    }
+
     /// That of some of the units of two samples.
     pub fn of_part(&self) -> Result<Self> {
         Ok(Self {

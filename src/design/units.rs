@@ -144,6 +144,12 @@ impl Units {
         self.layout.weights.get(row as usize).copied().unwrap_or(1.0)
     }
 
+    /// A prepared row's pair or stratum, or 0 if there are none.
+    #[inline]
+    pub fn stratum(&self, row: u32) -> usize {
+        self.layout.strata.get(row as usize).map_or(0, |&stratum| stratum as usize)
+    }
+
     /// Records that the sample `index` ends after so many units.
     pub(super) fn end_sample(&mut self, index: usize, units: usize) {
         match index.checked_sub(1) {

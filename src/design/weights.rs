@@ -5,7 +5,7 @@ use super::membership::check_length;
 use super::units::Units;
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::buffer::{collected, filled};
-use crate::runtime::{random::Purpose, workers::Run};
+use crate::runtime::{random::Purpose, random::Stream, workers::Run};
 use alloc::vec::Vec;
 
 pub(super) const TOO_FEW_WEIGHED: (&str, &str) =
@@ -107,6 +107,15 @@ impl Units {
         let squares = rows.iter().map(|&row| f64::from(self.weight(row))).map(|w| w * w);
         let mass = self.mass(rows);
         squares.sum::<f64>() / (mass * mass).max(f64::MIN_POSITIVE)
+    }
+
+    /// Keeps each of some `rows` with a chance that follows its weight, for what could not take one twice.
+    /// Those above the weight of a typical unit of mass are all kept.
+    pub fn thin(&self, stream: &mut Stream, rows: &mut Vec<u32>) {
+        if !self.layout.weights.is_empty() {
+            let typical = self.concentration(rows) * self.mass(rows);
+            rows.retain(|&row| stream.uniform() * typical < self.weight(row).into());
+        }
     }
 
     /// Single rows of two samples, each repeated as its weight in `whole` says, for what learns

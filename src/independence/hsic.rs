@@ -12,7 +12,7 @@ use crate::method::description::{About, Question};
 use crate::method::memory::{F32, F64, Size};
 use crate::resample::{pairing::Pairing, significance::Significance};
 use crate::runtime::{buffer::filled, workers::Run};
-use crate::{Options, Outcome, Result, Sample, limits};
+use crate::{Error, ErrorKind, Options, Outcome, Result, Sample, limits};
 use alloc::vec::Vec;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -22,6 +22,7 @@ pub(super) const DEFINITION: Definition = Definition {
         title: "Hilbert-Schmidt independence test",
         statistic: "HSIC",
         takes: &["bandwidth", "y_bandwidth"],
+        takes_given: true,
         most_rows: limits::HSIC_ROWS,
         ..About::new(Question::Independence, 4)
     },
@@ -41,6 +42,10 @@ pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 }
 
 fn test(paired: &Paired) -> Result<Outcome> {
+    if paired.units.series.is_some() && paired.options.given.is_some() {
+        let cause = "hsic holds columns fixed by permuting rows, and these depend on each other; use auto";
+        return Err(Error::new(ErrorKind::Option, cause).about("given"));
+    }
     let (run, pairing) = (&paired.run, paired.pairing(&paired.units)?);
     let [k, l] = paired.variables().map(|variable| Centring::new(run, variable, &pairing.rows));
     let centrings = [k?, l?];

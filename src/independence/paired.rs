@@ -77,7 +77,7 @@ impl<'a> Paired<'a> {
         let Reading { mut units, mut facts, .. } = design.read(&run)?;
         // A curve in a sorted column looks like memory, so the default reads such rows again.
         let may_be_sorted =
-            method == Method::IndependenceAuto && facts.order == Order::Series && !units.grouped();
+            method == Method::IndependenceAuto && facts.order == Order::Series && !options.has_design() && !units.grouped();
         if may_be_sorted && key::explains_order(&run, Table(&prepared), &units.rows)? {
             units = Units::independent(x.rows(), x.rows())?;
             facts = RowFacts { order: Order::Sorted, ..RowFacts::default() };
@@ -119,7 +119,8 @@ impl<'a> Paired<'a> {
             rows: [rows[0].rows, 0],
             facts: self.facts,
         };
-        Outcome::new(basis, &self.units, significance)
+        let mut outcome = Outcome::new(basis, &self.units, significance)?;
+        outcome.weigh(&self.units).map(|()| outcome)
     }
 
     /// The bandwidths of prepared rows, in the units of the result.

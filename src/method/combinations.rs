@@ -2,8 +2,10 @@
 
 use super::description::{Method, Question};
 use super::options::{Null, Options};
+use crate::design::Dependence;
 use crate::error::Result;
 use crate::kernel::bandwidth::Bandwidth;
+use crate::optimize::Locations;
 use crate::setting::value::refusal;
 
 impl Options<'_> {
@@ -57,6 +59,8 @@ impl Options<'_> {
                 "bandwidth",
                 "it is trained on two plain samples, and not with more groups, given columns or weights",
             )
+        } else if !compares && needs_design && about.locations.is_some() && self.tunes_locations() {
+            ("locations", "they, their bandwidths and their training share have no use with given columns or weights")
         } else if self.null == Null::Asymptotic && (self.paired || has_pairs) {
             ("null", "an asymptotic null needs independent rows, and pairs are not")
         } else {
@@ -65,9 +69,15 @@ impl Options<'_> {
         Err(refusal(cause).about(name))
     }
 
+    fn tunes_locations(&self) -> bool {
+        let has_bandwidth = [self.bandwidth, self.y_bandwidth] != [Bandwidth::Auto; 2];
+        let has_locations = !matches!(self.locations, Locations::Optimised(None));
+        has_bandwidth || has_locations || self.training_share.is_some()
+    }
+
     /// Whether the options may ask for more than a trade of rows between two samples.
     pub(crate) fn has_design(&self) -> bool {
-        let has_clusters = matches!(self.dependence, crate::design::Dependence::Clusters(_));
+        let has_clusters = matches!(self.dependence, Dependence::Clusters(_));
         let has_pairs = self.paired || has_clusters || !self.pairs.is_empty();
         has_pairs || self.given.is_some() || !self.weights.is_empty()
     }

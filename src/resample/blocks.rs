@@ -7,7 +7,7 @@
 
 use super::labels::Batch;
 use super::linear::{BinSums, Bins};
-use crate::design::units::Units;
+use crate::design::{layout::count_of, units::Units};
 use crate::error::Result;
 use crate::numeric::matrix::Matrix;
 use crate::numeric::order::sort_by_high_half;
@@ -42,10 +42,9 @@ struct Stack {
     room: usize,
 }
 
-/// The units in the order of their strata, and within each of their groups.
-fn by_stratum(run: &Run, units: &Units) -> Result<Vec<u64>> {
-    let stratum = |unit: usize| units.layout.strata.get(units.rows[units.start(unit)] as usize);
-    let key = |unit: usize| u64::from(*stratum(unit).unwrap_or(&0)) << 32 | unit as u64;
+/// Each unit, with its stratum in the high half: by stratum, then by group, and then at random.
+pub(super) fn by_stratum(run: &Run, units: &Units) -> Result<Vec<u64>> {
+    let key = |unit: usize| (units.stratum(units.rows[units.start(unit)]) as u64) << 32 | unit as u64;
     let mut keys = collected((0..units.count()).map(key))?;
     for (index, sample) in units.samples().enumerate() {
         run.stream(Purpose::Bins, index).shuffle(&mut keys[sample]);
@@ -219,15 +218,12 @@ impl<'a> Blocks<'a> {
 pub(super) fn smallest_p(units: &Units, two_sided: bool) -> Result<f64> {
     /// The logarithm of a number of orders past which no p-value is held back.
     const PLENTY: f64 = 200.0;
-    let strata = &units.layout.strata;
-    let stratum =
-        |unit: usize| strata.get(units.rows[units.start(unit)] as usize).map_or(0, |&at| at);
-    let count = crate::design::layout::count_of(strata).max(1);
+    let count = count_of(&units.layout.strata).max(1);
     let (mut all, mut own) = (filled(count, 0.0f64)?, filled(count, (0, 0.0f64))?);
     let mut log_orders = 0.0;
     for (group, sample) in units.samples().enumerate() {
         // Each unit multiplies its stratum's multinomial coefficient by one factor.
-        for at in sample.map(|unit| stratum(unit) as usize) {
+        for at in sample.map(|unit| units.stratum(units.rows[units.start(unit)])) {
             all[at] += 1.0;
             own[at] = (group, if own[at].0 == group { own[at].1 + 1.0 } else { 1.0 });
             if all[at] > own[at].1 {

@@ -4,7 +4,11 @@
 //! layer of rows alike. That is a permutation test over a subgroup, so it is exact. It lets a sum
 //! over rows be taken once for each pair of slots, after which a permutation costs 64 additions,
 //! and lets a sum over pairs of rows run with layers side by side in the vector lanes.
+//!
+//! With given columns, a layer is cut into blocks that each lie in one stratum, and slots trade
+//! places only within their block.
 
+use super::blocks::by_stratum;
 use super::significance::Rules;
 use crate::design::units::Units;
 use crate::error::Result;
@@ -12,7 +16,7 @@ use crate::numeric::lanes::{LANES, load, splat, store};
 use crate::numeric::matrix::{Line, Matrix};
 use crate::runtime::buffer::{collected, filled, reserved};
 use crate::runtime::isa::{Isa, vectorized};
-use crate::runtime::random::Purpose;
+use crate::runtime::random::{Purpose, Stream};
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
@@ -27,6 +31,8 @@ const LAYERS_AT_ONCE: usize = 16;
 
 pub(crate) struct Pairing {
     pub slots: usize,
+    /// The slots of each block, if there are strata.
+    pub block: Option<usize>,
     /// The row in each slot of each layer. Only the last layers can have empty slots, at their ends.
     pub places: Vec<Option<u32>>,
     /// The rows that have a place.
@@ -48,9 +54,45 @@ fn least_wasteful(count: usize, most: usize) -> usize {
     choices.min_by_key(|slots| count / slots + count % slots).unwrap_or(count)
 }
 
+/// The slots in a block and the blocks in a layer, for strata of these sorted `sizes`: enough to have
+/// many orders, within `most` slots if that can be, and wasting least, as in [`least_wasteful`].
+fn shape_of_blocks(sizes: &[usize], most: usize) -> (usize, usize) {
+    let plenty = orders(FEWEST_WHOLE_SLOTS, FEWEST_WHOLE_SLOTS);
+    let shapes = (2..=MOST_SLOTS).flat_map(|block| {
+        let count: usize = sizes.chunk_by(usize::eq).map(|alike| alike.len() * (alike[0] / block)).sum();
+        (1..=count.min(MOST_SLOTS / block)).map(move |abreast| (block, abreast, count))
+    });
+    let merit = |&(block, abreast, count): &(usize, usize, usize)| {
+        let reach = libm::pow(orders(block, block), abreast as f64).min(plenty) as u64;
+        let moving = count / abreast * abreast * (block - 1);
+        (reach, block * abreast <= most, moving)
+    };
+    shapes.max_by_key(merit).map_or((1, 1), |(block, abreast, _)| (block, abreast))
+}
+
+/// The identity, and then `resamples` shuffles of so many `slots`.
+fn permutations(
+    run: &Run,
+    slots: usize,
+    resamples: usize,
+    shuffle: impl Fn(&mut Stream, &mut [u8]),
+) -> Result<Vec<u8>> {
+    let mut permutations = filled((resamples + 1) * slots, 0)?;
+    for (index, permutation) in permutations.chunks_mut(slots).enumerate() {
+        permutation.iter_mut().zip(0..).for_each(|(to, slot)| *to = slot);
+        if index > 0 {
+            shuffle(&mut run.stream(Purpose::Labels, index), permutation);
+        }
+    }
+    Ok(permutations)
+}
+
 impl Pairing {
-    /// Every unit has a place.
+    /// Every unit has a place, unless there are strata.
     pub fn new(run: &Run, units: &Units, resamples: usize, alpha: f64) -> Result<Self> {
+        if units.layout.has_blocks() {
+            return Self::within_strata(run, units, resamples, alpha, MOST_SLOTS);
+        }
         Self::dealt(run, units, resamples, alpha, |count, most| {
             (count.div_ceil(count.div_ceil(most)), count)
         })
@@ -64,10 +106,35 @@ impl Pairing {
         alpha: f64,
         most_slots: usize,
     ) -> Result<Self> {
+        if units.layout.has_blocks() {
+            return Self::within_strata(run, units, resamples, alpha, most_slots);
+        }
         Self::dealt(run, units, resamples, alpha, |count, most| {
             let slots = least_wasteful(count, most.min(most_slots));
             (slots, count - count % slots)
         })
+    }
+
+    /// Single rows, in whole blocks of one stratum each.
+    fn within_strata(run: &Run, units: &Units, resamples: usize, alpha: f64, most_slots: usize) -> Result<Self> {
+        let keys = by_stratum(run, units)?;
+        let strata = || keys.chunk_by(|a, b| a >> 32 == b >> 32);
+        let mut sizes = collected(strata().map(<[u64]>::len))?;
+        sizes.sort_unstable();
+        let (block, abreast) = shape_of_blocks(&sizes, most_slots);
+        let mut blocks = collected(strata().flat_map(|stratum| stratum.chunks_exact(block)))?;
+        // A statistic that takes only the first layers then sees all strata alike.
+        run.stream(Purpose::Pairing, 0).shuffle(&mut blocks);
+        blocks.truncate(blocks.len() / abreast * abreast);
+        let rows = collected(blocks.into_iter().flatten().map(|&key| units.rows[key as u32 as usize]))?;
+
+        let slots = block * abreast;
+        let permutations = permutations(run, slots, resamples, |stream, slots| {
+            slots.chunks_mut(block).for_each(|block| stream.shuffle(block));
+        })?;
+        let smallest_p = libm::pow(orders(block, block), -(abreast as f64));
+        let (places, rules) = (collected(rows.iter().copied().map(Some))?, Rules { alpha, smallest_p, tolerance: 0.0 });
+        Ok(Self { slots, block: Some(block), places, rows, permutations, rules })
     }
 
     /// `shape` takes the units and the most slots that suit them, and gives the slots and the units to deal.
@@ -106,18 +173,13 @@ impl Pairing {
         }
 
         let full = (count - 1) % slots + 1;
-        let mut permutations = filled((resamples + 1) * slots, 0)?;
-        for (index, permutation) in permutations.chunks_mut(slots).enumerate() {
-            permutation.iter_mut().zip(0..).for_each(|(to, slot)| *to = slot);
-            if index > 0 {
-                let mut stream = run.stream(Purpose::Labels, index);
-                stream.shuffle(&mut permutation[..full]);
-                stream.shuffle(&mut permutation[full..]);
-            }
-        }
+        let permutations = permutations(run, slots, resamples, |stream, slots| {
+            stream.shuffle(&mut slots[..full]);
+            stream.shuffle(&mut slots[full..]);
+        })?;
         let rules = Rules { alpha, smallest_p: 1.0 / orders(slots, full), tolerance: 0.0 };
         let rows = collected(places.iter().filter_map(|&place| place))?;
-        Ok(Self { slots, places, rows, permutations, rules })
+        Ok(Self { slots, block: None, places, rows, permutations, rules })
     }
 
     pub fn layers(&self) -> usize {

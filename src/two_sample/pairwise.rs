@@ -156,7 +156,7 @@ impl<'a> Pairwise<'a> {
                 Significance::from_values(values, rules.with_tolerance(scale * tolerance))?;
             pooled.outcome(units, significance.scaled(factor))
         };
-        if !units.layout.has_blocks() && units.layout.weights.is_empty() {
+        if units.layout.is_empty() {
             let pairwise = Pairwise::new(kernel, prepared, units)?;
             let found = pairwise.discrepancy(run, resamples)?;
             let values = found.sums.values(|labelled| found.value(labelled, biased))?;

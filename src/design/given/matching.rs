@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 /// A stratum of m rows loses about 1/m of the information, and lets in a bias that grows with m²
 /// over the rows. So it has this many times their square root,
-const ROOTS_PER_STRATUM: f64 = 0.7;
+const ROOTS_PER_STRATUM: f64 = 1.3;
 /// within these limits for each two samples.
 const FEWEST_ROWS: usize = 4;
 const MOST_ROWS: usize = 32;

@@ -4,6 +4,7 @@ use super::findings::{Finding, Findings};
 use super::strength::{Relation, Subject};
 use super::tallies::Numbering;
 use super::terms::Term;
+use crate::design::units::Units;
 use crate::resample::max_t::MaxT;
 use crate::runtime::buffer::{collected, push};
 use crate::runtime::random::Purpose;
@@ -28,7 +29,7 @@ struct Candidate {
 }
 
 /// The strength and the form of each candidate.
-fn describe(run: &Run, verdicts: &Verdicts, candidates: &[Candidate]) -> Result<Vec<Pair>> {
+fn describe(run: &Run, units: &Units, verdicts: &Verdicts, candidates: &[Candidate]) -> Result<Vec<Pair>> {
     let variables @ [x, y] = verdicts.numbering.variables;
     // A lone column is the target that the others are screened against, on whichever side it is.
     let response = usize::from(verdicts.is_lone != [true, false]);
@@ -37,6 +38,7 @@ fn describe(run: &Run, verdicts: &Verdicts, candidates: &[Candidate]) -> Result<
     let mut stream = run.stream(Purpose::Split, 1);
     let mut rows =
         stream.subset(x.rows.rows, affordable.clamp(FEWEST_MEASURED_ROWS, MOST_MEASURED_ROWS))?;
+    units.thin(&mut stream, &mut rows);
     // Ties keep this order, and neighbours in the caller's order might be alike.
     stream.shuffle(&mut rows);
     let tasks = Tasks { stage: Stage::Preparing, count: candidates.len(), cost: 2000 * rows.len() };
@@ -134,7 +136,7 @@ impl<'a> Verdicts<'a> {
 
 /// Fills in the columns and the pairs. `levels` is the evidence of all of a column's levels together.
 pub(super) fn report(
-    run: &Run,
+    (run, units): (&Run, &Units),
     numbering: Numbering,
     findings: &mut Findings,
     levels: &[(usize, f32)],
@@ -144,7 +146,7 @@ pub(super) fn report(
     let verdicts = Verdicts::new(numbering, findings, levels, max_t, outcome)?;
     let mut candidates = verdicts.candidates(findings)?;
     candidates.retain(|pair| pair.columns.iter().all(|&column| outcome.columns[column].is_used()));
-    let mut pairs = describe(run, &verdicts, &candidates)?;
+    let mut pairs = describe(run, units, &verdicts, &candidates)?;
     let is_left_out = |pair: &Pair| pair.p_value > verdicts.alpha;
     pairs.sort_unstable_by(|a, b| {
         let by_strength = b.strength.unwrap_or(0.0).total_cmp(&a.strength.unwrap_or(0.0));

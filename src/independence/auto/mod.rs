@@ -40,6 +40,8 @@ pub(super) const DEFINITION: Definition = Definition {
         statistic: "fused evidence",
         takes: &["bandwidth", "y_bandwidth", "locations", "training_share"],
         trains_bandwidth: true,
+        takes_given: true,
+        takes_weights: true,
         locations: Some(10),
         ..About::new(Question::Independence, 2)
     },
@@ -58,7 +60,9 @@ fn memory(size: &Size, _: &Options) -> f64 {
     let lists = 16_000.0 * columns + columns * columns / 2.0;
     let statistics = F32 * labelings * (64.0 + columns / 3.0);
     let scores = F32 * labelings * (rotated::TILE_PRODUCTS as f64 + 96.0);
-    let jobs = threads * (TILE + scores + 1024.0 * columns);
+    // A mean of each of a tile's terms in each stratum of two rows, in f64 and in f32.
+    let strata = size.groups.min(1.0) * 900.0 * rows;
+    let jobs = threads * (TILE + scores + strata + 1024.0 * columns);
     let sorting = 16.0 * rows * threads.min(columns);
     let places = size.optimiser()
         + size.feature_covariance()
@@ -100,6 +104,6 @@ fn test(paired: &Paired) -> Result<Outcome> {
         outcome.row_tested.fill(false);
         permuted.rows().for_each(|row| outcome.row_tested[row as usize] = true);
     }
-    columns::report(run, numbering, &mut findings, &levels, &max_t, &mut outcome)?;
+    columns::report((run, &paired.units), numbering, &mut findings, &levels, &max_t, &mut outcome)?;
     Ok(outcome)
 }

@@ -9,7 +9,7 @@ use super::evaluation::Evaluator;
 use super::moments::{Moments, Powers};
 use super::products::{Product, Tile, Visit};
 use crate::Result;
-use crate::design::units::Units;
+use crate::design::{layout::count_of, units::Units};
 use crate::numeric::lanes::{LANES, load, padded, splat, store};
 use crate::numeric::matrix::{Line, Matrix, transpose_blocks};
 use crate::numeric::product::{Finish, multiply};
@@ -39,7 +39,7 @@ pub(super) struct Permuted {
     /// The rows that move, in chunks of layers. Within a chunk they go slot by slot.
     moving: Vec<u32>,
     /// The rows without a place, which are paired alike in every permutation. Those of clusters are
-    /// left out, since they resemble rows that move.
+    /// left out, since they resemble rows that move, and so are those of strata.
     staying: Vec<u32>,
     /// With X's slots for the table's rows, and with Y's: the entries that each permutation adds up.
     entries: [Vec<[u16; ABREAST]>; 2],
@@ -102,35 +102,40 @@ fn tabulate(
 /// The mean, variance and third central moment of a table's sums, in each lane.
 struct Cumulants([Line; 3]);
 
-/// Takes from a table the means of its rows and columns, and so from each of its sums their mean.
+/// Takes from each block on a table's diagonal the means of its rows and columns, and so from each of
+/// its sums their mean. There is a place in `column_means` for each slot of a block.
 fn centre(isa: Isa, slots: usize, table: &mut [f32], column_means: &mut [Line]) -> Cumulants {
-    let (count, mut out) = (slots as f32, [Line::ZERO; 3]);
-    column_means.fill(Line::ZERO);
+    let block = column_means.len();
+    let (count, mut out) = (block as f32, [Line::ZERO; 3]);
     vectorized!(isa, simd => {
         let [mut mean, mut offsets, mut squares, mut cubes] = [splat(simd, 0.0); 4];
-        for row in table.chunks_exact_mut(slots * LANES) {
-            let mut sum = splat(simd, 0.0);
-            for entry in row.chunks_exact(LANES) {
-                sum += load(simd, entry);
+        for (first, table) in (0..).step_by(block).zip(table.chunks_exact_mut(block * slots * LANES)) {
+            let own = first * LANES..(first + block) * LANES;
+            column_means.fill(Line::ZERO);
+            for row in table.chunks_exact_mut(slots * LANES) {
+                let (row, mut sum) = (&mut row[own.clone()], splat(simd, 0.0));
+                for entry in row.chunks_exact(LANES) {
+                    sum += load(simd, entry);
+                }
+                let row_mean = sum * (1.0 / count);
+                (mean, offsets) = (mean + row_mean, row_mean.mul_add(row_mean, offsets));
+                for (entry, column) in row.chunks_exact_mut(LANES).zip(column_means.iter_mut()) {
+                    let centred = load(simd, entry) - row_mean;
+                    store(centred, entry);
+                    store(centred.mul_add(splat(simd, 1.0 / count), load(simd, &column.0)), &mut column.0);
+                }
             }
-            let row_mean = sum * (1.0 / count);
-            (mean, offsets) = (mean + row_mean, row_mean.mul_add(row_mean, offsets));
-            for (entry, column) in row.chunks_exact_mut(LANES).zip(column_means.iter_mut()) {
-                let centred = load(simd, entry) - row_mean;
-                store(centred, entry);
-                store(centred.mul_add(splat(simd, 1.0 / count), load(simd, &column.0)), &mut column.0);
+            for row in table.chunks_exact_mut(slots * LANES) {
+                for (entry, column) in row[own.clone()].chunks_exact_mut(LANES).zip(column_means.iter()) {
+                    let centred = load(simd, entry) - load(simd, &column.0);
+                    let square = centred * centred;
+                    (squares, cubes) = (squares + square, square.mul_add(centred, cubes));
+                    store(centred, entry);
+                }
             }
-        }
-        for row in table.chunks_exact_mut(slots * LANES) {
-            for (entry, column) in row.chunks_exact_mut(LANES).zip(column_means.iter()) {
-                let centred = load(simd, entry) - load(simd, &column.0);
-                let square = centred * centred;
-                (squares, cubes) = (squares + square, square.mul_add(centred, cubes));
-                store(centred, entry);
+            for column in column_means.iter() {
+                offsets = load(simd, &column.0).mul_add(load(simd, &column.0), offsets);
             }
-        }
-        for column in column_means.iter() {
-            offsets = load(simd, &column.0).mul_add(load(simd, &column.0), offsets);
         }
         store(mean, &mut out[0].0);
         store(squares * (1.0 / (count - 1.0)) + offsets * ROUNDING_SHARE, &mut out[1].0);
@@ -151,6 +156,8 @@ struct Scaling {
 struct Scorer<'a> {
     entries: &'a [[u16; ABREAST]],
     slots: usize,
+    /// Whether there are strata, to which all that no permutation moves belongs.
+    has_strata: bool,
     column_means: Vec<Line>,
     /// A row for each permutation.
     evidence: Matrix,
@@ -173,7 +180,8 @@ impl Scorer<'_> {
         let mut correlations = Line::ZERO;
         for (lane, other) in others.iter().enumerate() {
             let uncentred = f64::from(means.0[lane]) + f64::from(staying[lane]);
-            let shift = (uncentred - rows * own.mean * other.mean) as f32;
+            let unmoved = uncentred - rows * own.mean * other.mean;
+            let shift = if self.has_strata { 0.0 } else { unmoved as f32 };
             let mean_square = variances.0[lane] + shift * shift;
             let precision = own.precision * other.precision;
             if precision == 0.0 || mean_square < f32::MIN_POSITIVE {
@@ -220,14 +228,13 @@ impl Scorer<'_> {
 impl Permuted {
     pub fn new(pairing: Pairing, units: &Units) -> Result<Self> {
         let (slots, rows) = (pairing.slots, units.rows.len());
-        let (mut moving, mut stays) =
-            (reserved(pairing.rows.len())?, filled(rows, !units.grouped())?);
+        let (mut moving, mut stays) = (reserved(pairing.rows.len())?, filled(count_of(&units.rows), true)?);
         for chunk in pairing.rows.chunks(chunk_places(slots)) {
             (0..slots).for_each(|slot| moving.extend(chunk[slot..].iter().step_by(slots)));
         }
         pairing.rows.iter().for_each(|&row| stays[row as usize] = false);
         let mut staying = reserved(rows - moving.len())?;
-        staying.extend((0..rows as u32).filter(|&row| stays[row as usize]));
+        staying.extend(units.rows.iter().filter(|&&row| units.are_plain() && stays[row as usize]));
 
         let length = pairing.count().div_ceil(ABREAST) * slots;
         let mut entries = [filled(length, [0; ABREAST])?, filled(length, [0; ABREAST])?];
@@ -286,7 +293,8 @@ impl Permuted {
         let mut scorer = Scorer {
             entries: &self.entries[tile.sides()[0]],
             slots,
-            column_means: filled(slots, Line::ZERO)?,
+            has_strata: self.pairing.block.is_some(),
+            column_means: filled(self.pairing.block.unwrap_or(slots), Line::ZERO)?,
             evidence: Matrix::zeros(labelings.next_multiple_of(ABREAST), LANES)?,
         };
         for at in 0..vectors * narrow {

@@ -166,8 +166,9 @@ fn place(paired: &Paired, variables: &[Variable]) -> Result<(Vec<Placed>, Vec<u3
 /// Adds the locations, the surface, the bandwidths and the rows' witness.
 pub(super) fn add(paired: &Paired, mut outcome: Outcome) -> Result<Outcome> {
     let (run, rows) = (&paired.run, &paired.units.rows);
-    outcome.row_witness = filled(rows.len(), 0.0)?;
-    if rows.len() < FEWEST_ROWS {
+    outcome.row_witness = filled(outcome.rows[0], 0.0)?;
+    // A place would need the given columns too, and is learned from rows that count alike.
+    if rows.len() < FEWEST_ROWS || !paired.units.layout.is_empty() {
         return Ok(outcome);
     }
     let narrowed = [Narrowed::new(paired, 0, &outcome)?, Narrowed::new(paired, 1, &outcome)?];

@@ -1,18 +1,19 @@
 //! The products of terms where the rows cannot be permuted. Each product of two centred terms is a
-//! series, whose mean is rotated among its slow coefficients.
+//! series, whose mean is rotated among its slow coefficients. Terms are centred within any strata, and
+//! by any weights.
 
 use super::evaluation::Evaluator;
-use super::moments::{Moments, Powers};
+use super::moments::Powers;
 use super::products::{Product, Tile, Visit};
 use super::terms::{Function, Term};
 use crate::Result;
 use crate::design::band::{Band, MOST_FREQUENCIES, MOST_USED};
 use crate::design::stretches::{CHUNK_ROWS, CHUNKS_PER_REPORT, Stretches};
-use crate::design::units::Units;
+use crate::design::{layout::count_of, units::Units};
 use crate::numeric::lanes::{LANES, padded};
 use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::resample::rotation::{copies::Copies, directions::Directions};
-use crate::runtime::buffer::{collected, push};
+use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::isa::vectorized;
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
@@ -23,12 +24,26 @@ pub(super) const TILE_PRODUCTS: usize = 256;
 const LEAST_VARIANCE: f64 = 1e-20;
 
 pub(super) struct Rotated<'a> {
-    rows: &'a [u32],
+    units: &'a Units,
     stretches: Stretches<'a>,
     /// The same for steps, which are taken to have no long memory unless they plainly show one.
     of_steps: Stretches<'a>,
     batches: Vec<Directions>,
     labelings: usize,
+}
+
+/// What standardises some terms.
+struct Standards {
+    /// Stratum after stratum.
+    means: Vec<f32>,
+    precisions: Vec<f32>,
+}
+
+impl Standards {
+    #[inline(always)]
+    fn of(&self, stratum: usize) -> impl Iterator<Item = (&f32, &f32)> {
+        self.means[stratum * self.precisions.len()..].iter().zip(&self.precisions)
+    }
 }
 
 impl<'a> Rotated<'a> {
@@ -38,18 +53,36 @@ impl<'a> Rotated<'a> {
             .try_for_each(|batch| push(&mut batches, batch?))?;
         let mut of_steps = Stretches::new(units)?;
         of_steps.series.band = Band { width: MOST_FREQUENCIES, tilt: 1.0 };
-        Ok(Self { rows: &units.rows, stretches, of_steps, batches, labelings: resamples + 1 })
+        Ok(Self { units, stretches, of_steps, batches, labelings: resamples + 1 })
     }
 
-    fn moments(&self, run: &Run, terms: &mut Evaluator, count: usize) -> Result<Vec<Moments>> {
-        let mut powers = Powers::new(count)?;
-        for (index, rows) in self.rows.chunks(CHUNK_ROWS).enumerate() {
+    fn standards(&self, run: &Run, terms: &mut Evaluator, count: usize) -> Result<Standards> {
+        let (units, mut powers) = (self.units, Powers::new(count)?);
+        let has_design = !units.layout.is_empty();
+        let mut masses = filled(count_of(&units.layout.strata).max(1), 0.0)?;
+        let mut sums = filled(masses.len() * count, 0.0)?;
+        for (index, rows) in units.rows.chunks(CHUNK_ROWS).enumerate() {
             if index.is_multiple_of(CHUNKS_PER_REPORT) {
-                run.report(Stage::Resampling, index * CHUNK_ROWS, self.rows.len())?;
+                run.report(Stage::Resampling, index * CHUNK_ROWS, units.rows.len())?;
             }
-            powers.add(run.isa, terms.evaluate(run.isa, rows));
+            let values = terms.evaluate(run.isa, rows);
+            powers.add(run.isa, values);
+            for (at, &row) in rows.iter().enumerate().filter(|_| has_design) {
+                let (stratum, weight) = (units.stratum(row), f64::from(units.weight(row)));
+                masses[stratum] += weight;
+                let own = sums[stratum * count..][..count].iter_mut().enumerate();
+                own.for_each(|(term, sum)| *sum += weight * f64::from(values.row(term)[at]));
+            }
         }
-        powers.moments()
+        let moments = powers.moments()?;
+        let mean = |(at, sum): (usize, f64)| match has_design {
+            true => (sum / masses[at / count].max(f64::MIN_POSITIVE)) as f32,
+            false => moments[at].mean as f32,
+        };
+        Ok(Standards {
+            means: collected(sums.into_iter().enumerate().map(mean))?,
+            precisions: collected(moments.iter().map(|term| term.precision as f32))?,
+        })
     }
 
     pub fn cross(&self, run: &Run, tile: Tile, visit: Visit) -> Result<()> {
@@ -58,22 +91,19 @@ impl<'a> Rotated<'a> {
         let [first, second] =
             sides.map(|side| Evaluator::new(&tile.variables[side], tile.terms[side], CHUNK_ROWS));
         let (mut first, mut second) = (first?, second?);
-        let moments =
-            [self.moments(run, &mut first, narrow)?, self.moments(run, &mut second, wide)?];
-        let means = collected(moments[1].iter().map(|term| term.mean as f32))?;
-        let precisions = collected(moments[1].iter().map(|term| term.precision as f32))?;
+        let (few, many) = (self.standards(run, &mut first, narrow)?, self.standards(run, &mut second, wide)?);
 
         let mut panel = Matrix::zeros(padded(CHUNK_ROWS), wide)?;
         let fill = |rows: &[u32], out: &mut Matrix| {
             let terms = first.evaluate(isa, rows);
             transpose_blocks(isa, second.evaluate(isa, rows), panel.target());
             vectorized!(isa, _ => for at in 0..rows.len() {
-                let others = panel.row_mut(at);
-                for (other, (mean, precision)) in others.iter_mut().zip(means.iter().zip(&precisions)) {
+                let (others, stratum) = (panel.row_mut(at), self.units.stratum(rows[at]));
+                for (other, (mean, precision)) in others.iter_mut().zip(many.of(stratum)) {
                     *other = (*other - mean) * precision;
                 }
-                for (term, (out, own)) in out.row_mut(at).chunks_exact_mut(wide).zip(&moments[0]).enumerate() {
-                    let value = (terms.row(term)[at] - own.mean as f32) * own.precision as f32;
+                for (term, (out, (mean, precision))) in out.row_mut(at).chunks_exact_mut(wide).zip(few.of(stratum)).enumerate() {
+                    let value = (terms.row(term)[at] - mean) * precision;
                     out.iter_mut().zip(others.iter()).for_each(|(out, other)| *out = value * other);
                 }
             });
@@ -83,13 +113,14 @@ impl<'a> Rotated<'a> {
         let stretches = if are_steps { &self.of_steps } else { &self.stretches };
         let mut copies = Copies::under_null(run, stretches, count, fill)?;
         // If they are independent, the product of two standardised terms has a variance of 1. Steps can
-        // have more, as both are large where a group begins; a correlation adds about its square.
+        // have more, as both are large where a group begins; so can terms whose spreads follow
+        // the strata or the weights. A correlation adds about its square.
         let expected = (0..count).map(|at| {
-            let varies = moments[0][at / wide].precision * moments[1][at % wide].precision > 0.0;
+            let varies = few.precisions[at / wide] > 0.0 && many.precisions[at % wide] > 0.0;
             let shown = copies.variances[at] - copies.means[at] * copies.means[at];
-            f64::from(varies) * if are_steps { shown.max(1.0) } else { 1.0 }
+            f64::from(varies) * if are_steps || !self.units.layout.is_empty() { shown.max(1.0) } else { 1.0 }
         });
-        copies.expect(isa, self.rows.len(), &collected(expected)?)?;
+        copies.expect(isa, self.units.rows.len(), &collected(expected)?)?;
         let mut scores = Matrix::zeros(count, self.labelings)?;
         copies.write_scores(run, &self.batches, 1, &mut scores)?;
         for (at, &variance) in copies.variances[..count].iter().enumerate() {

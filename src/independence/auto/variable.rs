@@ -186,9 +186,10 @@ impl Graded {
 }
 
 /// The row before each in a series, or nothing if its steps must not be used. Rows repeat in a Metropolis
-/// chain, whose coordinates can step together even where they are independent.
+/// chain, whose coordinates can step together even where they are independent. A step has no one stratum
+/// or weight.
 pub(super) fn previous_rows(units: &Units) -> Result<Vec<u32>> {
-    if units.ordered().is_none() || units.grouped() {
+    if units.ordered().is_none() || units.grouped() || !units.layout.is_empty() {
         return Ok(Vec::new());
     }
     let mut previous = filled(units.rows.len(), units.rows[0])?;

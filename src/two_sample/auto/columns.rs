@@ -2,7 +2,7 @@
 
 use super::parts::Kind;
 use super::shared::Shared;
-use super::weights::{self, Statistic, Weight, location_emphasis};
+use super::weights::{self, Statistic, Weight, emphasis_within_strata, location_emphasis};
 use crate::numeric::{lanes::LANES, matrix::Matrix};
 use crate::resample::{max_t::MaxT, scores::Scores, sheet::Sheet};
 use crate::runtime::buffer::{collected, filled, push};
@@ -135,10 +135,12 @@ impl Columns {
         more.observed.into_iter().try_for_each(|observed| push(&mut self.observed, observed))
     }
 
-    pub fn statistics(&self, features: usize) -> Result<Vec<Statistic>> {
+    pub fn statistics(&self, features: usize, has_strata: bool) -> Result<Vec<Statistic>> {
         let emphasis = location_emphasis(features);
         let statistics =
             TALLIES.into_iter().zip(&self.tallies).map(|((weight, join, _), tally)| {
+                let by_design = if has_strata { emphasis_within_strata(weight) } else { 1.0 };
+                let weight = weight.times(by_design);
                 let weight =
                     if weight.0 == Kind::Location { weight.times(emphasis) } else { weight };
                 let values =

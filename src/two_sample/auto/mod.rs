@@ -82,7 +82,7 @@ pub(super) fn test(pooled: &Pooled) -> Result<Outcome> {
     let (mut statistics, columns, classifier) = jobs::compute(run, &shared, training)?;
     let (together, sheet) = (shared.draws.are_permutations(), shared.draws.sheet);
     drop((shared.ranks, shared.components));
-    statistics.extend(columns.statistics(pooled.rows.cols)?);
+    statistics.extend(columns.statistics(pooled.rows.cols, !units.layout.strata.is_empty())?);
 
     let mut outcome = match parts.zip(classifier) {
         Some((parts, classifier)) => {

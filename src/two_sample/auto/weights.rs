@@ -83,3 +83,13 @@ pub(super) fn local_emphasis(columns: usize) -> f32 {
 pub(super) fn location_emphasis(columns: usize) -> f32 {
     if columns == 1 { 1.5 } else { 1.0 }
 }
+
+/// The same where like is compared with like. A study that goes to that trouble mostly looks for an
+/// effect on the level, and what its pairs or strata share cancels best in the values themselves.
+pub(super) fn emphasis_within_strata(weight: Weight) -> f32 {
+    match weight {
+        VALUE_LARGEST => 32.0,
+        fusion::Weight(Kind::Location, _) => 2.0,
+        _ => 1.0,
+    }
+}
