@@ -43,7 +43,7 @@ pub fn hsic(x: Sample, y: Sample, options: &Options) -> Result<Outcome> {
 
 fn test(paired: &Paired) -> Result<Outcome> {
     if paired.units.series.is_some() && paired.options.given.is_some() {
-        let cause = "hsic holds columns fixed by permuting rows, and these depend on each other; use auto";
+        let cause = "hsic holds columns fixed by permuting rows, and these seem to depend on each other; use auto, or a block length of 1 if they do not";
         return Err(Error::new(ErrorKind::Option, cause).about("given"));
     }
     let (run, pairing) = (&paired.run, paired.pairing(&paired.units)?);

@@ -76,8 +76,10 @@ impl<'a> Paired<'a> {
         let design = Design { given: strata.as_ref(), ..options.design(&prepared, sizes) };
         let Reading { mut units, mut facts, .. } = design.read(&run)?;
         // A curve in a sorted column looks like memory, so the default reads such rows again.
-        let may_be_sorted =
-            method == Method::IndependenceAuto && facts.order == Order::Series && !options.has_design() && !units.grouped();
+        let may_be_sorted = method == Method::IndependenceAuto
+            && facts.order == Order::Series
+            && !options.has_design()
+            && !units.grouped();
         if may_be_sorted && key::explains_order(&run, Table(&prepared), &units.rows)? {
             units = Units::independent(x.rows(), x.rows())?;
             facts = RowFacts { order: Order::Sorted, ..RowFacts::default() };

@@ -60,7 +60,10 @@ impl Options<'_> {
                 "it is trained on two plain samples, and not with more groups, given columns or weights",
             )
         } else if !compares && needs_design && about.locations.is_some() && self.tunes_locations() {
-            ("locations", "they, their bandwidths and their training share have no use with given columns or weights")
+            (
+                "locations",
+                "they, their bandwidths and their training share have no use with given columns or weights",
+            )
         } else if self.null == Null::Asymptotic && (self.paired || has_pairs) {
             ("null", "an asymptotic null needs independent rows, and pairs are not")
         } else {

@@ -9,8 +9,8 @@ use super::labels::Batch;
 use super::linear::{BinSums, Bins};
 use crate::design::{layout::count_of, units::Units};
 use crate::error::Result;
-use crate::numeric::matrix::Matrix;
 use crate::numeric::order::sort_by_high_half;
+use crate::numeric::{lanes::LANES, matrix::Matrix};
 use crate::runtime::buffer::{collected, filled, push, try_collected};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::{random::Purpose, workers::Run};
@@ -18,7 +18,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 use core::ops::Range;
 
 /// Pieces are stacked while all groups together keep this many bins, which costs about 1% of power,
-const WANTED_BINS: usize = 256;
+const WANTED_BINS: usize = 160;
 /// and each keeps this many.
 const FEWEST_BINS: usize = 4;
 /// A piece has this many units for each group, at most. Smaller pieces have fewer mixes, and a rare
@@ -33,7 +33,7 @@ pub(crate) struct Blocks<'a> {
     /// Where each block ends among the bins.
     ends: Vec<u32>,
     /// Each bin's group. They are in order within a block.
-    observed: Vec<u16>,
+    pub observed: Vec<u16>,
 }
 
 /// A block that pieces of one mix are being stacked into.
@@ -44,7 +44,8 @@ struct Stack {
 
 /// Each unit, with its stratum in the high half: by stratum, then by group, and then at random.
 pub(super) fn by_stratum(run: &Run, units: &Units) -> Result<Vec<u64>> {
-    let key = |unit: usize| (units.stratum(units.rows[units.start(unit)]) as u64) << 32 | unit as u64;
+    let key =
+        |unit: usize| (units.stratum(units.rows[units.start(unit)]) as u64) << 32 | unit as u64;
     let mut keys = collected((0..units.count()).map(key))?;
     for (index, sample) in units.samples().enumerate() {
         run.stream(Purpose::Bins, index).shuffle(&mut keys[sample]);
@@ -115,13 +116,48 @@ impl<'a> Blocks<'a> {
         self.bins.sizes[block].iter().map(|&size| f64::from(size)).sum()
     }
 
-    /// Writes each bin's group in one labeling. Number 0 is the observed one.
-    pub fn draw(&self, run: &Run, labeling: usize, groups: &mut [u16]) {
-        groups.copy_from_slice(&self.observed);
-        if labeling > 0 {
-            let mut stream = run.stream(Purpose::Labels, labeling);
-            self.blocks().for_each(|block| stream.shuffle(&mut groups[block]));
+    /// Shows `visit` each bin's group in a vector of labelings at a time, from `first` on, until it has seen
+    /// `count`. Number 0 is the observed one.
+    ///
+    /// Each bin in turn draws one of its block's labels that are left, as from an urn.
+    pub fn draw(
+        &self,
+        run: &Run,
+        (first, count): (usize, usize),
+        mut visit: impl FnMut(usize, &[[u32; LANES]]) -> Result<()>,
+    ) -> Result<()> {
+        let mut groups = filled(self.observed.len(), [0; LANES])?;
+        // For each group but the last, the labels left of it and of those before it.
+        let mut left_up_to = filled(self.groups - 1, [0u32; LANES])?;
+        for done in (0..count).step_by(LANES) {
+            let mut stream = run.stream(Purpose::Labels, first + done);
+            vectorized!(run.isa, _ => for block in self.blocks() {
+                let labels = &self.observed[block.clone()];
+                for (group, left) in (0..).zip(&mut left_up_to) {
+                    *left = [labels.partition_point(|&label| label <= group) as u32; LANES];
+                }
+                for (left, groups) in (1..=labels.len() as u32).rev().zip(&mut groups[block]) {
+                    let drawn = stream.lanes_below(left);
+                    let mut passed = [0; LANES];
+                    for left_up_to in left_up_to.iter_mut() {
+                        for lane in 0..LANES {
+                            let is_later = u32::from(drawn[lane] >= left_up_to[lane]);
+                            passed[lane] += is_later;
+                            left_up_to[lane] -= 1 - is_later;
+                        }
+                    }
+                    *groups = passed;
+                }
+            });
+            if first + done == 0 {
+                groups
+                    .iter_mut()
+                    .zip(&self.observed)
+                    .for_each(|(drawn, &own)| drawn[0] = own.into());
+            }
+            visit(done, &groups)?;
         }
+        Ok(())
     }
 
     /// For each of the first `marked` groups, its bins in `count` labelings from `first` on.
@@ -134,11 +170,10 @@ impl<'a> Blocks<'a> {
     ) -> Result<Vec<Batch>> {
         let bins = self.observed.len();
         let mut batches = try_collected((0..marked).map(|_| Batch::unmarked(bins, first, count)))?;
-        let mut groups = filled(bins, 0)?;
-        for labeling in 0..count {
-            self.draw(run, first + labeling, &mut groups);
-            Batch::mark(&mut batches, labeling, &groups);
-        }
+        self.draw(run, (first, count), |done, groups| {
+            (0..).zip(&mut batches).for_each(|(own, batch)| batch.mark(run.isa, done, groups, own));
+            Ok(())
+        })?;
         Ok(batches)
     }
 

@@ -4,11 +4,14 @@
 //! that are rotated. Every resample then comes from that small table.
 
 use super::blocks::Blocks;
-use super::quadratic::Cells;
+use super::cell_pairs::Cells;
+use super::labels::BATCH;
+use super::quadratic::{Marks, table_sums};
 use super::rotation::pairs::{excesses, turned_means};
 use crate::design::stretches::{MOST_STRETCHES, Stretches};
 use crate::design::units::Units;
 use crate::error::{Error, ErrorKind, Result};
+use crate::numeric::lanes::{LANES, load, store};
 use crate::numeric::matrix::Matrix;
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::{Isa, vectorized};
@@ -17,8 +20,6 @@ use alloc::vec::Vec;
 
 /// Cells whose pairs are held, at most.
 pub(crate) const MOST_CELLS: usize = MOST_STRETCHES;
-/// Resamples between two reports of progress.
-const PER_REPORT: usize = 64;
 
 /// The kernel's mean over a row of one group and a row of another, or of the same.
 pub(crate) struct Means {
@@ -90,7 +91,7 @@ impl<'a> Partition<'a> {
         let mut means = Means::new(self.group_rows()?)?;
         let (mut groups, mut masses) = (filled(sums.rows, 0)?, filled(sums.rows, 0.0)?);
         match &self.source {
-            Source::Permuted(blocks) => blocks.draw(run, 0, &mut groups),
+            Source::Permuted(blocks) => groups.copy_from_slice(&blocks.observed),
             Source::Rotated(stretches) => {
                 (0..).zip(groups.chunks_mut(stretches.count)).for_each(|(at, own)| own.fill(at));
             }
@@ -107,19 +108,31 @@ impl<'a> Partition<'a> {
         collected(self.units.samples().map(|sample| self.units.rows_of(sample).len() as f64))
     }
 
-    /// Two samples that are rotated have more copies than [`Self::resample`] uses: for each resample, how
-    /// far their squared gap lies above the observed one.
-    pub fn excesses(&self, run: &Run, sums: &Matrix, resamples: usize) -> Result<Option<Vec<f64>>> {
-        match &self.source {
-            Source::Rotated(stretches) if self.units.sample_count() == 2 => {
-                excesses(run, stretches, sums, resamples).map(Some)
+    /// The squared gap of two samples, as observed and in each resample. Within strata, it is that of
+    /// features that are centred in each.
+    pub fn squared_gaps(&self, run: &Run, sums: Matrix, resamples: usize) -> Result<Vec<f64>> {
+        let blocks = match &self.source {
+            Source::Permuted(blocks) => blocks,
+            Source::Rotated(stretches) => {
+                let observed = self.observed(run, &sums)?.squared_gap(0, 1);
+                let excesses = excesses(run, stretches, &sums, resamples)?;
+                return collected(
+                    [0.0].into_iter().chain(excesses).map(|excess| observed + excess),
+                );
             }
-            _ => Ok(None),
-        }
+        };
+        let (sums, count) = (centred(run.isa, blocks, sums)?, resamples + 1);
+        let batch =
+            |first: usize| Ok(blocks.batches(run, 1, first, BATCH.min(count - first))?.remove(0));
+        let marks = Marks { rows: sums.rows, count, batches: (0..count).step_by(BATCH).map(batch) };
+        // Centred features add up to 0, so one sample's sum is the negative of the other's.
+        let per_row: f64 = self.group_rows()?.into_iter().map(|rows| 1.0 / rows).sum();
+        collected(
+            table_sums(run, &sums, marks)?.iter().map(|sums| -sums.mixed() * per_row * per_row),
+        )
     }
 
-    /// Shows `visit` the means as observed and in each resample. Within strata, they are those of
-    /// features that are centred in each.
+    /// Shows `visit` the means of more than two samples, as observed and in each resample.
     pub fn resample(
         &self,
         run: &Run,
@@ -139,29 +152,34 @@ impl<'a> Partition<'a> {
             }
         };
         if !self.units.layout.strata.is_empty() {
-            blocks.centre(run.isa, &mut sums)?;
-            sums = Matrix::transposed(sums.view())?;
-            blocks.centre(run.isa, &mut sums)?;
+            sums = centred(run.isa, blocks, sums)?;
         }
         let masses = collected(blocks.bins.sizes.iter().map(|&size| f64::from(size)))?;
         let (mut groups, mut tally) = (filled(sums.rows, 0)?, Tally::new(means.groups, sums.rows)?);
-        for labeling in 0..=resamples {
-            if labeling.is_multiple_of(PER_REPORT) {
-                run.report(Stage::Resampling, labeling, resamples + 1)?;
+        blocks.draw(run, (0, resamples + 1), |done, drawn| {
+            run.report(Stage::Resampling, done, resamples + 1)?;
+            for (lane, labeling) in (done..=resamples).take(LANES).enumerate() {
+                groups.iter_mut().zip(drawn).for_each(|(group, drawn)| *group = drawn[lane] as u16);
+                tally.write(run.isa, &sums, &groups, &masses, &mut means);
+                visit(labeling, &means);
             }
-            blocks.draw(run, labeling, &mut groups);
-            tally.write(run.isa, &sums, &groups, &masses, &mut means);
-            visit(labeling, &means);
-        }
-        Ok(())
+            Ok(())
+        })
     }
+}
+
+/// A kernel's sums over pairs of bins, for features that are centred in each block.
+fn centred(isa: Isa, blocks: &Blocks, mut sums: Matrix) -> Result<Matrix> {
+    blocks.centre(isa, &mut sums)?;
+    let mut transposed = Matrix::transposed(sums.view())?;
+    blocks.centre(isa, &mut transposed).map(|()| transposed)
 }
 
 /// Room to add up a table of cells by their groups.
 struct Tally {
-    /// For each group, its cells' sums with each earlier cell.
+    /// For each group, its cells' sums with each cell.
     by_cell: Matrix,
-    /// The same by the group of that cell, in rows of the later one.
+    /// The same by the group of that cell, in the row of the later group.
     by_group: Vec<f64>,
 }
 
@@ -175,16 +193,20 @@ impl Tally {
         self.by_cell.data_mut().fill(0.0);
         self.by_group.fill(0.0);
         out.rows.fill(0.0);
-        vectorized!(isa, _ => for (cell, &group) in groups.iter().enumerate() {
-            let totals = self.by_cell.padded_row_mut(group.into());
-            totals.iter_mut().zip(sums.padded_row(cell)).for_each(|(total, sum)| *total += sum);
+        vectorized!(isa, simd => for (cell, &group) in groups.iter().enumerate() {
+            let totals = self.by_cell.padded_row_mut(group.into()).chunks_exact_mut(LANES);
+            for (total, sum) in totals.zip(sums.padded_row(cell).chunks_exact(LANES)) {
+                store(load(simd, total) + load(simd, sum), total);
+            }
         });
+        let (by_cell, stride) = (self.by_cell.data(), self.by_cell.stride);
         for (cell, (&group, mass)) in groups.iter().zip(masses).enumerate() {
             let group = usize::from(group);
             out.rows[group] += mass;
-            for (other, total) in self.by_group[group * count..][..=group].iter_mut().enumerate() {
-                *total += f64::from(self.by_cell.padded_row(other)[cell]);
-            }
+            let totals = self.by_group[group * count..][..=group].iter_mut();
+            totals
+                .zip(by_cell[cell..].iter().step_by(stride))
+                .for_each(|(total, &sum)| *total += f64::from(sum));
         }
         for (a, b) in (0..count).flat_map(|a| (0..=a).map(move |b| (a, b))) {
             out.set(a, b, self.by_group[a * count + b] / (out.rows[a] * out.rows[b]));

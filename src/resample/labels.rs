@@ -2,9 +2,9 @@
 
 use crate::design::units::Units;
 use crate::error::Result;
-use crate::numeric::subset_sums::WORD_ROWS;
+use crate::numeric::{lanes::LANES, subset_sums::WORD_ROWS};
 use crate::runtime::buffer::filled;
-use crate::runtime::isa::vectorized;
+use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::random::Purpose;
 use crate::runtime::workers::Run;
 use alloc::vec::Vec;
@@ -48,15 +48,16 @@ impl Batch {
         Ok(Self { first, count, words: filled(units.div_ceil(WORD_ROWS) * count, 0)? })
     }
 
-    /// In one labeling, marks each unit in the batch of its group, if that has one.
-    pub(super) fn mark(batches: &mut [Self], labeling: usize, groups: &[u16]) {
-        for (block, groups) in groups.chunks(WORD_ROWS).enumerate() {
-            for (own, batch) in (0..).zip(batches.iter_mut()) {
-                let bits =
-                    groups.iter().enumerate().map(|(bit, &group)| u64::from(group == own) << bit);
-                batch.words[block * batch.count + labeling] = bits.fold(0, |word, bit| word | bit);
+    /// In a vector of labelings from the `done`th on, marks the units whose group is the `own`.
+    pub(super) fn mark(&mut self, isa: Isa, done: usize, groups: &[[u32; LANES]], own: u32) {
+        let lanes = LANES.min(self.count - done);
+        vectorized!(isa, _ => for (block, groups) in groups.chunks(WORD_ROWS).enumerate() {
+            let mut words = [0; LANES];
+            for (bit, groups) in groups.iter().enumerate() {
+                words.iter_mut().zip(groups).for_each(|(word, &group)| *word |= u64::from(group == own) << bit);
             }
-        }
+            self.words[block * self.count + done..][..lanes].copy_from_slice(&words[..lanes]);
+        });
     }
 
     /// Every labeling's word for the units from `block × WORD_ROWS` on.

@@ -12,6 +12,7 @@
 
 pub(crate) mod blocks;
 pub(crate) mod bonferroni;
+mod cell_pairs;
 pub(crate) mod cells;
 pub(crate) mod evidence;
 pub(crate) mod fusion;

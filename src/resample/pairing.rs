@@ -59,7 +59,8 @@ fn least_wasteful(count: usize, most: usize) -> usize {
 fn shape_of_blocks(sizes: &[usize], most: usize) -> (usize, usize) {
     let plenty = orders(FEWEST_WHOLE_SLOTS, FEWEST_WHOLE_SLOTS);
     let shapes = (2..=MOST_SLOTS).flat_map(|block| {
-        let count: usize = sizes.chunk_by(usize::eq).map(|alike| alike.len() * (alike[0] / block)).sum();
+        let count: usize =
+            sizes.chunk_by(usize::eq).map(|alike| alike.len() * (alike[0] / block)).sum();
         (1..=count.min(MOST_SLOTS / block)).map(move |abreast| (block, abreast, count))
     });
     let merit = |&(block, abreast, count): &(usize, usize, usize)| {
@@ -116,7 +117,13 @@ impl Pairing {
     }
 
     /// Single rows, in whole blocks of one stratum each.
-    fn within_strata(run: &Run, units: &Units, resamples: usize, alpha: f64, most_slots: usize) -> Result<Self> {
+    fn within_strata(
+        run: &Run,
+        units: &Units,
+        resamples: usize,
+        alpha: f64,
+        most_slots: usize,
+    ) -> Result<Self> {
         let keys = by_stratum(run, units)?;
         let strata = || keys.chunk_by(|a, b| a >> 32 == b >> 32);
         let mut sizes = collected(strata().map(<[u64]>::len))?;
@@ -126,14 +133,18 @@ impl Pairing {
         // A statistic that takes only the first layers then sees all strata alike.
         run.stream(Purpose::Pairing, 0).shuffle(&mut blocks);
         blocks.truncate(blocks.len() / abreast * abreast);
-        let rows = collected(blocks.into_iter().flatten().map(|&key| units.rows[key as u32 as usize]))?;
+        let rows =
+            collected(blocks.into_iter().flatten().map(|&key| units.rows[key as u32 as usize]))?;
 
         let slots = block * abreast;
         let permutations = permutations(run, slots, resamples, |stream, slots| {
             slots.chunks_mut(block).for_each(|block| stream.shuffle(block));
         })?;
         let smallest_p = libm::pow(orders(block, block), -(abreast as f64));
-        let (places, rules) = (collected(rows.iter().copied().map(Some))?, Rules { alpha, smallest_p, tolerance: 0.0 });
+        let (places, rules) = (
+            collected(rows.iter().copied().map(Some))?,
+            Rules { alpha, smallest_p, tolerance: 0.0 },
+        );
         Ok(Self { slots, block: Some(block), places, rows, permutations, rules })
     }
 

@@ -6,6 +6,7 @@
 //! rows. Strips are added in order, in f64. A series, or a design, has only the observed labeling,
 //! and its kernel values are also summed over each pair of [`Cells`].
 
+use super::cell_pairs::{CellPairs, Cells};
 use super::labels::{Batch, Labelings, Scheme};
 use super::rotation::pairs::excesses;
 use crate::design::stretches::Stretches;
@@ -126,7 +127,14 @@ pub(crate) fn pair_sums(
     if units.series.is_none() {
         let labelings =
             Labelings::new(request.scheme, units.count(), units.first, request.resamples);
-        return Ok(sum_strips(run, tiles, (units, &labelings), &Cells::default(), &request)?.0);
+        return Ok(sum_strips(
+            run,
+            tiles,
+            Marks::of(run, units, &labelings),
+            &Cells::default(),
+            &request,
+        )?
+        .0);
     }
     let stretches = Stretches::new(units)?;
     let (mut sums, by_cells) =
@@ -147,29 +155,68 @@ pub(crate) fn cell_sums(
     request: &Request,
 ) -> Result<(PairSums, Matrix)> {
     let labelings = Labelings::new(request.scheme, units.count(), units.first, 0);
-    let (sums, by_cells) = sum_strips(run, tiles, (units, &labelings), cells, request)?;
+    let (sums, by_cells) =
+        sum_strips(run, tiles, Marks::of(run, units, &labelings), cells, request)?;
     Ok((sums, by_cells.both_ways(request.diagonal)?))
+}
+
+/// So many labelings of so many rows.
+pub(super) struct Marks<B> {
+    pub rows: usize,
+    pub count: usize,
+    pub batches: B,
+}
+
+impl Marks<()> {
+    fn of(
+        run: &Run,
+        units: &Units,
+        labelings: &Labelings,
+    ) -> Marks<impl Iterator<Item = Result<Batch>>> {
+        let batches = labelings.batches(run).map(|batch| batch?.for_rows(units));
+        Marks { rows: units.rows.len(), count: labelings.count, batches }
+    }
+}
+
+/// A kernel that is already in a table.
+impl Tiles for Matrix {
+    fn fill(&self, _: Isa, top: usize, columns: Range<usize>, out: &mut Matrix) {
+        for (at, column) in columns.enumerate() {
+            out.padded_row_mut(at).copy_from_slice(&self.padded_row(column)[top..top + LANES]);
+        }
+    }
+}
+
+/// Each labeling's sums of a symmetric `table`.
+pub(super) fn table_sums(
+    run: &Run,
+    table: &Matrix,
+    marks: Marks<impl Iterator<Item = Result<Batch>>>,
+) -> Result<Vec<Labelled>> {
+    let (scheme, weights) = (Scheme::Permutation, &filled(table.stride, 0.0)?);
+    let request =
+        Request { scheme, resamples: marks.count - 1, offset: 0.0, weights, diagonal: &|_| 0.0 };
+    Ok(sum_strips(run, table, marks, &Cells::default(), &request)?.0.labelings)
 }
 
 fn sum_strips<'a>(
     run: &Run,
     tiles: &impl Tiles,
-    (units, labelings): (&Units, &Labelings),
+    Marks { rows, count, batches }: Marks<impl Iterator<Item = Result<Batch>>>,
     cells: &'a Cells,
     &Request { offset, weights, .. }: &Request,
 ) -> Result<(PairSums, CellPairs<'a>)> {
-    let rows = units.rows.len();
-    let mut by_cells = CellPairs { cells, sums: filled(cells.count * cells.count, 0.0)? };
+    let mut by_cells = CellPairs::new(cells)?;
     let mut sums = PairSums {
-        labelings: filled(labelings.count, Labelled::default())?,
+        labelings: filled(count, Labelled::default())?,
         excesses: Vec::new(),
         total: 0.0,
         weighted: filled(weights.len(), 0.0)?,
         magnitude: 0.0,
     };
     let strip_rows = |task: usize| task * LANES..rows.min((task + 1) * LANES);
-    for batch in labelings.batches(run) {
-        let batch = batch?.for_rows(units)?;
+    for batch in batches {
+        let batch = batch?;
         let cost = rows * (batch.count + KERNEL_COST);
         let tasks = Tasks { stage: Stage::Resampling, count: rows.div_ceil(LANES), cost };
         let work = |run: &Run, strip: &mut Strip, task: usize| {
@@ -178,7 +225,7 @@ fn sum_strips<'a>(
         };
         let merge = |strip: &mut Strip, task: usize| {
             sums.add_labelings(strip, batch.first);
-            by_cells.add(strip, task * LANES);
+            by_cells.add(&strip.cell_sums, task * LANES);
             if batch.first == 0 {
                 sums.add_unlabelled(strip, strip_rows(task), rows);
             }
@@ -188,60 +235,6 @@ fn sum_strips<'a>(
     }
     sums.weighted.truncate(rows);
     Ok((sums, by_cells))
-}
-
-/// Runs of consecutive rows, or none.
-#[derive(Default)]
-pub(crate) struct Cells {
-    pub count: usize,
-    pub of_row: Vec<u16>,
-    /// What each row counts for.
-    pub masses: Vec<f32>,
-}
-
-impl Cells {
-    pub(super) fn of_stretches(stretches: &Stretches, units: &Units) -> Result<Self> {
-        let (count, mut of_row) = (stretches.total(), filled(units.rows.len(), 0)?);
-        (0..count).for_each(|at| of_row[stretches.places(at..at + 1)].fill(at as u16));
-        Ok(Self {
-            count,
-            of_row,
-            masses: collected(units.rows.iter().map(|&row| units.weight(row)))?,
-        })
-    }
-}
-
-/// The kernel's sum over the rows of each cell and the earlier rows of each other.
-struct CellPairs<'a> {
-    cells: &'a Cells,
-    sums: Vec<f64>,
-}
-
-impl CellPairs<'_> {
-    fn add(&mut self, strip: &Strip, top: usize) {
-        let Cells { count, of_row, masses } = self.cells;
-        for (lane, (&own, &mass)) in of_row.iter().zip(masses).skip(top).take(LANES).enumerate() {
-            let own = usize::from(own);
-            for (total, sums) in self.sums[own * count..][..=own].iter_mut().zip(&strip.cell_sums) {
-                *total += f64::from(mass * sums.0[lane]);
-            }
-        }
-    }
-
-    /// The sums over ordered pairs of rows, each row with itself too.
-    fn both_ways(self, diagonal: &dyn Fn(usize) -> f32) -> Result<Matrix> {
-        let (&Cells { count, ref of_row, ref masses }, mut sums) = (self.cells, self.sums);
-        for (row, (&own, mass)) in of_row.iter().zip(masses).enumerate() {
-            sums[usize::from(own) * (count + 1)] += 0.5 * f64::from(mass * mass * diagonal(row));
-        }
-        let mut both_ways = Matrix::zeros(count, count)?;
-        for a in 0..count {
-            for (b, sum) in both_ways.row_mut(a).iter_mut().enumerate() {
-                *sum = (sums[a * count + b] + sums[b * count + a]) as f32;
-            }
-        }
-        Ok(both_ways)
-    }
 }
 
 impl<'a> Strip<'a> {

@@ -63,6 +63,20 @@ impl Stream {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
+    /// A vector of draws that are uniform on 0..bound. For bounds under 2¹² the bias is under 2⁻²⁰.
+    #[inline(always)]
+    pub fn lanes_below(&mut self, bound: u32) -> [u32; LANES] {
+        let mut halves = [0; LANES];
+        for pair in halves.as_chunks_mut::<2>().0.iter_mut().filter(|_| bound > 1) {
+            let bits = self.bits();
+            *pair = [bits as u32, (bits >> 32) as u32];
+        }
+        for half in &mut halves {
+            *half = ((u64::from(*half) * u64::from(bound)) >> 32) as u32;
+        }
+        halves
+    }
+
     /// Uniform on the open interval (0, 1).
     pub fn uniform(&mut self) -> f64 {
         ((self.bits() >> 12) as f64 + 0.5) / (1u64 << 52) as f64

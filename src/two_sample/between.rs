@@ -53,27 +53,19 @@ impl Between {
         let excess = collected(units.samples().enumerate().map(excess))?;
         let bias = statistic(&observed, |a, b| excess[a] + excess[b]);
         let scale = statistic(&observed, |_, _| 1.0);
-        if let Some(excesses) = partition.excesses(run, &sums, resamples)? {
-            let values =
-                [0.0].into_iter().chain(excesses).map(|excess| observed.squared_gap(0, 1) + excess);
-            return Ok(Self { values: collected(values)?, bias, scale, by_group: None });
+        if observed.groups == 2 {
+            let values = partition.squared_gaps(run, sums, resamples)?;
+            return Ok(Self { values, bias, scale, by_group: None });
         }
 
         let (sheet, mut values) = (Sheet::new(units, resamples)?, reserved(resamples + 1)?);
-        let mut against_rest = filled(if sheet.has_groups() { sheet.columns() } else { 0 }, 0.0)?;
+        let mut against_rest = filled(sheet.columns(), 0.0)?;
         let mut with_all = filled(observed.groups, 0.0)?;
         partition.resample(run, sums, resamples, &mut |labeling, means| {
             values.push(statistic(means, |a, b| means.squared_gap(a, b)));
-            if sheet.has_groups() {
-                write_against_rest(&sheet, means, labeling, &mut with_all, &mut against_rest);
-            }
+            write_against_rest(&sheet, means, labeling, &mut with_all, &mut against_rest);
         })?;
-        Ok(Self {
-            values,
-            bias,
-            scale,
-            by_group: sheet.has_groups().then_some((sheet, against_rest)),
-        })
+        Ok(Self { values, bias, scale, by_group: Some((sheet, against_rest)) })
     }
 
     /// The adjusted p-value of each of more than two groups.

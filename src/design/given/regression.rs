@@ -3,7 +3,7 @@
 use super::covariates::Covariates;
 use crate::design::layout::count_of;
 use crate::error::Result;
-use crate::numeric::lanes::{LANES, dot, exp, load, padded, splat, store};
+use crate::numeric::lanes::{LANES, dot, exp, load, padded, splat, store, sum};
 use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage};
@@ -21,7 +21,7 @@ const MOST_WAVES: usize = 6;
 /// A term that the earlier ones leave less than this share of holds only rounding errors.
 const NEW_SHARE: f64 = 1e-8;
 /// Steps of a logistic fit. Rows are only ordered by it, which settles long before its slope does.
-const LOGISTIC_STEPS: usize = 12;
+const LOGISTIC_STEPS: usize = 8;
 /// The variance of a row's label is at most 1 over this, so such steps never overshoot (Böhning 1992).
 const STEP_SIZE: f32 = 4.0;
 /// No row's spread is taken as less than this share of the usual one.
@@ -98,8 +98,15 @@ impl Regression {
     /// Leaves the residuals of some padded values.
     fn remove_fit(&self, isa: Isa, values: &mut [f32]) -> Result<()> {
         let mut means = filled(self.sizes.len(), 0.0)?;
-        for (&class, &value) in self.classes.iter().zip(values.iter()) {
-            means[class as usize] += f64::from(value);
+        if let [_, _] = self.sizes[..]
+            && self.sizes[0] == 0
+        {
+            // With one class, each addition would wait for the last.
+            means[1] = sum(isa, values);
+        } else {
+            for (&class, &value) in self.classes.iter().zip(values.iter()) {
+                means[class as usize] += f64::from(value);
+            }
         }
         means.iter_mut().zip(&self.sizes).for_each(|(mean, &size)| *mean /= f64::from(size.max(1)));
         for (&class, value) in self.classes.iter().zip(values.iter_mut()) {

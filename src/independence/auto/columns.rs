@@ -29,7 +29,12 @@ struct Candidate {
 }
 
 /// The strength and the form of each candidate.
-fn describe(run: &Run, units: &Units, verdicts: &Verdicts, candidates: &[Candidate]) -> Result<Vec<Pair>> {
+fn describe(
+    run: &Run,
+    units: &Units,
+    verdicts: &Verdicts,
+    candidates: &[Candidate],
+) -> Result<Vec<Pair>> {
     let variables @ [x, y] = verdicts.numbering.variables;
     // A lone column is the target that the others are screened against, on whichever side it is.
     let response = usize::from(verdicts.is_lone != [true, false]);

@@ -112,7 +112,7 @@ pub(super) fn compute(
     )?;
     merged?;
 
-    let mut totals = all.totals(run.isa)?;
+    let mut totals = all.totals(run.isa, paired.units.layout.has_blocks())?;
     if let Resamples::Permuted(Permuted { pairing, .. }) = resamples {
         let tasks = Tasks { stage: Stage::Resampling, count: 2, cost: TILE_COST };
         let found =

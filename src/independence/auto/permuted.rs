@@ -228,7 +228,8 @@ impl Scorer<'_> {
 impl Permuted {
     pub fn new(pairing: Pairing, units: &Units) -> Result<Self> {
         let (slots, rows) = (pairing.slots, units.rows.len());
-        let (mut moving, mut stays) = (reserved(pairing.rows.len())?, filled(count_of(&units.rows), true)?);
+        let (mut moving, mut stays) =
+            (reserved(pairing.rows.len())?, filled(count_of(&units.rows), true)?);
         for chunk in pairing.rows.chunks(chunk_places(slots)) {
             (0..slots).for_each(|slot| moving.extend(chunk[slot..].iter().step_by(slots)));
         }

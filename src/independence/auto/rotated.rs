@@ -91,7 +91,8 @@ impl<'a> Rotated<'a> {
         let [first, second] =
             sides.map(|side| Evaluator::new(&tile.variables[side], tile.terms[side], CHUNK_ROWS));
         let (mut first, mut second) = (first?, second?);
-        let (few, many) = (self.standards(run, &mut first, narrow)?, self.standards(run, &mut second, wide)?);
+        let (few, many) =
+            (self.standards(run, &mut first, narrow)?, self.standards(run, &mut second, wide)?);
 
         let mut panel = Matrix::zeros(padded(CHUNK_ROWS), wide)?;
         let fill = |rows: &[u32], out: &mut Matrix| {
@@ -118,7 +119,8 @@ impl<'a> Rotated<'a> {
         let expected = (0..count).map(|at| {
             let varies = few.precisions[at / wide] > 0.0 && many.precisions[at % wide] > 0.0;
             let shown = copies.variances[at] - copies.means[at] * copies.means[at];
-            f64::from(varies) * if are_steps || !self.units.layout.is_empty() { shown.max(1.0) } else { 1.0 }
+            f64::from(varies)
+                * if are_steps || !self.units.layout.is_empty() { shown.max(1.0) } else { 1.0 }
         });
         copies.expect(isa, self.units.rows.len(), &collected(expected)?)?;
         let mut scores = Matrix::zeros(count, self.labelings)?;

@@ -230,7 +230,7 @@ impl Tallies {
         more.found.into_iter().try_for_each(|finding| numbering.record(finding, findings))
     }
 
-    pub fn totals(mut self, isa: Isa) -> Result<Totals> {
+    pub fn totals(mut self, isa: Isa, has_strata: bool) -> Result<Totals> {
         let (mut statistics, mut largest, mut of_levels) =
             (Vec::new(), Values::default(), Values::default());
         for (_, Values(sums)) in &mut self.levels {
@@ -240,7 +240,10 @@ impl Tallies {
         }
         if !of_levels.0.is_empty() {
             largest.raise(0.0, &of_levels.0)?;
-            push(&mut statistics, weights::LEVELS.on(of_levels.0))?;
+            push(
+                &mut statistics,
+                weights::emphasised(weights::LEVELS, has_strata).on(of_levels.0),
+            )?;
         }
         for (tally, Values(values)) in
             TALLIES.iter().zip(self.values).filter(|at| !at.1.0.is_empty())
@@ -248,7 +251,7 @@ impl Tallies {
             if let Join::Naming(weight) = tally.join {
                 largest.raise(bonus(weight), &values)?;
             }
-            push(&mut statistics, tally.weight.on(values))?;
+            push(&mut statistics, weights::emphasised(tally.weight, has_strata).on(values))?;
         }
         let levels = collected(self.levels.iter().map(|(column, sums)| (*column, sums.0[0])))?;
         Ok(Totals { statistics, largest: largest.0, levels })

@@ -93,6 +93,11 @@ pub(super) const TALLIES: [Tally; 25] = {
 /// The largest of the sums over one column's levels.
 pub(super) const LEVELS: Weight = weigh(Trends, 15.0);
 
+/// A study that holds columns fixed mostly asks what a regression would, so trends then weigh more.
+pub(super) fn emphasised(weight: Weight, has_strata: bool) -> Weight {
+    weight.times(if has_strata && weight.0 == Trends { 4.0 } else { 1.0 })
+}
+
 /// For the neighbours in each variable, by the other: how far the nearest are, how far all are, and
 /// how many are close. The first is Chatterjee's ξ. The last sees a curve with several branches.
 pub(super) const NEIGHBOURS: [Weight; 3] =

@@ -78,7 +78,9 @@ fn statistics(run: &Run, shared: &Shared, lens: Lens, bands: &[Band]) -> Result<
     }
     let isa = run.isa;
     let pilot = shared.pilot_points(isa, lens)?;
-    let count = LANDMARKS.min(pilot.rows);
+    // No contrast of small groups can use more landmarks than two of them have rows.
+    let two_groups = 2 * shared.rows.rows / shared.draws.sheet.contrasts().max(2);
+    let count = LANDMARKS.min(pilot.rows).min(two_groups);
     let mut squares = Matrix::zeros(pilot.rows.max(CHUNK_ROWS), count)?;
     let places = bands.iter().map(|band| band.place);
     let landmarks = Landmarks::new(run, pilot.view(), places, &mut squares)?;
