@@ -6,7 +6,7 @@ use super::steps::Steps;
 use crate::error::Result;
 use crate::runtime::buffer::{filled, try_collected};
 
-pub(super) fn scan(rows: &Rows, cells: &[f64]) -> Result<Scan> {
+pub(super) fn scan(rows: &Rows, steps: &Steps) -> Result<Scan> {
     let samples = rows.totals.len();
     // The first probe is that of the widest gap. The others are the commonest labels, which vary most.
     let mut probes = try_collected((0..PROBES).map(|_| Probe::empty(samples)))?;
@@ -18,17 +18,17 @@ pub(super) fn scan(rows: &Rows, cells: &[f64]) -> Result<Scan> {
         let own_gap = Gap::of(&shares);
         if own_gap.size > gap.size {
             gap = own_gap;
-            probes[0].set([label; 2], &shares);
+            probes[0].set([label; 2], shares.iter().copied());
         }
         let largest = shares.iter().copied().fold(0.0, f64::max);
         let rarest =
             (1..PROBES).min_by(|&a, &b| f64::total_cmp(&largest_shares[a], &largest_shares[b]));
         if let Some(rarest) = rarest.filter(|&rarest| largest > largest_shares[rarest]) {
             largest_shares[rarest] = largest;
-            probes[rarest].set([label; 2], &shares);
+            probes[rarest].set([label; 2], shares.iter().copied());
         }
     };
-    Steps::new(rows, cells)?.walk(|_| true, visit)?;
+    steps.walk(&filled(steps.coarse().len(), true)?, visit)?;
     probes.truncate(1 + labels);
     Ok(Scan { gap, sets: Sets::Labels(labels), probes })
 }

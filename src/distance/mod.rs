@@ -12,6 +12,7 @@ mod noise;
 mod numbers;
 mod probes;
 mod rows;
+mod ruler;
 mod steps;
 
 use crate::design::units::Units;
@@ -27,6 +28,7 @@ use interval::{Confidence, Ends};
 use noise::Sources;
 use probes::{Gap, Scan};
 use rows::Rows;
+use steps::Steps;
 
 /// Columns that are read together, at most: the f64 cells of one cache line.
 const BATCH: usize = 8;
@@ -139,7 +141,8 @@ impl Compared<'_> {
         if let Ok(at) = self.storage.binary_search_by_key(&column, |matched| matched.column) {
             cells.iter_mut().for_each(|cell| *cell = self.storage[at].coarser.apply(*cell));
         }
-        let bound = |scan: Scan, cells: &[f64], scans: usize| {
+        let measure = |scan: fn(&Rows, &Steps) -> Result<Scan>, cells: &[f64], scans: usize| {
+            let scan = scan(sources.rows, &Steps::new(run.isa, sources.rows, cells)?)?;
             let noise = sources.noise(run, &scan.probes, cells)?;
             Ok(Measured { gap: scan.gap, ends: confidence.ends(&scan, &noise, scans)? })
         };
@@ -149,15 +152,15 @@ impl Compared<'_> {
             replace(cells, f64::is_nan, f64::INFINITY);
         }
         if let Reading::Categorical { .. } = coding.reading {
-            return bound(labels::scan(sources.rows, cells)?, cells, 1);
+            return measure(labels::scan, cells, 1);
         } else if !has_missing {
-            return bound(numbers::scan(sources.rows, cells)?, cells, 1);
+            return measure(numbers::scan, cells, 1);
         }
         // Missing cells go above all numbers, and then below. That compares the shares of all rows up
         // to each threshold, past it, and missing, so that a column's sign makes no difference.
-        let last = bound(numbers::scan(sources.rows, cells)?, cells, 2)?;
+        let last = measure(numbers::scan, cells, 2)?;
         replace(cells, f64::is_infinite, f64::NEG_INFINITY);
-        let first = bound(numbers::scan(sources.rows, cells)?, cells, 2)?;
+        let first = measure(numbers::scan, cells, 2)?;
         Ok(Measured { gap: last.gap.wider(first.gap), ends: last.ends.joined(first.ends) })
     }
 }

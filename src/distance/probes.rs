@@ -52,9 +52,9 @@ impl Probe {
         })
     }
 
-    pub fn set(&mut self, [least, greatest]: [f64; 2], shares: &[f64]) {
+    pub fn set(&mut self, [least, greatest]: [f64; 2], shares: impl Iterator<Item = f64>) {
         (self.least, self.greatest) = (least, greatest);
-        self.shares.copy_from_slice(shares);
+        self.shares.iter_mut().zip(shares).for_each(|(kept, share)| *kept = share);
     }
 
     /// The share of sample `a` less that of `b`.

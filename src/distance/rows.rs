@@ -62,8 +62,15 @@ impl<'a> Rows<'a> {
                     run.report(Stage::Preparing, top, self.count())?;
                 }
                 let rows = &self.units.rows[top..places.end.min(top + STRIP)];
+                let is_run =
+                    (rows[0]..).zip(rows).fold(true, |so_far, (next, &row)| so_far & (row == next));
                 for (&column, cells) in columns.iter().zip(cells.chunks_mut(self.count())) {
-                    for (cell, &row) in cells[top..].iter_mut().zip(rows) {
+                    let cells = &mut cells[top..top + rows.len()];
+                    if is_run {
+                        sample.read_column(column, rows[0] as usize - first_row, cells);
+                        continue;
+                    }
+                    for (cell, &row) in cells.iter_mut().zip(rows) {
                         *cell = sample.get(row as usize - first_row, column);
                     }
                 }

@@ -62,7 +62,7 @@ impl Size {
     pub(super) fn distance(&self) -> f64 {
         let threads = self.threads.min(self.columns);
         let copied_columns = (0.5 * self.columns).max(threads).min(8.0 * threads);
-        let buckets_and_sorted_cells = 32.0 * threads;
+        let buckets_and_sorted_cells = 48.0 * threads;
         let weights_and_pairs = 16.0;
         self.rows * (F64 * copied_columns + buckets_and_sorted_cells + weights_and_pairs)
     }
