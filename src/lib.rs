@@ -119,6 +119,7 @@ pub use {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/rust.md")]
 #[doc = include_str!("../docs/distributions.md")]
+#[doc = include_str!("../docs/tolerance.md")]
 #[doc = include_str!("../docs/monitor.md")]
 #[doc = include_str!("../docs/many-machines.md")]
 #[doc = include_str!("../docs/sampler.md")]

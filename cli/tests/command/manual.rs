@@ -5,10 +5,11 @@ use crate::common::{Folder, PROGRAM};
 use std::path::Path;
 use std::process::Command;
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 4] = [
     include_str!("../../../docs/command.md"),
     include_str!("../../../docs/files.md"),
     include_str!("../../../docs/distributions.md"),
+    include_str!("../../../docs/tolerance.md"),
 ];
 const README: &str = include_str!("../../../README.md");
 
