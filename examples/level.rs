@@ -54,7 +54,10 @@ impl Tally {
     fn clustered(&mut self, method: Method) -> String {
         self.cell(|draws, options| {
             let ((x, ids), (y, _)) = (draws.clustered(), draws.clustered());
-            let ids = ids.repeat(if method.question() == Question::TwoSample { 2 } else { 1 });
+            let samples = if method.question() == Question::TwoSample { 2 } else { 1 };
+            let ids = Vec::from_iter(
+                (0..samples).flat_map(|side| ids.iter().map(move |id| 2 * id + side)),
+            );
             run(method, &x, &y, &Options { dependence: Dependence::Clusters(&ids), ..options })
                 .unwrap()
                 .rejected()

@@ -4,14 +4,37 @@
 #[allow(dead_code)]
 #[path = "support/tables.rs"]
 mod common;
+#[allow(dead_code)]
+#[path = "support/designs.rs"]
+mod designs;
 #[path = "support/heap.rs"]
 mod heap;
 
 use samedist::goodness_of_fit::{Model, auto};
-use samedist::{Dependence, Locations, Method, Options, Question, memory_bound};
+use samedist::{Dependence, ErrorKind, Locations, Method, Options, Question, memory_bound};
 
 #[test]
 fn the_bound_holds() {
+    for_plain_rows();
+    for_designs();
+}
+
+/// With more than two groups, the bound is the one that a limit is held against.
+fn for_designs() {
+    for design in designs::DESIGNS {
+        let study = (design.draw)(&mut common::Draws::new(1), 0.0);
+        for method in ["auto", "energy"].into_iter().filter_map(|name| design.question.method(name))
+        {
+            let peak = heap::peak_during(|| study.test(method, &Options::default()).unwrap());
+            let limited = Options { memory_limit: peak as u64 - 1, ..Options::default() };
+            let refused =
+                study.test(method, &limited).is_err_and(|error| error.kind() == ErrorKind::Limit);
+            assert!(refused, "{method:?}, {}: {peak} bytes", design.name);
+        }
+    }
+}
+
+fn for_plain_rows() {
     let base = Options::default();
     let cases = [
         (30, 1, base),

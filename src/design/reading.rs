@@ -122,7 +122,8 @@ impl Design<'_> {
         if let Some(named) = named {
             return pairs::check_nested(&named, &clusters).map(|()| Some(clusters));
         }
-        let all_span = self.sizes.len() > 1 && !units.mixed_strata(&clusters)?.contains(&false);
+        let spans = units.mixed_strata(&clusters)?;
+        let all_span = self.sizes.len() > 1 && spans.len() > 1 && !spans.contains(&false);
         Ok(all_span.then_some(clusters))
     }
 

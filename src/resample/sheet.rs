@@ -94,10 +94,24 @@ impl Sheet {
         Ok(())
     }
 
-    /// Each group's observed value of some evidence, but no more than it has without the `top` group.
-    pub fn beyond<'a>(&'a self, top: usize, values: &'a [f32]) -> impl Iterator<Item = f32> + 'a {
-        let own = move |group| values[self.run(group).start].min(values[self.without(group, top)]);
-        (0..self.contrasts()).map(own)
+    /// For each contrast, the column that speaks for it, given the logarithm of some `evidence` in any.
+    ///
+    /// The most unusual group is the one whose evidence is farthest above all that is left without it.
+    /// Each other group then has the lesser of its own, and that without the most unusual.
+    pub fn telling_columns(&self, evidence: impl Fn(usize) -> f32) -> Result<Vec<usize>> {
+        let (groups, observed) = (0..self.shares.len(), |group: usize| self.run(group).start);
+        let lead = |top: usize| {
+            let others = groups.clone().filter(|&group| group != top);
+            let left = others.map(|group| evidence(self.without(group, top)));
+            (top, evidence(observed(top)) - left.fold(f32::MIN, f32::max))
+        };
+        let top = groups.clone().map(lead).max_by(|a, b| a.1.total_cmp(&b.1));
+        collected((0..self.contrasts()).map(|group| {
+            let without = top.map(|(top, _)| self.without(group, top));
+            without
+                .filter(|&at| evidence(at) < evidence(observed(group)))
+                .unwrap_or(observed(group))
+        }))
     }
 
     /// The greatest value of any contrast, as observed and in each resample.

@@ -119,19 +119,23 @@ pub(super) fn largest(values: &[f64], rank: usize) -> Result<f64> {
 }
 
 impl Rules {
-    /// Refuses clusters too few to reach alpha. Too few rows or pairs only earn a note, since nothing could
+    /// Refuses clusters too few to reach alpha. Too few rows only earn a note, since nothing could
     /// be done differently with them.
     pub fn new(alpha: f64, units: &Units, scheme: Scheme, two_sided: bool) -> Result<Self> {
         if units.series.is_some() {
             // Rotations are endless, but one unit has no copy to turn into.
             return Ok(Self { alpha, smallest_p: f64::from(units.fewest() < 2), tolerance: 0.0 });
         }
-        if units.layout.has_blocks() {
-            let smallest_p = blocks::smallest_p(units, two_sided)?;
-            return Ok(Self { alpha, smallest_p, tolerance: 0.0 });
-        }
-        let rules = Self::exchangeable(alpha, units, scheme, two_sided);
-        if units.are_clusters() && (rules.smallest_p > alpha || units.require(1).is_err()) {
+        let rules = match units.layout.has_blocks() {
+            true => {
+                Self { alpha, smallest_p: blocks::smallest_p(units, two_sided)?, tolerance: 0.0 }
+            }
+            false => Self::exchangeable(alpha, units, scheme, two_sided),
+        };
+        let is_short = rules.smallest_p > alpha || units.require(1).is_err();
+        if units.are_clusters() && is_short && units.sample_count() <= 2 {
+            // A swap within a pair changes the sign of its difference.
+            let scheme = if units.layout.are_pairs { Scheme::SignFlips } else { scheme };
             let samples = if scheme == Scheme::Permutation { 2 } else { 1 };
             let enough =
                 |&each: &usize| smallest_p(scheme, samples * each, each, two_sided) <= alpha;

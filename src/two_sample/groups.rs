@@ -1,35 +1,21 @@
-//! Any number of samples.
+//! More than two samples.
 
 use super::pooled::{Pooled, Samples};
-use super::{LIST, TAKERS, auto, energy, mmd};
+use super::{auto, energy, mmd};
 use crate::runtime::buffer::collected;
 use crate::table::survey::{Pool, check_cells};
 use crate::{Error, ErrorKind, Method, Options, Outcome, Result, Sample, limits};
 
-/// What errors call the samples, if there are more than two.
+/// What errors call the samples.
 const ARGUMENT: &str = "samples";
 
-/// Tests whether two or more samples share a distribution. More than two need `auto`, `mmd` or `energy`.
-///
-/// Lists in the options with an entry for each row go sample after sample. With more than two, an
-/// error in the data is about `"samples"`, and its row is counted in the same way.
-pub fn groups(method: Method, samples: &[Sample], options: &Options) -> Result<Outcome> {
-    groups_of_table(method, samples, &[], options)
-}
-
-/// The same for the groups of one table. `order` has the group of each of its rows, or is empty.
-pub(crate) fn groups_of_table(
+/// `order` is as in [`Samples`].
+pub(super) fn test_many(
     method: Method,
     samples: &[Sample],
     order: &[u32],
     options: &Options,
 ) -> Result<Outcome> {
-    if let [x, y] = *samples {
-        let in_y = collected(order.iter().map(|&group| group > 0))?;
-        let interleaving = if order.is_empty() { options.interleaving } else { &in_y };
-        return super::test(method, x, y, &Options { interleaving, ..*options });
-    }
-    let method = LIST.methods[LIST.place(method)?];
     check_sizes(method, samples)?;
     let named = &collected(samples.iter().map(|&sample| (ARGUMENT, sample)))?;
     let all = Samples { named, order };
@@ -44,7 +30,7 @@ pub(crate) fn groups_of_table(
     };
     outcome.map_err(|error| match error.argument() {
         Some(ARGUMENT) => placed(named, options).unwrap_or(error),
-        _ => TAKERS.explain(error),
+        _ => error,
     })
 }
 

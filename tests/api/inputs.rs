@@ -178,8 +178,10 @@ fn too_few_clusters_or_blocks_say_how_many_are_needed() {
     let (x, y) = plain_case(240);
     for method in Method::ALL {
         let samples = if method.question() == Question::TwoSample { 2 } else { 1 };
-        let attempt = |count: u64| {
-            let ids: Vec<u64> = (0..240 * samples).map(|row| row % 240 % count).collect();
+        // Samples that share their labels are pairs.
+        let attempt = |count: u64, step: u64| {
+            let ids =
+                Vec::from_iter((0..240 * samples).map(|row| row % 240 % count + row / 240 * step));
             run(
                 method,
                 &x,
@@ -187,11 +189,11 @@ fn too_few_clusters_or_blocks_say_how_many_are_needed() {
                 &Options { dependence: Dependence::Clusters(&ids), ..Options::default() },
             )
         };
-        for few in [1, 3] {
-            let message = attempt(few).unwrap_err().to_string();
+        for (few, step) in [(1, 240), (3, 240), (3, 0)] {
+            let message = attempt(few, step).unwrap_err().to_string();
             let needed =
                 message.split(' ').filter_map(|word| word.parse().ok()).next_back().unwrap();
-            assert!(attempt(needed).unwrap().p_floor <= 0.05, "{method:?}: {message}");
+            assert!(attempt(needed, step).unwrap().p_floor <= 0.05, "{method:?}: {message}");
         }
         let error = run(
             method,

@@ -115,7 +115,10 @@ fn clusters_allow_for_shared_effects() {
     for method in Method::ALL {
         assert_level(method, 400, |draws, options| {
             let ((x, ids), (y, _)) = (draws.clustered(), draws.clustered());
-            let ids = ids.repeat(if method.question() == Question::TwoSample { 2 } else { 1 });
+            let samples = if method.question() == Question::TwoSample { 2 } else { 1 };
+            let ids = Vec::from_iter(
+                (0..samples).flat_map(|side| ids.iter().map(move |id| 2 * id + side)),
+            );
             let options = Options { dependence: Dependence::Clusters(&ids), ..options };
             run(method, &x, &y, &quick(method, options)).unwrap().rejected()
         });

@@ -5,6 +5,9 @@ mod auto;
 #[path = "../support/tables.rs"]
 mod common;
 mod descriptions;
+#[allow(dead_code)]
+#[path = "../support/designs.rs"]
+mod designs;
 mod determinism;
 mod distance;
 mod distribution;
@@ -21,4 +24,5 @@ mod reference;
 #[allow(dead_code)]
 #[path = "../support/rows.rs"]
 mod rows;
+mod studies;
 mod typed;

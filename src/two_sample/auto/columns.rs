@@ -115,12 +115,8 @@ impl Columns {
         // A group is the X of its contrast, and is spoken of as Y is.
         let sign = if sheet.has_groups() { -1.0 } else { 1.0 };
         let finding = |column: usize| finding(|lane| sign * scores.at(start + lane, column));
-        let found = collected((0..sheet.contrasts()).map(|group| finding(sheet.run(group).start)))?;
-        let top = (0..found.len()).max_by(|&a, &b| found[a].0.total_cmp(&found[b].0)).unwrap_or(0);
-        found.into_iter().enumerate().try_for_each(|(group, own)| {
-            let without_top = (group != top).then(|| finding(sheet.without(group, top)));
-            push(&mut self.observed, without_top.filter(|less| less.0 < own.0).unwrap_or(own))
-        })
+        let columns = sheet.telling_columns(|column| finding(column).0)?;
+        columns.into_iter().try_for_each(|column| push(&mut self.observed, finding(column)))
     }
 
     /// Adds the features that follow this one's.
