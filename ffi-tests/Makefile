@@ -13,11 +13,11 @@ static := $(patsubst -lsamedist,-l:libsamedist.a,$(shell $(package) --libs --sta
 sanitized := -fsanitize=address,undefined -fno-sanitize-recover=all
 needs := check.h vectors.h $(PREFIX)/lib/libsamedist.a $(shell find $(PREFIX)/include -type f)
 
-tests := boundary.c control.c defaults.c frames.c lists.c monitor.c results.c \
-  vectors.c vectors.cpp wrapper.cpp
+tests := boundary.c control.c defaults.c designs.c frames.c lists.c monitor.c results.c \
+  designs.cpp vectors.c vectors.cpp wrapper.cpp
 # These see only the header of release 0.1.0, as a program that was built then did.
 released := lists.c.released vectors.c.released
-programs := $(tests:=.static) $(tests:=.shared) $(released) allocation \
+programs := $(tests:=.static) $(tests:=.shared) $(released) allocation googletest \
   ranges.cpp.static ranges.cpp.c++20 summaries.cpp.static
 # The sanitizers do not see the library's own reads and writes, and valgrind does.
 inspected := boundary.c.shared frames.c.shared vectors.c.shared
@@ -54,6 +54,9 @@ $(BUILD)/%.cpp.c++20: %.cpp $(needs) | $(BUILD)
 
 $(BUILD)/allocation: allocation.c $(needs) | $(BUILD)
 	$(c) $< $(static) $(patsubst %,-Wl$(comma)--wrap=%,$(allocator)) -o $@
+
+$(BUILD)/googletest: googletest.cpp $(needs) | $(BUILD)
+	$(cpp) $< -lgtest_main -lgtest $(shared) -o $@
 
 comma := ,
 allocator := malloc calloc realloc posix_memalign free

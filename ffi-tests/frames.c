@@ -100,7 +100,7 @@ static void clusters_are_numbered_in_order(void) {
   SUCCEEDS(samedist_clusters(&labels, clusters, &error));
   CHECK(clusters[0] == 0 && clusters[1] == 1 && clusters[2] == 0);
   labels.fields = &mixed[3];
-  FAILS(samedist_clusters(&labels, clusters, &error), SAMEDIST_BAD_VALUE, "row 2, column \"town\": the cluster is missing");
+  FAILS(samedist_clusters(&labels, clusters, &error), SAMEDIST_BAD_VALUE, "row 2, column \"town\": the label is missing");
 }
 
 int main(void) {

@@ -36,6 +36,9 @@
 // Leaves a number in the options to the method. It is not NaN, so that a stray NaN is an error.
 #define SAMEDIST_UNSET -1e308
 
+// The level for assertions in test suites, at which a correct program all but never fails.
+#define SAMEDIST_ASSERTION_ALPHA 1e-4
+
 // What a call returns. Later releases may add values; all but `SAMEDIST_OK` are failures.
 enum samedist_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -240,6 +243,46 @@ typedef uint32_t samedist_note_kind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Where the distance lies, against the tolerance.
+enum samedist_tolerance
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The rows do not show, or there is no tolerance.
+  SAMEDIST_TOLERANCE_UNDECIDED = 0,
+  SAMEDIST_TOLERANCE_WITHIN = 1,
+  SAMEDIST_TOLERANCE_BEYOND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_tolerance samedist_tolerance;
+#else
+typedef uint32_t samedist_tolerance;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a build or a test suite should make of a result.
+enum samedist_check
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The test rejected or, with a tolerance, did not show the distance to be within it. An empty
+  // result has this too.
+  SAMEDIST_CHECK_FAILED = 0,
+  SAMEDIST_CHECK_PASSED = 1,
+  // The test could not have rejected, so it shows nothing.
+  SAMEDIST_CHECK_POWERLESS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum samedist_check samedist_check;
+#else
+typedef uint32_t samedist_check;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The type of a matrix's cells.
 typedef enum samedist_number {
   // `double`
@@ -265,7 +308,7 @@ typedef enum samedist_kind {
 
 // How the tables of a frame go together.
 typedef enum samedist_arrangement {
-  // One table, two samples with the same columns, or the two groups of one table that `by` names.
+  // One table, samples with the same columns, or the groups of one table that `by` names.
   SAMEDIST_STACKED = 0,
   // Two variables whose rows pair up.
   SAMEDIST_SIDE_BY_SIDE = 1,
@@ -500,8 +543,8 @@ typedef struct samedist_options {
   const struct samedist_column *columns;
   // The length of `columns`.
   size_t column_count;
-  // NULL, or a number for each row (those of X and then those of Y, with two samples). Rows with
-  // the same number, in the same sample, are one patient, device or other unit.
+  // NULL, or a number for each row, sample after sample. Rows with the same number, in the same
+  // sample, are one patient, device or other unit.
   const uint64_t *clusters;
   // The length of `clusters`.
   size_t cluster_count;
@@ -569,6 +612,23 @@ typedef struct samedist_options {
   const struct samedist_bounds *bounds;
   // The length of `bounds`.
   size_t bounds_count;
+  // NULL, or a number for each row, sample after sample. Rows with the same one are a pair, or a
+  // matched set. If row i of each sample goes with row i of the others, set "paired" by name instead.
+  const uint64_t *pairs;
+  // The length of `pairs`.
+  size_t pair_count;
+  // Each row's weight, sample after sample, or NULL for equal ones. Only their ratios within a sample
+  // count, and a row with weight 0 is left out.
+  const double *weights;
+  // The length of `weights`.
+  size_t weight_count;
+  // Columns to hold fixed, with a row for each row of the test, sample after sample. NaN is a value
+  // of its own. By default there are no rows, columns or data.
+  struct samedist_matrix given;
+  // The name and kind of each column of `given`, or NULL for unnamed numbers.
+  const struct samedist_column *given_columns;
+  // The length of `given_columns`.
+  size_t given_column_count;
 } samedist_options;
 
 // The description of an option. Start it as `{.size = sizeof description}`.
@@ -627,6 +687,10 @@ typedef struct samedist_column_report {
   const char *name;
   // From auto for independence: how strongly it depends on the other variable, from 0 to 1. Else NaN.
   double strength;
+  // For samples: the largest gap between two of them in this column, from 0 to 1. Else NaN.
+  double distance;
+  // With more than two groups: the one that stands out most here, from 0, or `SAMEDIST_NONE`.
+  size_t group;
 } samedist_column_report;
 
 // One kind of statistic inside auto.
@@ -689,11 +753,53 @@ typedef struct samedist_direction {
   samedist_change change;
 } samedist_direction;
 
+// Which rows were compared with which.
+typedef struct samedist_design {
+  // The pairs, or matched sets, within which rows were compared. 0 if there are none.
+  size_t pairs;
+  // The sets of rows alike in the given columns, within which rows were compared. 0 if none is given.
+  size_t strata;
+  // Whether those rows are only near each other in a given column, and not equal.
+  bool matched;
+  // Whether the caller's weights differ between the rows of a sample.
+  bool weighted;
+} samedist_design;
+
+// A column in which a group differs from the rest.
+typedef struct samedist_standout {
+  // Adjusted for looking at all columns of all groups.
+  double p_value;
+  // Its place in the result's columns.
+  size_t column;
+  // `change` in a word.
+  const char *change_kind;
+  // `change` in words.
+  const char *change_text;
+  // What stands out most, with the group as Y and the rest as X.
+  samedist_change change;
+} samedist_standout;
+
+// One of the samples that were compared.
+typedef struct samedist_group {
+  // The independent rows that it is worth, for the mean of its slowest column.
+  double effective_rows;
+  // Against the rest, adjusted for looking at all groups. Two samples both have the test's p-value.
+  double p_value;
+  // The rows that it was given with.
+  size_t rows;
+  // From auto on more than two groups: the columns in which it stands out at alpha, strongest first.
+  const struct samedist_standout *columns;
+  // The length of `columns`.
+  size_t column_count;
+  // The bytes from one of `columns` to the next.
+  size_t column_size;
+} samedist_group;
+
 // What a test found. Start it with `samedist_result_init`, or as `{.size = sizeof result}`.
 //
 // It owns all that it points to, until `samedist_result_free` or the next test that is given it.
 // What a method has no use for is NaN, NULL or empty, and after a failure everything is.
-// Lists with an entry for each row hold the rows of X and then, with two samples, those of Y.
+// Lists with an entry for each row go sample after sample.
 typedef struct samedist_result {
   // The struct's size in bytes.
   size_t size;
@@ -737,7 +843,8 @@ typedef struct samedist_result {
   const char *statistic_name;
   // The vector instructions that were used.
   const char *instruction_set;
-  // The rows of X and of Y. The second is 0 unless there are two samples.
+  // The rows of X and of Y. The second is 0 for one sample, and holds all the later ones of
+  // more than two.
   size_t rows[2];
   // The block length that the caller gave, or `SAMEDIST_NONE`.
   size_t block_length;
@@ -746,7 +853,7 @@ typedef struct samedist_result {
   // The length of `null_distribution`.
   size_t null_count;
   // The witness at each row. With two samples, it is high where X is more common and low where
-  // Y is. Otherwise it is the row's share in the evidence.
+  // Y is. With one, it is the row's share in the evidence. With more than two, it is NULL.
   const double *row_witness;
   // Whether each row was tested, not trained on or left in a gap.
   const bool *row_tested;
@@ -802,6 +909,35 @@ typedef struct samedist_result {
   size_t direction_count;
   // The bytes from one of `directions` to the next.
   size_t direction_size;
+  // The largest gap between two samples' distribution functions, or shares of a label, in any one
+  // column: from 0 to 1.
+  double distance;
+  // A confidence interval at 1 - alpha, for the largest gap of all columns and groups.
+  double distance_interval[2];
+  // The setting "tolerance", or NaN.
+  double tolerance;
+  // If the tolerance is undecided: about how many rows in all would decide it. Else NaN.
+  double rows_to_decide;
+  // Whether the distance was shown to be within the tolerance, or beyond it.
+  samedist_tolerance within_tolerance;
+  // Whether a build or a test suite should pass. With a tolerance, only if it is shown to hold.
+  samedist_check check;
+  // The column that has the distance, from 0, or `SAMEDIST_NONE`.
+  size_t distance_column;
+  // The two groups that have it, from 0, or `SAMEDIST_NONE`.
+  size_t distance_groups[2];
+  // Which rows were compared with which.
+  struct samedist_design design;
+  // What each row counts for in the distance, the sizes and a plot, or NULL if all count alike. It is
+  // the caller's weight times what gives all samples one mix of the given columns, and 0 for a row
+  // that was left out.
+  const double *row_weights;
+  // Each sample, if samples were compared.
+  const struct samedist_group *groups;
+  // The length of `groups`.
+  size_t group_count;
+  // The bytes from one of `groups` to the next.
+  size_t group_size;
 } samedist_result;
 
 // Gives a probability under the model for `value` in `column`, or NaN to fail the call. It runs on
@@ -893,7 +1029,7 @@ typedef struct samedist_frame {
   size_t size;
   // Private.
   struct samedist_frame_storage *storage;
-  // One table, the two samples, or the two variables.
+  // One table, the samples, or the two variables.
   const struct samedist_sample *samples;
   // The length of `samples`.
   size_t sample_count;
@@ -915,6 +1051,9 @@ typedef struct samedist_frame {
   const struct samedist_bounds *bounds;
   // The length of `bounds`.
   size_t bounds_count;
+  // Each of `fields` as the options describe a column. So the cells of one frame can be `given` in
+  // the test of another.
+  const struct samedist_column *columns;
 } samedist_frame;
 
 // What a calibrator will be given, and what is asked of it. Set every field.
@@ -1233,6 +1372,16 @@ samedist_status samedist_two_sample(uint32_t method,
                                     struct samedist_result *result,
                                     struct samedist_error *error);
 
+// Do two or more samples share a distribution? With more than two, `method` is `SAMEDIST_AUTO`,
+// `SAMEDIST_MMD` or `SAMEDIST_ENERGY`, and an error's row is counted over all samples. The result's
+// `groups` say which stand out.
+samedist_status samedist_groups(uint32_t method,
+                                const struct samedist_matrix *samples,
+                                size_t count,
+                                const struct samedist_options *options,
+                                struct samedist_result *result,
+                                struct samedist_error *error);
+
 // Does a sample fit a model? The default test, which fuses several statistics and names the
 // columns, pairs and directions that misfit. `scores` is the gradient of the model's log density at
 // each row. The model must not have been fitted to these rows. For one that is, or for a
@@ -1318,8 +1467,8 @@ samedist_status samedist_choose_method(uint32_t question,
                                        uint32_t *method,
                                        struct samedist_error *error);
 
-// Writes to `bytes` the most that a test allocates, its result included. `rows` counts both
-// samples of a two-sample test, and `columns` both variables of an independence test. Count a
+// Writes to `bytes` the most that a test allocates, its result included. `rows` counts all
+// samples of a comparison, and `columns` both variables of an independence test. Count a
 // categorical column once for each level, and a column with missing cells once more.
 samedist_status samedist_memory_bound(uint32_t method,
                                       size_t rows,
@@ -1372,12 +1521,12 @@ samedist_status samedist_fitted_mixture(uint32_t method,
                                         struct samedist_result *result,
                                         struct samedist_error *error);
 
-// Makes one or two tables ready for a test, in an empty `frame`. It matches columns by
+// Makes tables ready for a test, in an empty `frame`. It matches columns by
 // name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
 // `arrangement` is a `samedist_arrangement`.
 //
 // Of `options`, which may be NULL, it reads only the settings of `SAMEDIST_JOB_FRAME`, such as
-// exclude, by, clusters and bounds. Repeat a setting to give several names.
+// exclude, by, clusters, pairs, given, weights and bounds. Repeat a setting to give several names.
 // An error's row and column are those of the table whose source is its `argument`.
 samedist_status samedist_frame_new(const struct samedist_table *const *tables,
                                    size_t count,
@@ -1389,10 +1538,11 @@ samedist_status samedist_frame_new(const struct samedist_table *const *tables,
 // Frees all that a frame points to, and leaves it empty and fit for reuse. NULL is ignored.
 void samedist_frame_free(struct samedist_frame *frame);
 
-// Tests a frame: its two samples, its two variables, or its one table against a `model`, which is
-// NULL with two tables. `method` is a name such as "energy", or NULL for the first of the question's
+// Tests a frame: its samples, its two variables, or its one table against a `model`, which is
+// otherwise NULL. `method` is a name such as "energy", or NULL for the first of the question's
 // methods that takes all the options that are set. The frame supplies the options' columns and any
-// clusters, interleaving and bounds, and the settings that it took are passed over.
+// clusters, pairs, given columns, weights, interleaving and bounds. The settings that it took are
+// passed over.
 samedist_status samedist_frame_test(const struct samedist_frame *frame,
                                     const char *method,
                                     const struct samedist_model *model,
@@ -1422,8 +1572,8 @@ samedist_status samedist_table_conform(const struct samedist_table *table,
                                        size_t *positions,
                                        struct samedist_error *error);
 
-// Writes a number for each row's label in a table of one column, for the `clusters` of the options.
-// Labels that differ in letter case are different clusters.
+// Writes a number for each row's label in a table of one column, for the options' `clusters` or `pairs`.
+// Labels that differ in letter case are different.
 samedist_status samedist_clusters(const struct samedist_table *one_column,
                                   uint64_t *clusters,
                                   struct samedist_error *error);

@@ -8,6 +8,7 @@
 
 // MSVC gives its real standard only in _MSVC_LANG.
 #if __cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#include "samedist/assertion.hpp"
 #include "samedist/monitor.hpp"
 #include "samedist/summary.hpp"
 #include "samedist/tests.hpp"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The C ABI and the C++ header: their tests, the examples, and agreement with the command.
 source .ci/c-library.sh
-need_debian valgrind jq
+need_debian valgrind jq libgtest-dev
 need_c_library
 
 unoptimised cargo test --quiet --locked --release -p samedist --features capi,conv --lib ffi::

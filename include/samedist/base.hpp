@@ -142,13 +142,11 @@ struct Saved : samedist_saved {
   }
 };
 
-/// The C form of columns, settings and a callback, for the length of one call.
-class Lent {
+/// The C form of some columns, whose texts it borrows.
+class LentColumns {
 public:
-  /// Points the C options `raw` at those of `options`.
-  template <class Raw, class Owning>
-  Lent(Raw &raw, const Owning &options) : progress_(options.progress) {
-    for (const Column &column : options.columns) {
+  explicit LentColumns(const std::vector<Column> &columns) {
+    for (const Column &column : columns) {
       samedist_column described{column.name.c_str(), nullptr, 0};
       if (column.levels) {
         auto &labels = labels_.emplace_back(column.levels->size() + 1);
@@ -159,6 +157,24 @@ public:
       }
       columns_.push_back(described);
     }
+  }
+  LentColumns(const LentColumns &) = delete;
+  LentColumns &operator=(const LentColumns &) = delete;
+
+  const samedist_column *data() const { return columns_.data(); }
+  size_t size() const { return columns_.size(); }
+
+private:
+  std::vector<std::vector<const char *>> labels_;
+  std::vector<samedist_column> columns_;
+};
+
+/// The C form of columns, settings and a callback, for the length of one call.
+class Lent {
+public:
+  /// Points the C options `raw` at those of `options`.
+  template <class Raw, class Owning>
+  Lent(Raw &raw, const Owning &options) : progress_(options.progress), columns_(options.columns) {
     raw.columns = columns_.data();
     raw.column_count = columns_.size();
     for (const auto &[name, value] : options.settings) {
@@ -194,8 +210,7 @@ private:
 
   const Progress &progress_;
   std::exception_ptr thrown_;
-  std::vector<std::vector<const char *>> labels_;
-  std::vector<samedist_column> columns_;
+  LentColumns columns_;
   std::vector<samedist_setting> settings_;
 };
 

@@ -13,6 +13,11 @@ struct Options : samedist_options {
   std::optional<samedist_method> method;
   std::vector<Column> columns;
   std::optional<std::vector<uint64_t>> clusters;
+  /// These have an entry, or a row, for each row of the test, sample after sample.
+  std::vector<uint64_t> pairs;
+  std::vector<double> weights;
+  Matrix given{samedist_matrix{}};
+  std::vector<Column> given_columns;
   std::optional<std::vector<uint32_t>> hidden;
   /// Where a model ends, such as {{0, 0, INFINITY}} for a first column that is not negative.
   std::vector<samedist_bounds> bounds;
@@ -31,14 +36,22 @@ struct Options : samedist_options {
 
 namespace detail {
 
+inline bool is_set(const Matrix &matrix) { return matrix.data || matrix.rows || matrix.columns; }
+
 /// Makes the C call `function(arguments..., options, output, &error)`.
 template <class Output, class Function, class... Arguments>
 Error call_with(const Options &options, Output *output, Function function, Arguments... arguments) {
   samedist_options raw = options;
   Lent lent(raw, options);
-  if (const Matrix &given = options.locations; given.data || given.rows || given.columns) {
-    raw.locations = given;
-  }
+  if (is_set(options.locations)) raw.locations = options.locations;
+  if (is_set(options.given)) raw.given = options.given;
+  LentColumns given_columns(options.given_columns);
+  raw.given_columns = given_columns.data();
+  raw.given_column_count = given_columns.size();
+  raw.pairs = options.pairs.data();
+  raw.pair_count = options.pairs.size();
+  raw.weights = options.weights.data();
+  raw.weight_count = options.weights.size();
   raw.bounds = options.bounds.data();
   raw.bounds_count = options.bounds.size();
   // An empty list must not read as NULL, which means that there is none.

@@ -51,6 +51,12 @@ private:
   std::shared_ptr<const samedist_witness> handle_;
 };
 
+/// One of the samples that were compared.
+struct Group : samedist_group {
+  /// The columns in which it stands out, strongest first.
+  std::vector<samedist_standout> columns;
+};
+
 /// The C result, with spans in place of its pointers. Copies share its memory.
 class Result : public samedist_result {
 public:
@@ -61,6 +67,8 @@ public:
   Span<const double> null_distribution() const { return {raw().null_distribution, null_count}; }
   Span<const double> row_witness() const { return each_row(raw().row_witness); }
   Span<const bool> row_tested() const { return each_row(raw().row_tested); }
+  Span<const double> row_weights() const { return each_row(raw().row_weights); }
+  Span<const Group> groups() const { return span(owner_->groups); }
   Span<const double> loss_by_epoch() const { return {raw().loss_by_epoch, epoch_count}; }
   Span<const samedist_location> locations() const { return span(owner_->locations); }
   Span<const samedist_column_report> columns() const { return span(owner_->columns); }
@@ -110,6 +118,7 @@ private:
     std::vector<samedist_note> notes = items(result.notes, result.note_count, result.note_size);
     std::vector<samedist_observation> observations =
         items(result.observations, result.observation_count, result.observation_size);
+    std::vector<Group> groups = groups_of(result);
   };
 
   static Expected<std::string> written(samedist_result &result) {
@@ -127,6 +136,14 @@ private:
       std::memcpy(&copies[at], reinterpret_cast<const char *>(list) + at * stride, known);
     }
     return copies;
+  }
+
+  static std::vector<Group> groups_of(const samedist_result &result) {
+    std::vector<Group> groups;
+    for (const samedist_group &group : items(result.groups, result.group_count, result.group_size)) {
+      groups.push_back({group, items(group.columns, group.column_count, group.column_size)});
+    }
+    return groups;
   }
 
   template <class T> static Span<const T> span(const std::vector<T> &list) {

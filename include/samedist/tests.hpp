@@ -64,6 +64,27 @@ inline Expected<Result> two_sample(Matrix x, Matrix y, const Options &options = 
   return detail::test(samedist_two_sample, SAMEDIST_QUESTION_TWO_SAMPLE, options, x, y);
 }
 
+/// Any number of samples: matrices in braces, or a container of whatever makes a Matrix.
+class Samples {
+public:
+  Samples(std::initializer_list<Matrix> samples) : samples_(samples) {}
+  template <class Range, std::enable_if_t<std::is_convertible_v<const detail::Item<Range> &, Matrix>,
+                                          int> = 0>
+  Samples(const Range &samples) : samples_(std::begin(samples), std::end(samples)) {}
+
+  std::vector<samedist_matrix> views() const { return {samples_.begin(), samples_.end()}; }
+
+private:
+  std::vector<Matrix> samples_;
+};
+
+/// Do two or more samples share a distribution? The result's groups() say which stand out.
+inline Expected<Result> groups(const Samples &samples, const Options &options = {}) {
+  std::vector<samedist_matrix> views = samples.views();
+  return detail::test(samedist_groups, SAMEDIST_QUESTION_TWO_SAMPLE, options, views.data(),
+                      views.size());
+}
+
 /// Are two variables independent? Row i of `x` goes with row i of `y`.
 inline Expected<Result> independence(Matrix x, Matrix y, const Options &options = {}) {
   return detail::test(samedist_independence, SAMEDIST_QUESTION_INDEPENDENCE, options, x, y);

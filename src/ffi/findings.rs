@@ -116,6 +116,10 @@ pub struct samedist_column_report {
     pub name: *const c_char,
     /// From auto for independence: how strongly it depends on the other variable, from 0 to 1. Else NaN.
     pub strength: f64,
+    /// For samples: the largest gap between two of them in this column, from 0 to 1. Else NaN.
+    pub distance: f64,
+    /// With more than two groups: the one that stands out most here, from 0, or `SAMEDIST_NONE`.
+    pub group: usize,
 }
 
 /// Two columns that depend on each other, or that do not go together as the model says.
@@ -244,6 +248,11 @@ pub struct samedist_observation {
     pub row: usize,
 }
 
+/// A list as C takes it, where an empty one is NULL.
+pub(super) fn start<T>(items: &[T]) -> *const T {
+    if items.is_empty() { core::ptr::null() } else { items.as_ptr() }
+}
+
 /// The core's wording as C strings, each held once however many columns use it.
 #[derive(Default)]
 pub(super) struct Wording(Vec<Vec<u8>>);
@@ -284,6 +293,8 @@ impl Wording {
             name: self.text("")?,
             change_text: self.text(report.change.map_or("", Change::text))?,
             strength: report.strength.unwrap_or(f64::NAN),
+            distance: report.distance.unwrap_or(f64::NAN),
+            group: report.group.unwrap_or(SAMEDIST_NONE),
         })
     }
 

@@ -1,6 +1,7 @@
 //! Tables made ready for a test: a caller-owned struct that points into the core's own frame.
 
 use super::choices::choose;
+use super::columns::samedist_column;
 use super::findings::Wording;
 use super::matrix::samedist_matrix;
 use super::options::{read_options, samedist_bounds, samedist_options};
@@ -21,7 +22,7 @@ use core::ptr::null;
 #[allow(dead_code, reason = "it only names the integers that C passes")]
 #[repr(C)]
 pub enum samedist_arrangement {
-    /// One table, two samples with the same columns, or the two groups of one table that `by` names.
+    /// One table, samples with the same columns, or the groups of one table that `by` names.
     SAMEDIST_STACKED = 0,
     /// Two variables whose rows pair up.
     SAMEDIST_SIDE_BY_SIDE = 1,
@@ -52,6 +53,7 @@ pub struct samedist_frame_storage {
     frame: Frame<'static>,
     samples: Vec<samedist_sample>,
     fields: Vec<samedist_field>,
+    columns: Vec<samedist_column>,
     left_out: Vec<samedist_left_out>,
     /// The row numbers, lists of labels and texts that those point to.
     _held: (Vec<Vec<usize>>, Vec<Vec<*const c_char>>, Wording),
@@ -67,7 +69,7 @@ pub struct samedist_frame {
     pub size: usize,
     /// Private.
     pub storage: *mut samedist_frame_storage,
-    /// One table, the two samples, or the two variables.
+    /// One table, the samples, or the two variables.
     pub samples: *const samedist_sample,
     /// The length of `samples`.
     pub sample_count: usize,
@@ -89,6 +91,9 @@ pub struct samedist_frame {
     pub bounds: *const samedist_bounds,
     /// The length of `bounds`.
     pub bounds_count: usize,
+    /// Each of `fields` as the options describe a column. So the cells of one frame can be `given` in
+    /// the test of another.
+    pub columns: *const samedist_column,
 }
 
 fn empty() -> samedist_frame {
@@ -129,13 +134,25 @@ impl samedist_frame_storage {
             push(&mut labels, texts).map(|()| field)
         };
         let fields = try_collected(frame.fields.iter().map(field))?;
+        let columns = collected(fields.iter().map(|field| samedist_column {
+            name: field.name,
+            levels: field.labels,
+            level_count: field.label_count,
+        }))?;
         let left_out = wording.each(&frame.left_out, |wording, left| {
             Ok(samedist_left_out {
                 name: wording.own(&left.name)?,
                 reason: wording.own(left.reason)?,
             })
         })?;
-        Ok(Self { frame, samples, fields, left_out, _held: (row_numbers, labels, wording) })
+        Ok(Self {
+            frame,
+            samples,
+            fields,
+            columns,
+            left_out,
+            _held: (row_numbers, labels, wording),
+        })
     }
 
     fn view(&self) -> samedist_frame {
@@ -151,6 +168,7 @@ impl samedist_frame_storage {
             left_out_size: size_of::<samedist_left_out>(),
             bounds: self.frame.bounds().as_ptr().cast(),
             bounds_count: self.frame.bounds().len(),
+            columns: self.columns.as_ptr(),
             ..empty()
         }
     }
@@ -169,12 +187,12 @@ pub(super) unsafe fn read_frame<'a>(frame: *const samedist_frame) -> Result<&'a 
     Ok(&storage.map_err(|_| Error::new(ErrorKind::Option, "it is empty").about("frame"))?.frame)
 }
 
-/// Makes one or two tables ready for a test, in an empty `frame`. It matches columns by
+/// Makes tables ready for a test, in an empty `frame`. It matches columns by
 /// name, joins the spellings of labels, leaves out timestamps and keys, and splits by group.
 /// `arrangement` is a `samedist_arrangement`.
 ///
 /// Of `options`, which may be NULL, it reads only the settings of `SAMEDIST_JOB_FRAME`, such as
-/// exclude, by, clusters and bounds. Repeat a setting to give several names.
+/// exclude, by, clusters, pairs, given, weights and bounds. Repeat a setting to give several names.
 /// An error's row and column are those of the table whose source is its `argument`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_frame_new(

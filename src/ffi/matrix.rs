@@ -84,6 +84,12 @@ impl From<Sample<'_>> for samedist_matrix {
 }
 
 impl samedist_matrix {
+    /// Whether it differs from the default of an option, which has no rows, columns or data.
+    #[cfg(feature = "alloc")]
+    pub(super) fn is_set(&self) -> bool {
+        !self.data.is_null() || self.rows > 0 || self.columns > 0
+    }
+
     /// # Safety
     /// The cells lie in one array, which stays valid and unchanged while the sample is used.
     pub(super) unsafe fn sample<'a>(&self, name: &'static str) -> Result<Sample<'a>> {

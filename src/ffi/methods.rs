@@ -3,10 +3,11 @@
 use super::choices;
 use super::matrix::samedist_matrix;
 use super::options::{samedist_options, with_options};
-use super::pointer::{reference_mut, text};
+use super::pointer::{reference_mut, slice, text};
 use super::result::{deliver, samedist_result};
 use super::status::{guard, samedist_error, samedist_status};
 use crate::goodness_of_fit::{self, Model};
+use crate::runtime::buffer::try_collected;
 use crate::{Error, ErrorKind, Options, Outcome, Result, Sample, independence, two_sample};
 use core::ffi::c_char;
 
@@ -161,6 +162,28 @@ pub unsafe extern "C" fn samedist_two_sample(
     let test: Test = &|x, y, options| two_sample::test(choices::method(method)?, x, y, options);
     // SAFETY: the header's rules.
     unsafe { run(test, X_AND_Y, [x, y], options, result, error) }
+}
+
+/// Do two or more samples share a distribution? With more than two, `method` is `SAMEDIST_AUTO`,
+/// `SAMEDIST_MMD` or `SAMEDIST_ENERGY`, and an error's row is counted over all samples. The result's
+/// `groups` say which stand out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn samedist_groups(
+    method: u32,
+    samples: *const samedist_matrix,
+    count: usize,
+    options: *const samedist_options,
+    result: *mut samedist_result,
+    error: *mut samedist_error,
+) -> samedist_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        deliver(result, error, &|| {
+            let (method, tables) = (choices::method(method)?, slice("samples", samples, count)?);
+            let samples = try_collected(tables.iter().map(|table| table.sample("samples")))?;
+            with_options(options, |options| two_sample::groups(method, &samples, options))
+        })
+    }
 }
 
 /// Does a sample fit a model? The default test, which fuses several statistics and names the
@@ -335,8 +358,8 @@ pub unsafe extern "C" fn samedist_choose_method(
     }
 }
 
-/// Writes to `bytes` the most that a test allocates, its result included. `rows` counts both
-/// samples of a two-sample test, and `columns` both variables of an independence test. Count a
+/// Writes to `bytes` the most that a test allocates, its result included. `rows` counts all
+/// samples of a comparison, and `columns` both variables of an independence test. Count a
 /// categorical column once for each level, and a column with missing cells once more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_memory_bound(

@@ -25,6 +25,8 @@ mod settings;
 mod witness;
 
 #[cfg(feature = "alloc")]
+mod comparison;
+#[cfg(feature = "alloc")]
 mod findings;
 #[cfg(feature = "alloc")]
 mod result;

@@ -9,7 +9,7 @@ use super::status::{guard, samedist_status};
 use super::{SAMEDIST_NONE, sized};
 use crate::method::settings::{CLUSTERS_AND_BLOCKS, GIVEN_AND_DRAWN};
 use crate::{Bandwidth, Dependence, Error, ErrorKind, Image, Locations, Network, Null, Options};
-use crate::{Bounds, Progress, ProgressCallback, Result, Scale, SteinKernel};
+use crate::{Bounds, Column, Given, Progress, ProgressCallback, Result, Scale, SteinKernel};
 use core::ffi::{c_int, c_void};
 use core::mem::offset_of;
 use core::ops::ControlFlow;
@@ -72,8 +72,8 @@ pub struct samedist_options {
     pub columns: *const samedist_column,
     /// The length of `columns`.
     pub column_count: usize,
-    /// NULL, or a number for each row (those of X and then those of Y, with two samples). Rows with
-    /// the same number, in the same sample, are one patient, device or other unit.
+    /// NULL, or a number for each row, sample after sample. Rows with the same number, in the same
+    /// sample, are one patient, device or other unit.
     pub clusters: *const u64,
     /// The length of `clusters`.
     pub cluster_count: usize,
@@ -141,6 +141,23 @@ pub struct samedist_options {
     pub bounds: *const samedist_bounds,
     /// The length of `bounds`.
     pub bounds_count: usize,
+    /// NULL, or a number for each row, sample after sample. Rows with the same one are a pair, or a
+    /// matched set. If row i of each sample goes with row i of the others, set "paired" by name instead.
+    pub pairs: *const u64,
+    /// The length of `pairs`.
+    pub pair_count: usize,
+    /// Each row's weight, sample after sample, or NULL for equal ones. Only their ratios within a sample
+    /// count, and a row with weight 0 is left out.
+    pub weights: *const f64,
+    /// The length of `weights`.
+    pub weight_count: usize,
+    /// Columns to hold fixed, with a row for each row of the test, sample after sample. NaN is a value
+    /// of its own. By default there are no rows, columns or data.
+    pub given: samedist_matrix,
+    /// The name and kind of each column of `given`, or NULL for unnamed numbers.
+    pub given_columns: *const samedist_column,
+    /// The length of `given_columns`.
+    pub given_column_count: usize,
 }
 
 /// Sets every option to its default. `size` is `sizeof *options`.
@@ -196,6 +213,13 @@ fn defaults() -> samedist_options {
         setting_count: 0,
         bounds: null(),
         bounds_count: 0,
+        pairs: null(),
+        pair_count: 0,
+        weights: null(),
+        weight_count: 0,
+        given: samedist_row_major(null(), 0, 0),
+        given_columns: null(),
+        given_column_count: 0,
     }
 }
 
@@ -219,12 +243,16 @@ pub(super) unsafe fn with_options<T>(
 ) -> Result<T> {
     // SAFETY: the caller's promise.
     unsafe {
-        let given = read_options(options)?;
-        let labels = Labels::read(given.columns, given.column_count)?;
-        let relay = relay(given.progress, given.progress_context);
+        let raw = read_options(options)?;
+        let labels = Labels::read(raw.columns, raw.column_count)?;
+        let given_labels = Labels::read(raw.given_columns, raw.given_column_count)
+            .map_err(|error| error.about("given_columns"))?;
+        let (columns, given_columns) = (&labels.columns()?, given_labels.columns()?);
+        let relay = relay(raw.progress, raw.progress_context);
         let progress = relay.as_ref().map(|relay| relay as ProgressCallback);
-        let mut settings = Settings::read(given.settings, given.setting_count)?;
-        let mut options = Options { columns: &labels.columns()?, progress, ..given.translate()? };
+        let mut settings = Settings::read(raw.settings, raw.setting_count)?;
+        let given = raw.given(&given_columns)?;
+        let mut options = Options { columns, given, progress, ..raw.translate()? };
         settings.apply(&mut options)?;
         body(&options)
     }
@@ -272,7 +300,7 @@ fn bandwidth(name: &'static str, rule: u32, value: f64) -> Result<Bandwidth> {
 
 /// Each method's safety contract is that of [`with_options`].
 impl samedist_options {
-    /// Every field but the columns, the callback and the settings, which need a place to live.
+    /// Every field but the columns, those given, the callback and the settings, which need a place to live.
     unsafe fn translate<'a>(&self) -> Result<Options<'a>> {
         let core = Options::default();
         let kernels = [None, Some(SteinKernel::Gaussian), Some(SteinKernel::Imq)];
@@ -284,6 +312,10 @@ impl samedist_options {
             unsafe { slice("interleaving", self.interleaving, self.interleaving_count) }?;
         // SAFETY: the caller's promise, and the two types have one layout.
         let bounds = unsafe { slice("bounds", self.bounds.cast::<Bounds>(), self.bounds_count) }?;
+        // SAFETY: the caller's promise.
+        let pairs = unsafe { slice("pairs", self.pairs, self.pair_count) }?;
+        // SAFETY: the caller's promise.
+        let weights = unsafe { slice("weights", self.weights, self.weight_count) }?;
         Ok(Options {
             alpha: self.alpha,
             resamples: self.resamples,
@@ -292,6 +324,8 @@ impl samedist_options {
             scale: choose("scale", self.scale, [Scale::Pooled, Scale::None])?,
             dependence,
             interleaving,
+            pairs,
+            weights,
             bounds,
             null: choose("null", self.null, [Null::Resampled, Null::Asymptotic])?,
             bandwidth: bandwidth("bandwidth", self.bandwidth_rule, self.bandwidth)?,
@@ -323,10 +357,17 @@ impl samedist_options {
         }
     }
 
+    unsafe fn given<'a>(&self, columns: &'a [Column<'a>]) -> Result<Option<Given<'a>>> {
+        if !self.given.is_set() && columns.is_empty() {
+            return Ok(None);
+        }
+        // SAFETY: the caller's promise.
+        Ok(Some(Given { rows: unsafe { self.given.sample("given") }?, columns }))
+    }
+
     unsafe fn locations<'a>(&self) -> Result<Locations<'a>> {
         let points = &self.locations;
-        let given = !points.data.is_null() || points.rows > 0 || points.columns > 0;
-        match (given, self.random_locations != 0, count(self.location_count)) {
+        match (points.is_set(), self.random_locations != 0, count(self.location_count)) {
             (false, false, count) => Ok(Locations::Optimised(count)),
             (false, true, count) => Ok(Locations::Random(count)),
             // SAFETY: the caller's promise.

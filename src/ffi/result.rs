@@ -1,16 +1,19 @@
 //! The result of a test: a caller-owned struct that points into the core's own outcome.
 
+use super::comparison::{samedist_check, samedist_design, samedist_group};
+use super::comparison::{samedist_standout, samedist_tolerance};
 use super::findings::{Wording, samedist_column_report, samedist_direction, samedist_location};
-use super::findings::{samedist_note, samedist_observation, samedist_pair, samedist_part};
+use super::findings::{samedist_note, samedist_observation, samedist_pair, samedist_part, start};
 use super::pointer::{free_handle, into_handle, reference_mut, slice_mut};
 use super::status::{guard, samedist_error, samedist_status};
 use super::witness::samedist_witness;
 use super::{SAMEDIST_NONE, sized};
+use crate::runtime::buffer::push;
 use crate::{Error, ErrorKind, Outcome, Result};
 use alloc::{string::String, vec::Vec};
 use core::ffi::c_char;
 use core::mem::offset_of;
-use core::ptr::{null, null_mut};
+use core::ptr::null_mut;
 
 /// The memory behind a result's pointers.
 pub struct samedist_storage {
@@ -29,6 +32,9 @@ pub struct samedist_storage {
     parts: Vec<samedist_part>,
     notes: Vec<samedist_note>,
     observations: Vec<samedist_observation>,
+    groups: Vec<samedist_group>,
+    /// What those point to.
+    _standouts: Vec<Vec<samedist_standout>>,
     /// The method's name and title, the statistic's name, the verdict and the instruction set.
     headings: Vec<*const c_char>,
     _wording: [Wording; 2],
@@ -38,7 +44,7 @@ pub struct samedist_storage {
 ///
 /// It owns all that it points to, until `samedist_result_free` or the next test that is given it.
 /// What a method has no use for is NaN, NULL or empty, and after a failure everything is.
-/// Lists with an entry for each row hold the rows of X and then, with two samples, those of Y.
+/// Lists with an entry for each row go sample after sample.
 #[repr(C)]
 pub struct samedist_result {
     /// The struct's size in bytes.
@@ -83,7 +89,8 @@ pub struct samedist_result {
     pub statistic_name: *const c_char,
     /// The vector instructions that were used.
     pub instruction_set: *const c_char,
-    /// The rows of X and of Y. The second is 0 unless there are two samples.
+    /// The rows of X and of Y. The second is 0 for one sample, and holds all the later ones of
+    /// more than two.
     pub rows: [usize; 2],
     /// The block length that the caller gave, or `SAMEDIST_NONE`.
     pub block_length: usize,
@@ -92,7 +99,7 @@ pub struct samedist_result {
     /// The length of `null_distribution`.
     pub null_count: usize,
     /// The witness at each row. With two samples, it is high where X is more common and low where
-    /// Y is. Otherwise it is the row's share in the evidence.
+    /// Y is. With one, it is the row's share in the evidence. With more than two, it is NULL.
     pub row_witness: *const f64,
     /// Whether each row was tested, not trained on or left in a gap.
     pub row_tested: *const bool,
@@ -148,14 +155,44 @@ pub struct samedist_result {
     pub direction_count: usize,
     /// The bytes from one of `directions` to the next.
     pub direction_size: usize,
+    /// The largest gap between two samples' distribution functions, or shares of a label, in any one
+    /// column: from 0 to 1.
+    pub distance: f64,
+    /// A confidence interval at 1 - alpha, for the largest gap of all columns and groups.
+    pub distance_interval: [f64; 2],
+    /// The setting "tolerance", or NaN.
+    pub tolerance: f64,
+    /// If the tolerance is undecided: about how many rows in all would decide it. Else NaN.
+    pub rows_to_decide: f64,
+    /// Whether the distance was shown to be within the tolerance, or beyond it.
+    pub within_tolerance: samedist_tolerance,
+    /// Whether a build or a test suite should pass. With a tolerance, only if it is shown to hold.
+    pub check: samedist_check,
+    /// The column that has the distance, from 0, or `SAMEDIST_NONE`.
+    pub distance_column: usize,
+    /// The two groups that have it, from 0, or `SAMEDIST_NONE`.
+    pub distance_groups: [usize; 2],
+    /// Which rows were compared with which.
+    pub design: samedist_design,
+    /// What each row counts for in the distance, the sizes and a plot, or NULL if all count alike. It is
+    /// the caller's weight times what gives all samples one mix of the given columns, and 0 for a row
+    /// that was left out.
+    pub row_weights: *const f64,
+    /// Each sample, if samples were compared.
+    pub groups: *const samedist_group,
+    /// The length of `groups`.
+    pub group_count: usize,
+    /// The bytes from one of `groups` to the next.
+    pub group_size: usize,
 }
 
 /// The size of a column's report in the header that the caller was built with. An item grows only
 /// in a release whose result grows too, so the result's size tells that header.
 fn column_size(result_size: usize) -> usize {
-    let has_name = result_size > offset_of!(samedist_result, column_size);
-    let end = if has_name {
+    let end = if result_size > offset_of!(samedist_result, distance) {
         size_of::<samedist_column_report>()
+    } else if result_size > offset_of!(samedist_result, column_size) {
+        offset_of!(samedist_column_report, distance)
     } else {
         offset_of!(samedist_column_report, name)
     };
@@ -174,7 +211,7 @@ fn pack<T>(items: &mut [T], size: usize) {
 /// NaN, not 0, so that a caller who ignores a failure does not read it as a rejection.
 fn empty() -> samedist_result {
     const NAN: f64 = f64::NAN;
-    // SAFETY: every field is a number, a flag or a raw pointer, for which zero is valid.
+    // SAFETY: every field is a number, a flag, a raw pointer or an enum with a 0, for which zero is valid.
     let zeros = unsafe { core::mem::zeroed() };
     samedist_result {
         p_value: NAN,
@@ -190,12 +227,14 @@ fn empty() -> samedist_result {
         total_variation: NAN,
         block_length: SAMEDIST_NONE,
         effective_rows: [NAN; 2],
+        distance: NAN,
+        distance_interval: [NAN; 2],
+        tolerance: NAN,
+        rows_to_decide: NAN,
+        distance_column: SAMEDIST_NONE,
+        distance_groups: [SAMEDIST_NONE; 2],
         ..zeros
     }
-}
-
-fn start<T>(items: &[T]) -> *const T {
-    if items.is_empty() { null() } else { items.as_ptr() }
 }
 
 impl samedist_storage {
@@ -214,6 +253,12 @@ impl samedist_storage {
             column.name = names.own(name)?;
         }
         pack(&mut columns, column_size);
+        let (mut groups, mut standouts) = (Vec::new(), Vec::new());
+        for group in &outcome.groups {
+            let own = wording.each(&group.columns, samedist_standout::new)?;
+            push(&mut groups, samedist_group::new(group, &own))?;
+            push(&mut standouts, own)?;
+        }
         Ok(Self {
             witness: outcome.witness.take().map(samedist_witness),
             surface: outcome.surface.take().map(samedist_witness),
@@ -227,6 +272,8 @@ impl samedist_storage {
             parts: wording.each(&outcome.parts, Wording::part)?,
             notes: wording.each(&outcome.notes, Wording::note)?,
             observations: wording.each(&outcome.observations, Wording::observation)?,
+            groups,
+            _standouts: standouts,
             headings: wording.each(&headings, |wording, text| wording.text(text))?,
             outcome,
             _wording: [wording, names],
@@ -236,6 +283,7 @@ impl samedist_storage {
     fn view(&self) -> samedist_result {
         let outcome = &self.outcome;
         let bandwidth = |at: usize| outcome.bandwidths.get(at).copied().unwrap_or(f64::NAN);
+        let distance = outcome.distance.as_ref();
         samedist_result {
             size: size_of::<samedist_result>(),
             storage: null_mut(),
@@ -290,6 +338,21 @@ impl samedist_storage {
             directions: start(&self.directions),
             direction_count: self.directions.len(),
             direction_size: size_of::<samedist_direction>(),
+            distance: distance.map_or(f64::NAN, |distance| distance.value),
+            distance_interval: distance.map_or([f64::NAN; 2], |distance| distance.interval),
+            tolerance: distance.and_then(|distance| distance.tolerance).unwrap_or(f64::NAN),
+            rows_to_decide: distance
+                .and_then(|distance| distance.rows_to_decide)
+                .unwrap_or(f64::NAN),
+            within_tolerance: distance.and_then(|distance| distance.within_tolerance).into(),
+            check: outcome.check().into(),
+            distance_column: distance.map_or(SAMEDIST_NONE, |distance| distance.column),
+            distance_groups: distance.map_or([SAMEDIST_NONE; 2], |distance| distance.groups),
+            design: outcome.design.into(),
+            row_weights: start(&outcome.row_weights),
+            groups: start(&self.groups),
+            group_count: self.groups.len(),
+            group_size: size_of::<samedist_group>(),
         }
     }
 }

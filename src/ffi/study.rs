@@ -14,10 +14,11 @@ use crate::{Error, ErrorKind, Report};
 use alloc::string::ToString;
 use core::ffi::c_char;
 
-/// Tests a frame: its two samples, its two variables, or its one table against a `model`, which is
-/// NULL with two tables. `method` is a name such as "energy", or NULL for the first of the question's
+/// Tests a frame: its samples, its two variables, or its one table against a `model`, which is
+/// otherwise NULL. `method` is a name such as "energy", or NULL for the first of the question's
 /// methods that takes all the options that are set. The frame supplies the options' columns and any
-/// clusters, interleaving and bounds, and the settings that it took are passed over.
+/// clusters, pairs, given columns, weights, interleaving and bounds. The settings that it took are
+/// passed over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_frame_test(
     frame: *const samedist_frame,

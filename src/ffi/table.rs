@@ -180,8 +180,8 @@ pub unsafe extern "C" fn samedist_table_conform(
     }
 }
 
-/// Writes a number for each row's label in a table of one column, for the `clusters` of the options.
-/// Labels that differ in letter case are different clusters.
+/// Writes a number for each row's label in a table of one column, for the options' `clusters` or `pairs`.
+/// Labels that differ in letter case are different.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn samedist_clusters(
     one_column: *const samedist_table,
@@ -195,7 +195,7 @@ pub unsafe extern "C" fn samedist_clusters(
             if table.width() != 1 {
                 return Err(table.refusal(ErrorKind::Shape, None, None, "it must be one column"));
             }
-            let numbers = table.take_clusters(0, None, &Typed)?;
+            let numbers = table.take_labels(0, None, &Typed)?;
             slice_mut("clusters", clusters, numbers.len())?.copy_from_slice(&numbers);
             Ok(())
         })

@@ -173,13 +173,13 @@ fn identifiers(
 impl Table<'_> {
     /// A number for each row's label in one column, which is left holding those numbers.
     #[cfg(feature = "capi")]
-    pub(crate) fn take_clusters(
+    pub(crate) fn take_labels(
         &mut self,
         column: usize,
         letter_case: Option<LetterCase>,
         dialect: &dyn Dialect,
     ) -> Result<Vec<u64>> {
-        identifiers(&mut [(self, column)], "cluster", letter_case, dialect)
+        identifiers(&mut [(self, column)], "label", letter_case, dialect)
     }
 
     /// Refuses what is not a number. The test judges the numbers.
