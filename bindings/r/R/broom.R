@@ -1,7 +1,5 @@
 # broom's verbs. NAMESPACE registers them once the generics package is loaded.
 
-or_na <- function(value) if (is.null(value)) NA_real_ else unname(value)
-
 # The columns that broom gives any htest, with NA where the method has none, so that rows stack.
 test_row <- function(x) {
   list(
@@ -18,7 +16,13 @@ tidy.samedist_test <- function(x, what = "test", ...) { # nolint: object_name_li
 glance.samedist_test <- function(x, ...) { # nolint: object_name_linter.
   decision <- x[c("alpha", "threshold", "rejected", "verdict")]
   sizes <- list(nobs = nrow(x$rows), effective.nobs = sum(or_na(x$effective_rows)))
-  as_tidy(as_frame(c(test_row(x), decision, sizes)))
+  interval <- x[["distance_interval"]]
+  distance <- list(
+    distance = or_na(x[["distance"]]), distance.low = or_na(interval[1]),
+    distance.high = or_na(interval[2]),
+    within.tolerance = as.logical(or_na(x[["within_tolerance"]]))
+  )
+  as_tidy(as_frame(c(test_row(x), decision, sizes, distance)))
 }
 
 # broom brings tibble with it, but generics alone does not.

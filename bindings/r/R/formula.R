@@ -7,30 +7,38 @@ two_sample_test.formula <- function(formula, data = NULL, # nolint: object_name_
   }
   if (is.matrix(data)) data <- as.data.frame(data)
   evaluate <- function(expression) eval(expression, data, environment(formula))
-  given <- list(...)
+  keywords <- list(...)
 
   group <- as_groups(evaluate(formula[[3]]))
-  design <- stats::setNames(list(group), short_text(formula[[3]]))
-  design <- c(design, cluster_column(given[["clusters"]], length(group), evaluate))
+  stated <- Filter(length, keywords[intersect(row_options, names(keywords))])
+  roles <- c(
+    list(by = stats::setNames(list(group), short_text(formula[[3]]))),
+    Map(option_columns, stated, names(stated), MoreArgs = list(length(group), evaluate))
+  )
+  design <- do.call(c, unname(roles))
   available <- setdiff(names(data), c(all.vars(formula[[3]]), names(design)))
   variables <- left_variables(formula[[2]], available, evaluate)
   table <- formula_table(c(variables, design))
 
   # The table has made its names unique.
   design_names <- utils::tail(table$names, length(design))
-  given$clusters <- if (length(design) > 1) design_names[2]
-  given <- c(given, list(by = design_names[1], groups = x_and_y(group, groups)))
+  role_names <- split(design_names, rep(names(roles), lengths(roles)))
+  keywords[names(stated)] <- role_names[names(stated)]
+  keywords <- c(keywords, list(by = role_names$by, groups = groups_in_order(group, groups)))
 
   left_names <- table$names[seq_along(variables)]
   from_dot <- if ("." %in% all.vars(formula[[2]])) setdiff(available, all.vars(formula[[2]]))
   named <- left_names[!attr(variables, "terms") %in% from_dot]
   result <- counting_columns_at(match(table$names, names(data)), {
-    if (is.null(given[["columns"]])) given$columns <- asked_for(named, left_names, table, given)
-    run(list(table), method, given, NULL)
+    if (is.null(keywords[["columns"]])) {
+      keywords$columns <- asked_for(named, left_names, table, keywords)
+    }
+    run(list(table), method, keywords, NULL)
   })
   sides <- levels(result$rows$sample)
-  result$data.name <- sprintf(
-    "%s by %s (X is %s, Y is %s)", short_text(formula[[2]]), names(design)[1], sides[1], sides[2]
+  result$data.name <- paste0(
+    short_text(formula[[2]]), " by ", names(design)[1],
+    if (length(sides) == 2) sprintf(" (X is %s, Y is %s)", sides[1], sides[2])
   )
   result
 }
@@ -44,26 +52,28 @@ as_groups <- function(values) {
   factor(replace(factor(values), missing, NA))
 }
 
-# X is the first level, as in t.test. The core explains any other number of levels than two.
-x_and_y <- function(group, groups) {
+# In the order of the levels, so that X is the first, as in t.test. The core explains too few.
+groups_in_order <- function(group, groups) {
   labels <- levels(group)[nzchar(trimws(levels(group)))]
-  if (!is.null(groups)) as.character(groups) else if (length(labels) == 2) labels
+  if (!is.null(groups)) as.character(groups) else if (length(labels) >= 2) labels
 }
 
-# The clusters as a named list of one column, or NULL.
-cluster_column <- function(clusters, rows, evaluate) {
-  if (is.null(clusters)) {
-    return(NULL)
-  }
-  name <- "the clusters"
-  if (!is_data(clusters, "clusters")) {
-    name <- clusters
-    clusters <- tryCatch(evaluate(as.name(name)), error = function(condition) {
-      refuse("clusters", "there is no variable '", name, "'")
+# What one of the `row_options` stands for, as a named list of columns.
+option_columns <- function(value, option, rows, evaluate) {
+  columns <- if (!is_data(value, option)) {
+    sapply(value, simplify = FALSE, function(name) {
+      tryCatch(evaluate(as.name(name)), error = function(condition) {
+        refuse(option, "there is no variable '", name, "'")
+      })
     })
+  } else if (is.data.frame(value)) {
+    as.list(value)
+  } else {
+    spread(value, if (option == "given") "the covariate" else paste("the", option))
   }
-  if (NROW(clusters) != rows) refuse("clusters", "must have an entry for each row")
-  stats::setNames(list(clusters), name)
+  if (option != "given" && length(columns) != 1) refuse(option, "must be one column")
+  if (any(vapply(columns, NROW, 0) != rows)) refuse(option, "must have an entry for each row")
+  columns
 }
 
 # With a dot, terms add and remove columns. Without one, arithmetic is arithmetic, as in t.test.
@@ -110,13 +120,13 @@ counting_columns_at <- function(positions, work) {
 }
 
 # The `columns` to ask for, so that the variables that a formula names are used whatever they hold.
-asked_for <- function(named, all, table, given) {
-  named <- setdiff(named, given[["exclude"]])
-  if (length(named) == 0 || all(all %in% c(named, given[["exclude"]]))) {
+asked_for <- function(named, all, table, keywords) {
+  named <- setdiff(named, keywords[["exclude"]])
+  if (length(named) == 0 || all(all %in% c(named, keywords[["exclude"]]))) {
     return(named)
   }
   # Beside a dot, asking for them means asking for what the core would keep of the rest.
-  frame <- new_frame(list(table), read_options(given))
+  frame <- new_frame(list(table), read_options(keywords))
   on.exit(release(frame))
   if (any(named %in% frame$left_out$column)) intersect(all, c(named, frame$schema$names))
 }

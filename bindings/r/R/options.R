@@ -1,14 +1,17 @@
 # From R's keywords to the core's settings, which are text. The core knows their names, types,
 # ranges and defaults. Only data and the callback go to it as they are.
 
-read_options <- function(given) {
-  names <- names(given)
-  if (length(given) > 0 && (is.null(names) || !all(nzchar(names)) || anyDuplicated(names))) {
+# Each of these has an entry for each row, or names the columns that do.
+row_options <- c("clusters", "pairs", "given", "weights")
+
+read_options <- function(keywords) {
+  names <- names(keywords)
+  if (length(keywords) > 0 && (is.null(names) || !all(nzchar(names)) || anyDuplicated(names))) {
     refuse("...", "each option must be given once, by its full name")
   }
   options <- list(settings = character())
   for (name in names) {
-    value <- given[[name]]
+    value <- keywords[[name]]
     if (is.null(value)) next
     if (is_data(value, name)) {
       options[[name]] <- as_data(value, name)
@@ -20,14 +23,18 @@ read_options <- function(given) {
   options
 }
 
-# One number counts locations, and one string names the column of clusters.
+# One number counts locations, and one string names a column. Several strings name columns unless
+# one repeats, as labels to hold fixed must.
 is_data <- function(value, name) {
   single <- length(value) == 1 && is.null(dim(value))
   switch(name,
     progress = ,
     interleaving = TRUE,
     locations = !(single && is.numeric(value)),
-    clusters = !(single && is.character(value)),
+    clusters = ,
+    pairs = ,
+    weights = !(single && is.character(value)),
+    given = !is.character(value) || !is.null(dim(value)) || anyDuplicated(value) > 0,
     FALSE
   )
 }
@@ -37,7 +44,33 @@ as_data <- function(value, name) {
   if (name == "interleaving" && (!is.logical(value) || anyNA(value))) {
     refuse(name, "must be TRUE or FALSE for each row")
   }
-  if (name == "clusters") as_table(value, name) else value
+  # The core would take an empty list for none.
+  if (name %in% row_options && NROW(value) == 0) refuse(name, "must have an entry for each row")
+  switch(name,
+    clusters = ,
+    pairs = ,
+    given = as_table(value, name),
+    weights = as_weights(value),
+    value
+  )
+}
+
+as_weights <- function(value) {
+  if (!is.numeric(value) || NCOL(value) != 1) refuse("weights", "must be a number for each row")
+  as.double(value)
+}
+
+# Runs `work(options)`, with any table that is given replaced by a frame of all its columns.
+with_given_frame <- function(options, work) {
+  table <- options[["given"]]
+  if (!is.null(table)) {
+    width <- if (is.null(table[["cells"]])) length(table$kinds) else NCOL(table$cells)
+    columns <- if (is.null(table$names)) as.character(seq_len(width)) else table$names
+    frame <- new_frame(list(table), read_options(list(columns = columns)))
+    on.exit(release(frame))
+    options$given <- frame$pointer
+  }
+  work(options)
 }
 
 # Each string is a setting of its own, since a column's name may hold a comma.
@@ -70,7 +103,7 @@ as_bounds <- function(bounds) {
 }
 
 # R's generator decides the result, unless there is a seed.
-seeded <- function(given) {
-  if (is.null(given[["seed"]])) given$seed <- as.double(sample.int(.Machine$integer.max, 1))
-  given
+seeded <- function(keywords) {
+  if (is.null(keywords[["seed"]])) keywords$seed <- as.double(sample.int(.Machine$integer.max, 1))
+  keywords
 }

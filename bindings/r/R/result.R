@@ -20,7 +20,8 @@ new_result <- function(found, frame, data_name, seed) {
     columns = as_frame(list(
       column = names, reading = found$column_reading, levels = found$column_levels,
       missing = found$column_missing, p.value = found$column_p_value, kind = found$column_kind,
-      change = found$column_change, strength = found$column_strength
+      change = found$column_change, strength = found$column_strength,
+      distance = found$column_distance, group = frame$samples[found$column_group]
     )),
     pairs = as_frame(list(
       first = names[found$pair_first], second = names[found$pair_second],
@@ -44,22 +45,57 @@ new_result <- function(found, frame, data_name, seed) {
   as_found <- c(
     "method_name", "verdict", "rejected", "alpha", "threshold", "p_floor", "at_floor", "notes",
     "null_distribution", "loss_by_epoch", "instruction_set", "witness", "surface", "effective_rows",
-    "report"
+    "report", "check"
   )
+  result <- c(result, groups_part(found, frame, names), distance_part(found, frame, names))
   structure(c(result, found[as_found]), class = c("samedist_test", "htest"))
 }
 
+groups_part <- function(found, frame, names) {
+  places <- seq_along(found$group_rows)
+  owners <- rep.int(places, found$group_column_count)
+  columns <- names[found$standout_column]
+  list(
+    groups = as_frame(list(
+      name = frame$samples[places], rows = found$group_rows,
+      effective_rows = found$group_effective_rows, p.value = found$group_p_value,
+      columns = lapply(places, function(place) columns[owners == place])
+    )),
+    standouts = as_frame(list(
+      group = frame$samples[owners], column = columns, p.value = found$standout_p_value,
+      kind = found$standout_kind, change = found$standout_change
+    )),
+    design = list(
+      pairs = found$design_pairs, strata = found$design_strata, matched = found$design_matched,
+      weighted = found$design_weighted
+    )
+  )
+}
+
+distance_part <- function(found, frame, names) {
+  list(
+    distance = present(found$distance),
+    distance_interval = present(found$distance_interval),
+    distance_column = if (!is.na(found$distance)) names[found$distance_column],
+    distance_groups = if (!is.na(found$distance)) frame$samples[found$distance_groups],
+    tolerance = present(found$tolerance),
+    within_tolerance = if (!is.na(found$tolerance)) found$within_tolerance,
+    rows_to_decide = present(found$rows_to_decide)
+  )
+}
+
 rows_frame <- function(found, frame) {
-  counts <- found$rows
-  rows <- list(
+  counts <- if (length(found$group_rows) > 0) found$group_rows else found$rows
+  rows <- Filter(length, list(
     row = if (is.null(frame$row_numbers)) sequence(counts) else frame$row_numbers,
     witness = found$row_witness,
-    tested = found$row_tested
-  )
+    tested = found$row_tested,
+    weight = found$row_weights
+  ))
   if (counts[2] == 0) {
     return(as_frame(rows))
   }
-  sample <- structure(rep.int(1:2, counts), levels = frame$samples, class = "factor")
+  sample <- structure(rep.int(seq_along(counts), counts), levels = frame$samples, class = "factor")
   as_frame(c(list(sample = sample), rows))
 }
 
@@ -92,13 +128,14 @@ locations_frame <- function(found, schema) {
 as.data.frame.samedist_test <- function(x, row.names = NULL, optional = FALSE, ..., # nolint
                                         what = c(
                                           "test", "columns", "rows", "locations", "parts", "pairs",
-                                          "directions"
+                                          "directions", "groups", "standouts"
                                         )) {
   frame <- switch(match.arg(what),
     test = data.frame(
       method = x$method_name, statistic = unname(x$statistic), p.value = x$p.value,
       threshold = x$threshold, alpha = x$alpha, rejected = x$rejected,
-      auc = if (is.null(x$estimate)) NA_real_ else unname(x$estimate)
+      auc = if (is.null(x$estimate)) NA_real_ else unname(x$estimate),
+      distance = or_na(x[["distance"]])
     ),
     x[[match.arg(what)]]
   )
@@ -109,7 +146,7 @@ predict.samedist_test <- function(object, newdata, type = c("witness", "surface"
   type <- match.arg(type)
   chkDots(...)
   if (missing(newdata) && type == "witness") {
-    return(object$rows$witness)
+    return(row_witness(object, "object"))
   }
   saved <- if (type == "witness" && !is.null(object$witness)) object$witness else object$surface
   if (!is.raw(saved)) refuse("object", object$method_name, " gives no ", type, " at new points")
@@ -118,10 +155,20 @@ predict.samedist_test <- function(object, newdata, type = c("witness", "surface"
   heights[, if (type == "score") 2 else 1]
 }
 
+row_witness <- function(result, argument) {
+  witness <- result$rows[["witness"]]
+  if (is.null(witness)) refuse(argument, "a test with this design has no witness")
+  witness
+}
+
+sides_of <- function(rows) {
+  if (is.null(rows[["sample"]])) rep(1, nrow(rows)) else as.integer(rows$sample)
+}
+
 telling_rows <- function(result, count = 5) {
   rows <- result$rows
-  side <- if (is.null(rows[["sample"]])) rep(1, nrow(rows)) else as.integer(rows$sample)
-  ranked <- order(side, ifelse(side == 1, -rows$witness, rows$witness))
+  side <- sides_of(rows)
+  ranked <- order(side, ifelse(side == 1, -1, 1) * row_witness(result, "result"))
   best <- rows[ranked[sequence(tabulate(side)) <= a_count(count, "count")], ]
   rownames(best) <- NULL
   best

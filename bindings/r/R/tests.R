@@ -3,9 +3,9 @@
 two_sample_test <- function(x, ...) UseMethod("two_sample_test")
 
 two_sample_test.default <- function(x, y, method = NULL, ...) {
-  name <- paste(short_text(substitute(x)), "and", short_text(substitute(y)))
-  x <- as_table(x, "x")
-  run(list(x, as_table(y, "y", like = x)), method, list(...), name)
+  name <- c(short_text(substitute(x)), if (!missing(y)) short_text(substitute(y)))
+  samples <- if (missing(y)) samples_in(x) else list(x = x, y = y)
+  run(as_tables(samples), method, list(...), paste(name, collapse = " and "))
 }
 
 independence_test <- function(x, y, method = NULL, ...) {
@@ -20,10 +20,10 @@ gof_test <- function(x, score = NULL, method = NULL, ...,
   run(list(as_table(x, "sample")), method, list(...), name, model = model)
 }
 
-run <- function(tables, method, given, data_name, side_by_side = FALSE, model = NULL) {
+run <- function(tables, method, keywords, data_name, side_by_side = FALSE, model = NULL) {
   if (!is.null(method)) method <- a_method(method)
-  given <- seeded(given)
-  options <- read_options(given)
+  keywords <- seeded(keywords)
+  options <- read_options(keywords)
   frame <- new_frame(tables, options, side_by_side)
   on.exit(release(frame))
 
@@ -32,11 +32,13 @@ run <- function(tables, method, given, data_name, side_by_side = FALSE, model = 
     conformed(options$locations, "locations", frame$schema)
   }
   options$locations <- locations$cells
-  found <- checked(
-    .Call(c_run_test, frame$pointer, method, model, options),
-    c(model, list(locations = locations))
-  )
-  new_result(found, frame, data_name, given[["seed"]])
+  found <- with_given_frame(options, function(options) {
+    checked(
+      .Call(c_run_test, frame$pointer, method, model, options),
+      c(model, list(locations = locations))
+    )
+  })
+  new_result(found, frame, data_name, keywords[["seed"]])
 }
 
 # In the order of samedist_question.
@@ -50,7 +52,9 @@ memory_bound <- function(method, rows, columns, ..., test = NULL) {
   if (!is.null(test) && (anyNA(question) || length(question) != 1)) {
     refuse("test", "must be one of ", toString(questions))
   }
-  checked(.Call(c_memory_bound, a_method(method), question, rows, columns, options))
+  with_given_frame(options, function(options) {
+    checked(.Call(c_memory_bound, a_method(method), question, rows, columns, options))
+  })
 }
 
 a_method <- function(method) {

@@ -2,6 +2,8 @@
 
 present <- function(values) if (!all(is.na(values))) values[!is.na(values)]
 
+or_na <- function(value) if (is.null(value)) NA_real_ else unname(value)
+
 # Without the checks of data.frame, which would take a good part of a quick test's time.
 as_frame <- function(columns) {
   attributes(columns) <- list(

@@ -11,10 +11,11 @@ independence_test(x, y, method = NULL, ...)
 \item{method}{\code{"auto"} takes linear time, and names the columns and pairs that depend, with their
   strength and form. \code{"nfsic"} and \code{"fsic"} look at a few places, and \code{"hsic"} compares all
   pairs of rows. By default it is the first of these that takes all the options given.}
-\item{...}{Any of the \link{test_options}.}
+\item{...}{Any of the \link{test_options}, such as \code{given} or \code{weights}.}
 }
 \value{A \code{\link{samedist_test}}, whose columns are those of \code{x} and then those of \code{y}.}
 \examples{
 set.seed(1)
 independence_test(quakes[c("lat", "long", "mag")], quakes[c("depth", "stations")])$pairs
+independence_test(iris$Sepal.Width, iris$Petal.Length, given = iris$Species)
 }

@@ -12,13 +12,25 @@ memory_bound(method, rows, columns, ..., test = NULL)
 }
 \arguments{
 \item{method}{The name of a method.}
-\item{rows}{The rows, over both samples.}
+\item{rows}{The rows, over all samples.}
 \item{columns}{The columns, over both variables of an independence test. Count a categorical column
   once for each level, and a column with missing cells once more.}
 \item{...}{The options below.}
 \item{test}{Whose \code{"auto"} is meant: \code{"two_sample"}, as by default, \code{"gof"} or
   \code{"independence"}.}
 }
+\section{Designs}{
+\code{clusters}, \code{pairs}, \code{given} and \code{weights} each name a column, or have an entry for each
+row: sample after sample or, with a formula, in the order of \code{data}.
+\describe{
+\item{\code{clusters}}{Rows with the same label are one patient, device or other unit.}
+\item{\code{pairs}}{Rows with the same label are a pair, or a matched set.}
+\item{\code{paired}}{\code{TRUE} if each row goes with the row at the same place in the other samples.}
+\item{\code{given}}{Compare only among rows that are alike in this. It may be several names, a matrix or a
+  data frame. Strings are names unless one repeats.}
+\item{\code{weights}}{What each row counts for. A sample without the named column has equal weights.}
+\item{\code{tolerance}}{Decide whether the distance between the samples is below this, from 0 to 1.}
+}}
 \section{Options}{\describe{
 \item{\code{columns}}{The only columns to use, by name or number, even if they are timestamps or keys.
   With a formula, numbers count the variables on its left.}
@@ -42,9 +54,6 @@ memory_bound(method, rows, columns, ..., test = NULL)
   that it remembers at least so many rows.}
 \item{\code{interleaving}}{For two samples from one table: whether each of their rows went to \code{y},
   in the table's order. A formula sets it.}
-\item{\code{clusters}}{A label for each row (those of \code{x} and then those of \code{y}, with two
-  samples), naming its patient, device or other unit. With a formula, a label for each row of
-  \code{data}. Or the name of such a column.}
 \item{\code{null}}{\code{"resampled"}, or \code{"asymptotic"} for the large-sample limit.}
 \item{\code{bandwidth}, \code{y_bandwidth}}{A number, \code{"median"} or \code{"trained"}. The second
   is that of \code{y} in an independence test.}

@@ -11,7 +11,8 @@
 \arguments{
 \item{x}{A \code{\link{samedist_test}}.}
 \item{what}{\code{"test"} for one row, or one of the result's tables: \code{"columns"}, \code{"rows"},
-  \code{"locations"}, \code{"parts"}, \code{"pairs"} or \code{"directions"}.}
+  \code{"locations"}, \code{"parts"}, \code{"pairs"}, \code{"directions"}, \code{"groups"} or
+  \code{"standouts"}.}
 \item{...}{Not used.}
 }
 \value{
@@ -20,7 +21,8 @@ A tibble, or a data frame if \pkg{tibble} is not installed. The test's row has \
 \code{method}. Those that the method lacks are \code{NA}, so rows of different methods stack.
 
 \code{glance} adds \code{alpha}, \code{threshold}, \code{rejected}, \code{verdict}, the number of rows
-\code{nobs}, and the independent rows that they are worth, \code{effective.nobs}.
+\code{nobs}, the independent rows that they are worth, \code{effective.nobs}, and the \code{distance} with
+\code{distance.low}, \code{distance.high} and \code{within.tolerance}.
 }
 \examples{
 if (requireNamespace("generics", quietly = TRUE)) {

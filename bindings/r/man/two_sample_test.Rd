@@ -2,9 +2,9 @@
 \alias{two_sample_test}
 \alias{two_sample_test.default}
 \alias{two_sample_test.formula}
-\title{Do Two Samples Share a Distribution?}
+\title{Do Two or More Samples Share a Distribution?}
 \description{
-A permutation test for any difference between two tables, which also says how large the difference
+A permutation test for any difference between tables, which also says how large the difference
 is and where it lies.
 }
 \usage{
@@ -15,19 +15,23 @@ two_sample_test(x, ...)
 \method{two_sample_test}{formula}(formula, data = NULL, groups = NULL, method = NULL, ...)
 }
 \arguments{
-\item{x, y}{Vectors, matrices or data frames, with an observation in each row.}
+\item{x, y}{Vectors, matrices or data frames, with an observation in each row. Without \code{y},
+  \code{x} holds all the samples: a list of them, an array of draws (iterations by chains by variables,
+  as from \pkg{posterior} and \pkg{rstan}), a \code{draws_list}, or an \code{mcmc.list} of \pkg{coda}.}
 \item{method}{\code{"auto"} fuses several statistics and names the columns that changed.
   \code{"logit"} and \code{"accuracy"} train a classifier. \code{"mmd"} and \code{"energy"} compare
   all pairs of rows. \code{"ume"} and \code{"me"} take linear time and return the places where the
-  samples differ most. By default it is the first of these that takes all the options given.}
+  samples differ most. By default it is the first of these that takes all the options given.
+  More than two samples need \code{"auto"}, \code{"mmd"} or \code{"energy"}.}
 \item{formula}{\code{. ~ group} for all other columns, \code{. - id ~ group} to leave some out,
   \code{cbind(a, b) ~ group} for some, or \code{a ~ group} for one. A variable that it names is used
   even if it is a timestamp or a key.}
 \item{data}{A data frame with the formula's variables.}
-\item{groups}{The two values of the group to compare, as X and Y. Needed if it has more than two.
-  By default X is the first level.
+\item{groups}{The values of the group to compare, in order. By default all its levels, so that of two
+  X is the first.
   Rows with any other value, or none, are left out.}
-\item{...}{Any of the \link{test_options}.}
+\item{...}{Any of the \link{test_options}, such as \code{paired}, \code{given}, \code{weights} or
+  \code{tolerance}.}
 }
 \details{
 If both samples have column names, columns are matched by name. Categories are matched by label, whatever
@@ -62,4 +66,8 @@ two_sample_test(. ~ Species, iris, groups = c("versicolor", "virginica"))
 
 deep <- quakes$depth > 300
 two_sample_test(quakes[deep, 4:5], quakes[!deep, 4:5], method = "energy")
+
+two_sample_test(. ~ Species, iris)$groups
+two_sample_test(extra ~ group, sleep, pairs = "ID")
+two_sample_test(len ~ supp, ToothGrowth, given = "dose")
 }

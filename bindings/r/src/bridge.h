@@ -84,6 +84,7 @@ SEXP run_test(SEXP frame, SEXP method, SEXP model, SEXP options);
 SEXP model_scores(SEXP frame, SEXP kind, SEXP parameters);
 SEXP evaluate_witness(SEXP saved, SEXP points);
 SEXP memory_bound(SEXP method, SEXP question, SEXP rows, SEXP columns, SEXP options);
+SEXP assertion_alpha(void);
 
 // monitor.c
 SEXP calibrate(SEXP frame, SEXP options);

@@ -10,7 +10,8 @@ static const R_CallMethodDef routines[] = {
     ROUTINE(conform, 2),          ROUTINE(run_test, 4),     ROUTINE(model_scores, 3),
     ROUTINE(evaluate_witness, 2), ROUTINE(memory_bound, 5), ROUTINE(calibrate, 2),
     ROUTINE(describe_monitor, 1), ROUTINE(watch, 4),        ROUTINE(end_stream, 2),
-    ROUTINE(accept_change, 2),    {NULL, NULL, 0}};
+    ROUTINE(accept_change, 2),    ROUTINE(assertion_alpha, 0),
+    {NULL, NULL, 0}};
 
 void attribute_visible R_init_samedist(DllInfo *library) {
   R_registerRoutines(library, NULL, routines, NULL, NULL);

@@ -2,6 +2,17 @@
 #include "bridge.h"
 #include <string.h>
 
+// A number for each row's label in a table of one column, or nothing for R's NULL.
+static samedist_status read_labels(SEXP table, const uint64_t **list, size_t *count,
+                                   samedist_error *error) {
+  if (Rf_isNull(table)) return SAMEDIST_OK;
+  samedist_table labels = as_table(table);
+  uint64_t *numbers = (uint64_t *)R_alloc(labels.rows + 1, sizeof *numbers);
+  *list = numbers;
+  *count = labels.rows;
+  return samedist_clusters(&labels, numbers, error);
+}
+
 static samedist_status read_options(SEXP list, samedist_options *options, samedist_error *error) {
   samedist_options_init(options, sizeof *options);
   options->settings = as_settings(element(list, "settings"), &options->setting_count);
@@ -19,13 +30,24 @@ static samedist_status read_options(SEXP list, samedist_options *options, samedi
     options->interleaving = in_y;
   }
 
-  SEXP clusters = element(list, "clusters");
-  if (Rf_isNull(clusters)) return SAMEDIST_OK;
-  samedist_table labels = as_table(clusters);
-  uint64_t *numbers = (uint64_t *)R_alloc(labels.rows + 1, sizeof *numbers);
-  options->clusters = numbers;
-  options->cluster_count = labels.rows;
-  return samedist_clusters(&labels, numbers, error);
+  SEXP weights = element(list, "weights");
+  if (!Rf_isNull(weights)) {
+    options->weights = REAL_RO(weights);
+    options->weight_count = (size_t)XLENGTH(weights);
+  }
+
+  SEXP given = element(list, "given");
+  if (!Rf_isNull(given)) {
+    const samedist_frame *frame = frame_at(given);
+    options->given = frame->samples[0].cells;
+    options->given_columns = frame->columns;
+    options->given_column_count = frame->field_count;
+  }
+
+  samedist_status status =
+      read_labels(element(list, "clusters"), &options->clusters, &options->cluster_count, error);
+  if (status) return status;
+  return read_labels(element(list, "pairs"), &options->pairs, &options->pair_count, error);
 }
 
 static bool is(SEXP text, const char *other) { return !strcmp(CHAR(STRING_ELT(text, 0)), other); }
@@ -60,15 +82,15 @@ static const samedist_model *as_model(SEXP list) {
 }
 
 // Only a test of fit has a model, as R/models.R describes it.
-SEXP run_test(SEXP pointer, SEXP method, SEXP model_list, SEXP given) {
+SEXP run_test(SEXP pointer, SEXP method, SEXP model_list, SEXP stated) {
   samedist_error error = NEW_ERROR;
   const samedist_frame *frame = frame_at(pointer);
   const char *method_name = name_in(method);
   const samedist_model *model = as_model(model_list);
   samedist_options options;
-  samedist_status status = read_options(given, &options, &error);
+  samedist_status status = read_options(stated, &options, &error);
   if (status) return failure(status, &error);
-  listener heard = {element(given, "progress"), PROTECT(R_MakeUnwindCont()), false};
+  listener heard = {element(stated, "progress"), PROTECT(R_MakeUnwindCont()), false};
   options.progress = hear_progress;
   options.progress_context = &heard;
 
@@ -116,13 +138,13 @@ SEXP evaluate_witness(SEXP saved, SEXP table) {
 }
 
 // Without a `question`, which is a samedist_question, the method is the first of that name.
-SEXP memory_bound(SEXP method_name, SEXP question, SEXP rows, SEXP columns, SEXP given) {
+SEXP memory_bound(SEXP method_name, SEXP question, SEXP rows, SEXP columns, SEXP stated) {
   samedist_error error = NEW_ERROR;
   samedist_options options;
   uint32_t method;
   uint64_t bytes = 0;
   const char *name = name_in(method_name);
-  samedist_status status = read_options(given, &options, &error);
+  samedist_status status = read_options(stated, &options, &error);
   if (!status && Rf_isNull(question)) {
     status = samedist_method_from_name(name, &method, &error);
   } else if (!status) {
@@ -134,3 +156,5 @@ SEXP memory_bound(SEXP method_name, SEXP question, SEXP rows, SEXP columns, SEXP
   }
   return status ? failure(status, &error) : Rf_ScalarReal((double)bytes);
 }
+
+SEXP assertion_alpha(void) { return Rf_ScalarReal(SAMEDIST_ASSERTION_ALPHA); }

@@ -142,7 +142,7 @@ test_that("a formula picks groups and columns, and keeps the data's row numbers"
   gap <- with(mtcars, split(mpg - wt, am))
   expect_same_test(energy(mpg - wt ~ am, mtcars), energy(gap[[1]], gap[[2]]))
 
-  expect_refusal(energy(. ~ Species, iris), '"setosa", "versicolor", "virginica"')
+  expect_refusal(energy(. ~ Species, iris, c("setosa", "x")), '"setosa", "versicolor", "virginica"')
   expect_refusal(energy(mpg ~ am + vs, mtcars), "formula: ")
   broken <- iris[5:1]
   broken[77, "Petal.Length"] <- Inf

@@ -16,4 +16,8 @@ test_that("a saved result predicts and prints", {
   expect_equal(predict(saved$result, saved$stream), saved$predicted, tolerance = 1e-4)
   expect_output(print(saved$result), paste0("p-value = .*", saved$result$verdict))
   expect_output(print(summary(saved$result)), "Locations")
+  expect_equal(as.data.frame(saved$result)$distance, NA_real_)
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  expect_identical(plot(saved$result), saved$result)
 })
