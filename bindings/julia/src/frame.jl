@@ -22,9 +22,9 @@ end
 "The columns that these keywords read as labels."
 function identifiers(keywords::Keywords)
     names = Symbol[]
-    for keyword in (:by, :clusters, :categorical)
+    for keyword in (:by, :clusters, :pairs, :categorical)
         value = get(keywords, keyword, ())
-        keyword == :clusters && value isa List && continue
+        is_row_data(keyword, value) && continue
         append!(names, Symbol[Symbol(name) for name in (value isa List ? value : (value,))])
     end
     return names

@@ -91,6 +91,7 @@ mutable struct CFrame
     left_out_size::Csize_t
     bounds::Ptr{CBounds}
     bounds_count::Csize_t
+    columns::Ptr{Cvoid}
     CFrame() = new(sizeof(CFrame), C_NULL)
 end
 
@@ -142,6 +143,15 @@ mutable struct COptions
     interleaving_count::Csize_t
     settings::Ptr{CSetting}
     setting_count::Csize_t
+    bounds::Ptr{CBounds}
+    bounds_count::Csize_t
+    pairs::Ptr{UInt64}
+    pair_count::Csize_t
+    weights::Ptr{Float64}
+    weight_count::Csize_t
+    given::CMatrix
+    given_columns::Ptr{Cvoid}
+    given_column_count::Csize_t
     function COptions()
         options = new()
         @ccall LIBRARY.samedist_options_init(options::Ref{COptions}, sizeof(options)::Csize_t)::Cint
@@ -181,6 +191,31 @@ struct CColumnReport
     change_text::Cstring
     name::Cstring
     strength::Float64
+    distance::Float64
+    group::Csize_t
+end
+
+struct CStandout
+    p_value::Float64
+    column::Csize_t
+    change_kind::Cstring
+    change_text::Cstring
+end
+
+struct CGroup
+    effective_rows::Float64
+    p_value::Float64
+    rows::Csize_t
+    columns::Ptr{CStandout}
+    column_count::Csize_t
+    column_size::Csize_t
+end
+
+struct CDesign
+    pairs::Csize_t
+    strata::Csize_t
+    matched::Bool
+    weighted::Bool
 end
 
 struct CPair
@@ -279,6 +314,19 @@ mutable struct CResult
     directions::Ptr{CDirection}
     direction_count::Csize_t
     direction_size::Csize_t
+    distance::Float64
+    distance_interval::NTuple{2,Float64}
+    tolerance::Float64
+    rows_to_decide::Float64
+    within_tolerance::UInt32
+    check::UInt32
+    distance_column::Csize_t
+    distance_groups::NTuple{2,Csize_t}
+    design::CDesign
+    row_weights::Ptr{Float64}
+    groups::Ptr{CGroup}
+    group_count::Csize_t
+    group_size::Csize_t
     CResult() = new(sizeof(CResult), C_NULL)
 end
 

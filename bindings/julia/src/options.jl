@@ -49,7 +49,7 @@ function texts_of(name::Symbol, value)::Vector{String}
     value isa List || return [as_text(value)]
     texts = String[as_text(item) for item in value]
     # Empty text is a list of no numbers, but it is not a list of no names.
-    isempty(texts) && name in (:exclude, :categorical) && return texts
+    isempty(texts) && name in (:exclude, :categorical, :given) && return texts
     return all(item -> item isa Real, value) ? [join(texts, ',')] : texts
 end
 
@@ -82,24 +82,6 @@ function Lent(options::Union{COptions,CCalibration}, keywords::Keywords)
     options.settings, options.setting_count = keep!(lent.kept, settings), length(settings)
     options.progress = @cfunction(hear_progress, Cint, (Ptr{Cvoid}, UInt32, Csize_t, Csize_t))
     options.progress_context = pointer_from_objref(lent)
-    return lent
-end
-
-"The options of a test, of which `clusters` and `interleaving` may be data instead of text."
-function test_options(keywords::Keywords)
-    keywords = copy(keywords)
-    is_data = get(keywords, :clusters, nothing) isa AbstractVector
-    labels = is_data ? pop!(keywords, :clusters) : nothing
-    in_y = pop!(keywords, :interleaving, nothing)
-    lent = Lent(COptions(), keywords)
-    (; options, kept) = lent
-    if !isnothing(labels)
-        options.clusters, options.cluster_count = keep!(kept, cluster_numbers(labels)), length(labels)
-    end
-    if !isnothing(in_y)
-        in_y isa AbstractVector{Bool} || refuse(:interleaving, "must be true or false for each row")
-        options.interleaving, options.interleaving_count = keep!(kept, Vector(in_y)), length(in_y)
-    end
     return lent
 end
 

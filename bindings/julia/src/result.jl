@@ -7,13 +7,21 @@ What a test found. Fields that a method has no use for are `nothing` or empty.
 - `threshold`, which the statistic must pass, and the `null_distribution`
 - `p_floor`, the smallest p-value that was possible, and whether it is `at_floor`
 - `effect`: a classifier's `auc`, its `auc_interval`, and a lower bound on the `total_variation`
-- `columns`: each one's `name`, `reading`, `levels`, `missing`, `p_value`, `kind`, `change` and `strength`
+- `columns`: each one's `name`, `reading`, `levels`, `missing`, `p_value`, `kind`, `change`, `strength`,
+  `distance`, and the `group` that stands out most in it
+- `groups`: each one's `name`, `rows`, `effective_rows`, adjusted `p_value` against the rest, and the
+  `columns` in which it stands out, each with a `name`, `p_value`, `kind` and `change`
+- `design`: the number of `pairs` and `strata`, and whether rows were `matched` or `weighted`
+- `distance`, its `distance_interval`, and the `distance_column` and `distance_groups` that have it
+- `tolerance` and `within_tolerance`: `true`, `false`, or `nothing` if undecided, with about how many
+  `rows_to_decide`
+- `check`, for a test suite: `:passed`, `:failed`, or `:powerless` if the test could not have rejected
 - `pairs` that depend or misfit, strongest first: each one's two `columns`, `p_value`, `kind`, `change`
   and `strength`
 - `directions` that misfit: each one's `weights` for the columns, `p_value`, `kind` and `change`
 - `locations`, best first: each one's `point`, `witness`, `score`, `meaning` and `column`
 - `parts` of the default test: each one's `name`, `p_value` and `description`
-- `row_witness` and `row_tested`: a vector for each sample. See also [`telling_rows`](@ref)
+- `row_witness`, `row_tested` and `row_weights`: a vector for each sample. See also [`telling_rows`](@ref)
 - `witness` and `surface`: each a [`Witness`](@ref)
 - `bandwidths`, `biased_statistic`, `block_length`, `loss_by_epoch`
 - `effective_rows`: the independent rows that each sample is worth
@@ -59,6 +67,17 @@ Base.@kwdef struct TestResult
     report::String = "$title: $verdict at level $alpha, with p = $(short(p_value))"
     pairs::Vector{NamedTuple} = NamedTuple[]
     directions::Vector{NamedTuple} = NamedTuple[]
+    groups::Vector{NamedTuple} = NamedTuple[]
+    design::Maybe{NamedTuple} = nothing
+    row_weights::Vector{Vector{Float64}} = Vector{Float64}[]
+    distance::Maybe{Float64} = nothing
+    distance_interval::Maybe{NTuple{2,Float64}} = nothing
+    distance_column::Union{Nothing,Int,Symbol} = nothing
+    distance_groups::Maybe{NTuple{2,String}} = nothing
+    tolerance::Maybe{Float64} = nothing
+    within_tolerance::Maybe{Bool} = nothing
+    rows_to_decide::Maybe{Float64} = nothing
+    check::Maybe{Symbol} = nothing
 end
 
 # Julia saves a struct's fields without their number, so the number goes first.
@@ -78,67 +97,6 @@ function Serialization.deserialize(stream::AbstractSerializer, ::Type{TestResult
     return TestResult(; Dict(zip(fieldnames(TestResult), values))...)
 end
 
-function column_report(report::CColumnReport, name::Union{Int,Symbol})
-    changed = report.change != 0
-    return (;
-        name,
-        reading=Symbol(unsafe_string(report.reading_text)),
-        levels=Int(report.levels),
-        missing=Int(report.missing),
-        p_value=present(report.p_value),
-        kind=changed ? Symbol(unsafe_string(report.change_kind)) : nothing,
-        change=changed ? unsafe_string(report.change_text) : nothing,
-        strength=present(report.strength),
-    )
-end
-
-finding(found::Union{CPair,CDirection}) = (;
-    found.p_value,
-    kind=Symbol(unsafe_string(found.change_kind)),
-    change=unsafe_string(found.change_text),
-)
-
-function pair_report(pair::CPair, schema::Schema)
-    columns = map(column -> name_of(schema, column + 1), pair.columns)
-    return (; columns, finding(pair)..., strength=present(pair.strength))
-end
-
-function direction_report(direction::CDirection, schema::Schema)
-    return (; weights=copied(direction.weights, length(schema.kinds)), finding(direction)...)
-end
-
-function location_report(location::CLocation, schema::Schema)
-    return (;
-        point=decoded(copied(location.point, length(schema.kinds)), schema),
-        location.witness,
-        location.score,
-        meaning=unsafe_string(location.meaning_text),
-        column=location.column == NONE ? nothing : name_of(schema, location.column + 1),
-    )
-end
-
-part_report(part::CPart) = (
-    name=unsafe_string(part.name),
-    p_value=present(part.p_value),
-    description=unsafe_string(part.description),
-)
-
-observation_report(seen::CObservation, schema::Schema) = (
-    kind=Symbol(unsafe_string(seen.kind)),
-    column=seen.column == NONE ? nothing : name_of(schema, seen.column + 1),
-    text=unsafe_string(seen.text),
-    row=seen.row == NONE ? nothing : Int(seen.row) + 1,
-)
-
-function sample_report(sample::CSample)
-    count = Int(sample.cells.rows)
-    rows = sample.row_numbers == C_NULL ? (1:count) : Vector{Int}(copied(sample.row_numbers, count))
-    return (; name=unsafe_string(sample.name), rows)
-end
-
-left_out_report(column::CLeftOut) =
-    (name=Symbol(unsafe_string(column.name)), reason=unsafe_string(column.reason))
-
 function report_of(result::CResult, frame::Frame)
     text = Ref{Cstring}()
     checked() do error
@@ -151,9 +109,14 @@ end
 
 function TestResult(r::CResult, frame::Frame, observations::Symbol, seed::UInt64)
     (; schema) = frame
-    starts = zip((0, r.rows[1]), r.rows)
+    names = String[unsafe_string(sample.name) for sample in frame.samples]
+    groups = copied(r.groups, r.group_count, r.group_size)
+    # The result's own two counts lump the later groups together.
+    sizes = isempty(groups) ? filter(>(0), [r.rows...]) : [group.rows for group in groups]
+    worths = isempty(groups) ? [r.effective_rows...] : [group.effective_rows for group in groups]
+    starts = zip(cumsum(sizes) - sizes, sizes)
     by_sample(first::Ptr{T}) where {T} =
-        [copied(first + at * sizeof(T), n) for (at, n) in starts if n > 0]
+        Vector{T}[copied(first + at * sizeof(T), n) for (at, n) in starts if first != C_NULL]
     columns = enumerate(copied(r.columns, r.column_count, r.column_size))
     locations = copied(r.locations, r.location_count, r.location_size)
     pairs = copied(r.pairs, r.pair_count, r.pair_size)
@@ -168,16 +131,17 @@ function TestResult(r::CResult, frame::Frame, observations::Symbol, seed::UInt64
         verdict=unsafe_string(r.verdict),
         null_distribution=copied(r.null_distribution, r.null_count),
         effect=isnan(r.auc) ? nothing : (; r.auc, r.auc_interval, r.total_variation),
-        columns=[column_report(report, name_of(schema, at)) for (at, report) in columns],
+        columns=[column_report(report, name_of(schema, at), names) for (at, report) in columns],
         pairs=[pair_report(pair, schema) for pair in pairs],
         directions=[direction_report(direction, schema) for direction in directions],
         locations=[location_report(l, schema) for l in locations],
         parts=part_report.(copied(r.parts, r.part_count, r.part_size)),
         row_witness=by_sample(r.row_witness),
         row_tested=by_sample(r.row_tested),
+        row_weights=by_sample(r.row_weights),
         witness=saved_witness(r.witness, schema, observations),
         surface=saved_witness(r.surface, schema, observations),
-        effective_rows=[worth for worth in r.effective_rows if worth > 0],
+        effective_rows=first(worths, length(sizes)),
         observations=[observation_report(one, schema) for one in seen],
         notes=[unsafe_string(note.text) for note in notes],
         bandwidths=filter(!isnan, [r.bandwidth, r.y_bandwidth]),
@@ -188,6 +152,10 @@ function TestResult(r::CResult, frame::Frame, observations::Symbol, seed::UInt64
         samples=sample_report.(frame.samples),
         left_out=left_out_report.(frame.left_out),
         report=report_of(r, frame),
+        groups=[group_report(group, name, schema) for (group, name) in zip(groups, names)],
+        design=design_report(r.design),
+        check=CHECKS[r.check + 1],
+        distance_fields(r, schema, names)...,
     )
 end
 
@@ -205,6 +173,7 @@ For each sample, the indexes of the observations that carry the most evidence, m
 With `by`, they are rows of the one table.
 """
 function telling_rows(result::TestResult, count::Integer=5)
+    isempty(result.row_witness) && refuse(:result, "a test with this design has no witness")
     return map(enumerate(result.row_witness)) do (sample, values)
         order = first(sortperm(values; rev=sample == 1), count)
         isempty(result.samples) ? order : result.samples[sample].rows[order]

@@ -13,6 +13,11 @@ named_columns(::Val, data) = nothing
 
 is_table(data) = is_table(Val(:Tables), data)
 
+"A table's columns with their names, or `nothing` if it is no table."
+named_columns(data) = named_columns(Val(:Tables), data)
+named_columns(data::NamedTuple) =
+    Pair{Symbol,Any}[Pair{Symbol,Any}(name, getfield(data, name)) for name in keys(data)]
+
 function CField(kept::Vector{Any}, source::String, name::Maybe{Symbol}, column::Column)
     c_text(text) = isnothing(text) ? C_NULL : keep_text!(kept, source, String(text))
     labels = Ptr{UInt8}[c_text(label) for label in column.labels]
@@ -60,23 +65,7 @@ function Table(data, source::String, observations::Symbol, identifiers::Vector{S
     observations in (:rows, :columns) || refuse(:observations, "must be :rows or :columns")
     # Some tables are also vectors, of their rows.
     data isa AbstractVecOrMat && !is_table(data) && return array_table(data, source, observations)
-    named = if data isa NamedTuple
-        Pair{Symbol,Any}[Pair{Symbol,Any}(name, getfield(data, name)) for name in keys(data)]
-    else
-        named_columns(Val(:Tables), data)
-    end
+    named = named_columns(data)
     cause = "must be a vector, a matrix, a named tuple of columns or, with Tables.jl loaded, a table"
     return isnothing(named) ? refuse(source, cause) : named_table(named, source, identifiers)
-end
-
-"The number of each row's cluster."
-function cluster_numbers(labels::AbstractVector)
-    table = Table("clusters", Symbol[], [identifying(labels)], length(labels))
-    numbers = zeros(UInt64, length(labels))
-    checked() do error
-        GC.@preserve table @ccall LIBRARY.samedist_clusters(
-            table.c::Ref{CTable}, numbers::Ptr{UInt64}, error::Ref{CError}
-        )::Cint
-    end
-    return numbers
 end

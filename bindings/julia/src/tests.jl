@@ -2,17 +2,29 @@
 
 """
     two_sample_test(x, y; method=:auto, options...) -> TestResult
+    two_sample_test(samples; method=:auto, options...) -> TestResult
     two_sample_test(table; by, groups, method=:auto, options...) -> TestResult
 
-Do two samples share a distribution? The other methods are `:logit`, `:accuracy`, `:mmd`, `:energy`,
-`:ume` and `:me`.
+Do two or more samples share a distribution? The other methods are `:mmd` and `:energy` and, for two
+samples, `:logit`, `:accuracy`, `:ume` and `:me`.
 
 A sample is a vector, a matrix, a named tuple of columns or any Tables.jl table. Named columns are
 matched by name. Columns hold numbers, labels, dates, periods or times of day, and may have `missing`
 cells. Strided arrays and views of `Float64` or `Float32` are read where they lie.
 
-The column `by` splits one table into the two samples. `groups` gives their two labels, in order, and
-is needed if there are more.
+`samples` is a vector of samples or of `name => sample` pairs, or an array of draws with a sample for
+each chain: iterations × parameters × chains. The column `by` splits one table into samples, and
+`groups` gives the labels of those to compare, in order.
+
+# Designs
+`clusters`, `pairs`, `given` and `weights` each name a column, or have an entry for each observation:
+sample after sample or, with `by`, in the table's order.
+
+- `clusters`: observations with the same label are one patient, device or other unit
+- `pairs`: those with the same label are a pair, or a matched set. `paired=true` pairs them by place
+- `given`: compare only among those that are alike in this. It may be several names, a matrix or a table
+- `weights`: what each counts for. A sample without the named column has equal weights
+- `tolerance`: decide whether the distance between the samples is below this, from 0 to 1
 
 # Choosing columns
 Named columns of timestamps or keys are left out, and listed in the result's `left_out`. The first
@@ -35,8 +47,6 @@ test is the first that takes all the options given.
 - `block_length`: by default, memory and repeats in the rows are noticed and allowed for. 1 says that
   they are independent, `:auto` that they are a series, and a larger number how much it remembers
 - `interleaving`: for two samples from one table, whether each of their rows went to `y`, in its order
-- `clusters`: a label for each observation (those of `x`, then those of `y`, with two samples), or
-  the name of the column that holds them
 - `bandwidth` and, for independence, `y_bandwidth`: a number, `:median` or `:trained`
 - `kernel`: `:gaussian` or `:imq`, for `:ksd` and `:lks`
 - `locations`: how many to learn (or to draw, with `random_locations=true`), or a table of them
@@ -50,15 +60,18 @@ test is the first that takes all the options given.
 ```julia
 two_sample_test((a=randn(200), b=rand(200)), (a=randn(300) .+ 0.5, b=rand(300)))
 two_sample_test((size=randn(400), arm=rand(["old", "new"], 400)); by=:arm)
+two_sample_test(randn(1000, 3, 4); tolerance=0.2)
 ```
 """
 function two_sample_test(x, y; options...)
-    return run_test((x=x, y=y), STACKED, nothing, keywords_of(options))
+    return run_test(inputs_of(; x, y), STACKED, nothing, keywords_of(options))
 end
 
-function two_sample_test(table; by::Union{Symbol,AbstractString}, options...)
-    keywords = push!(keywords_of(options), :by => by)
-    return run_test((table=table,), STACKED, nothing, keywords)
+function two_sample_test(data; options...)
+    keywords = keywords_of(options)
+    is_split = haskey(keywords, :by)
+    inputs = is_split ? inputs_of(; table=with_row_data!(keywords, data)) : samples_in(data)
+    return run_test(inputs, STACKED, nothing, keywords)
 end
 
 """
@@ -66,10 +79,11 @@ end
 
 Are two variables independent? Observation `i` of `x` goes with observation `i` of `y`. The default
 names the `columns` and `pairs` that depend, each with its strength and form. The other methods are
-`:nfsic`, `:fsic` and `:hsic`. Inputs and options are those of [`two_sample_test`](@ref).
+`:nfsic`, `:fsic` and `:hsic`. Inputs and options are those of [`two_sample_test`](@ref), with
+`clusters`, `given` and `weights` among the designs.
 """
 function independence_test(x, y; options...)
-    return run_test((x=x, y=y), SIDE_BY_SIDE, nothing, keywords_of(options))
+    return run_test(inputs_of(; x, y), SIDE_BY_SIDE, nothing, keywords_of(options))
 end
 
 """
@@ -100,7 +114,7 @@ gof_test(randexp(500), CDF(value -> -expm1(-value)))
 """
 function gof_test(x, model; options...)
     isnothing(model) && refuse(:model, "there is none")
-    return run_test((sample=x,), STACKED, built_in(model), keywords_of(options))
+    return run_test(inputs_of(; sample=x), STACKED, built_in(model), keywords_of(options))
 end
 
 "Takes `locations` from the keywords if they are points, and not a count."
@@ -124,30 +138,33 @@ function with_result(body::Function, frame::Frame, method, model, lent::Lent)
     end
 end
 
-"Tests the `inputs`, whose keys name them in errors. There is a `model` only for goodness of fit."
-function run_test(inputs::NamedTuple, arrangement::UInt32, model, keywords::Keywords)
+"Tests the `inputs`. There is a `model` only for goodness of fit."
+function run_test(inputs::Inputs, arrangement::UInt32, model, keywords::Keywords)
     observations = pop!(keywords, :observations, :rows)
     method = pop!(keywords, :method, nothing)
     points = given_locations!(keywords)
-    lent = test_options(seed!(keywords))
-    names = identifiers(keywords)
-    tables = Table[Table(inputs[key], String(key), observations, names) for key in keys(inputs)]
-    return with_frame(tables, arrangement, lent) do frame
+    names = identifiers(seed!(keywords))
+    tables = Table[Table(data, source, observations, names) for (source, data) in inputs]
+
+    function test(frame::Frame, lent::Lent)
         (; schema) = frame
         conformed, c_model = Conformed[], C_NULL
         if !isnothing(model)
-            append!(conformed, model_tables(frame, model, inputs.sample, observations))
+            append!(conformed, model_tables(frame, model, last(only(inputs)), observations))
             c_model = Ref(c_model!(lent.kept, model, conformed))
         end
         if !isnothing(points)
             push!(conformed, Conformed(table_like(points, "locations", schema, observations), schema))
             lent.options.locations = last(conformed).cells
         end
-        with_places(conformed) do
+        return with_places(conformed) do
             with_result(frame, method, c_model, lent) do result
                 TestResult(result, frame, observations, parse(UInt64, as_text(keywords[:seed])))
             end
         end
+    end
+    return with_test_options(keywords, observations) do lent
+        with_frame(frame -> test(frame, lent), tables, arrangement, lent)
     end
 end
 
@@ -178,7 +195,7 @@ end
 """
     memory_bound(method, rows, columns; test, options...)
 
-The most bytes that a test allocates. `rows` counts both samples, and `columns` both variables of an
+The most bytes that a test allocates. `rows` counts all samples, and `columns` both variables of an
 independence test. Count a column of labels once for each, and one with missing cells once more.
 `:auto` is that of two samples, unless `test` is `:gof` or `:independence`.
 """
@@ -187,17 +204,18 @@ function memory_bound(method::Symbol, rows::Integer, columns::Integer; test=noth
     rows, columns = whole(:rows, rows), whole(:columns, columns)
     keywords = keywords_of(options)
     points = given_locations!(keywords)
-    lent = test_options(keywords)
-    if !isnothing(points)
-        is_strided(points) || refuse(:locations, "must be a count or a matrix of floats")
-        push!(lent.kept, points)
-        lent.options.locations = CMatrix(points)
-    end
-    with_options(lent) do options, error
-        @ccall LIBRARY.samedist_memory_bound(
-            number::UInt32, rows::Csize_t, columns::Csize_t, options::Ref{COptions},
-            bytes::Ref{UInt64}, error::Ref{CError},
-        )::Cint
+    with_test_options(keywords, :rows) do lent
+        if !isnothing(points)
+            is_strided(points) || refuse(:locations, "must be a count or a matrix of floats")
+            push!(lent.kept, points)
+            lent.options.locations = CMatrix(points)
+        end
+        with_options(lent) do options, error
+            @ccall LIBRARY.samedist_memory_bound(
+                number::UInt32, rows::Csize_t, columns::Csize_t, options::Ref{COptions},
+                bytes::Ref{UInt64}, error::Ref{CError},
+            )::Cint
+        end
     end
     return Int(min(bytes[], typemax(Int)))
 end

@@ -69,6 +69,8 @@ end
     for name in fieldnames(SameDist.COptions), value in Any[-1, NaN, :other, "text", missing, Int[]]
         # One type for all the values, so that the call is compiled once.
         option = NamedTuple{(name,),Tuple{Any}}((value,))
+        # An empty list of bounds is none.
+        isequal(option, (; bounds=Int[])) && continue
         name == :progress || @test refuses(() -> two_sample_test(x, y; option...), "")
     end
 end

@@ -14,7 +14,7 @@ end
 
 const VECTORS = pkgdir(SameDist, "tests", "vectors", "vectors.txt")
 # The neighbours go last, so that all else is tested without the extensions.
-const FILES = split("vectors input tables results defaults monitor saved neighbours")
+const FILES = split("vectors input tables results defaults designs monitor saved neighbours")
 
 @testset "SameDist" begin
     @testset "$name" for name in FILES

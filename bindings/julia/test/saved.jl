@@ -16,6 +16,7 @@ VERSION >= v"1.12" && @testset "what 0.1.0 saved opens, and gives the same answe
         deserialize(joinpath(@__DIR__, "saved-by-0.1.0.jls"))
     @test all(name -> isequal(getfield(result, name), fields[name]), keys(fields))
     @test occursin("the samples differ at level 0.05, with p = 0.01", repr("text/plain", result))
+    @test isempty(result.groups) && isnothing(result.distance) && isnothing(result.check)
     @test length.(telling_rows(result, 2)) == [2, 2]
     @test result.witness(points) ≈ heights rtol = 1e-4
     raised = watch!(monitor, stream)

@@ -70,7 +70,7 @@ end
     @test telling_rows(result) == getindex.([third, first], telling_rows(apart))
     long = (; table.size, arm=arm .+ 2^60)
     @test same(split_by(long; groups=(3, 1) .+ 2^60), result)
-    @test refuses(() -> split_by(table), "groups")
+    @test length(split_by(table).groups) == 3
     table.size[third[5]] = Inf
     @test refuses(() -> split_by(table; groups=(3, 1)), "table: row $(third[5]), column \"size\"")
 end
