@@ -1,7 +1,8 @@
-//! Pairs whose common level has a memory, even if their differences have none.
+//! Samples with a common level that has a memory, even if their differences have none: pairs, or
+//! series that are mingled in one table.
 //!
-//! A swap within a pair cancels what the pair shares, so a test need not know. A distance must: how many
-//! pairs straddle a threshold depends on how long the level stays near it.
+//! What they share cancels in a test. It does not in a distance: how many rows of one sample lie across
+//! a threshold from the other's depends on how long the level stays near it.
 
 use super::band::Band;
 use super::order::Order;
@@ -13,23 +14,29 @@ use crate::error::Result;
 use crate::runtime::{buffer::collected, workers::Run};
 
 impl Units {
-    /// If these are such pairs: their rows as series, which are as slow as the samples themselves.
-    pub fn as_drifting_pairs(
+    /// If these are such samples: their rows as series, which are as slow as the samples themselves.
+    pub fn as_drifting(
         &self,
         run: &Run,
         table: Table,
         dependence: Dependence,
     ) -> Result<Option<Self>> {
-        let is_series = self.ordered().is_some();
-        if !self.layout.are_pairs || !(is_series || dependence == Dependence::Auto) {
+        let are_pairs = self.layout.are_pairs;
+        let may_drift = match self.ordered() {
+            Some(_) => !self.times.is_empty(),
+            None => are_pairs && dependence == Dependence::Auto,
+        };
+        if !may_drift {
             return Ok(None);
         }
         let (pairs, mut units) = (&self.layout.strata, self.copy_of_single_rows()?);
-        units.arrange_by(pairs)?;
+        if are_pairs {
+            units.arrange_by(pairs)?;
+        }
         if Order::of(run, table, &units)?.0 != Order::Series {
             return Ok(None);
         }
-        units.layout.are_pairs = true;
+        units.layout.are_pairs = are_pairs;
         units.layout.strata = collected(pairs.iter().copied())?;
         units.layout.weights = collected(self.layout.weights.iter().copied())?;
 
@@ -40,7 +47,10 @@ impl Units {
         let band = core::cmp::min_by_key(profile.band, known.band, |band| band.width);
         let of_others = profile.inflation[1..].iter().copied().fold(1.0, f64::max);
         units.series = Some(Series { band, inflation: [profile.inflation[0], of_others], ..known });
-        units.take_times(pairs)?;
+        match are_pairs {
+            true => units.take_times(pairs)?,
+            false => units.times = collected(self.times.iter().copied())?,
+        }
         Ok(Some(units))
     }
 }

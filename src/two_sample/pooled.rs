@@ -127,7 +127,7 @@ impl<'a> Pooled<'a> {
             notable.map(|&Matched { column, coarser, .. }| Fact::Storage { column, coarser }),
         )?;
         let table = Table(&[Prepared { rows: self.rows.view(), features: &encoding.features }]);
-        let drifting = self.units.as_drifting_pairs(run, table, options.dependence)?;
+        let drifting = self.units.as_drifting(run, table, options.dependence)?;
         let units = drifting.as_ref().unwrap_or(&self.units);
         let compared = Compared { pool: self.pool, encoding, storage: &self.storage, units };
         compared.measure(run, options.tolerance, &mut outcome)?;

@@ -9,6 +9,8 @@ const SHIFT: f64 = 0.506_694_2;
 /// Weights of exp(−this × a standard normal) have an effective share of a fifth.
 const TILT: f64 = 1.268_636;
 const CLUSTER_ROWS: usize = 10;
+/// Single rows in turn would pass for a random assignment, whose distance is that of the table's own span.
+const TURN_ROWS: usize = 20;
 const LABELS: [&str; 12] = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"];
 
 /// How rows are drawn. Every cell is standard normal, once any weights are allowed for.
@@ -23,6 +25,8 @@ enum Rows {
     Pairs(f64),
     /// Pairs, whose common part is a chain with this autocorrelation.
     PairedChain(f64),
+    /// The same, not named as pairs, but taking turns in one table.
+    Alternating(f64),
     /// Each row occurs from one to five times.
     Repeats,
     /// Drawn too high, and weighted back.
@@ -31,6 +35,8 @@ enum Rows {
     Survey,
     /// From two strata, of which the samples have different mixes.
     Strata,
+    /// Mostly a given number, which is higher in the second sample. Only the true gap of 0 is known.
+    Confounded,
 }
 
 #[derive(Clone, Copy)]
@@ -80,11 +86,13 @@ pub const STUDIES: &[Study] = &[
     study("pairs, close, no gap", &[600, 600], Rows::Pairs(0.995)).shifted(0.0),
     study("pairs along a chain", &[800, 800], Rows::PairedChain(0.98)),
     study("pairs along a chain, 2 labels", &[800, 800], Rows::PairedChain(0.9)).cut(TWO_LABELS),
+    study("turns along a chain", &[800, 800], Rows::Alternating(0.98)),
     study("importance weights", &[600, 600], Rows::Importance),
     study("importance weights, 2 labels", &[600, 600], Rows::Importance).cut(TWO_LABELS),
     study("importance weights, no gap", &[600, 600], Rows::Importance).shifted(0.0),
     study("survey weights, 2 labels", &[600, 600], Rows::Survey).cut(TWO_LABELS),
     study("given a label, 2 labels", &[400, 400], Rows::Strata).cut(TWO_LABELS),
+    study("given a number, no gap", &[400, 400], Rows::Confounded).shifted(0.0),
 ];
 
 /// Shares of the draws at alpha 0.05, with the tolerance at the true distance.
@@ -142,18 +150,27 @@ impl Study {
     fn distance(&self, seed: u64, tolerance: Option<f64>) -> Distance {
         let mut draws = Draws::new(seed);
         let common = match self.rows {
-            Rows::PairedChain(memory) => draws.chain(self.sizes[0], self.columns, memory),
+            Rows::PairedChain(memory) | Rows::Alternating(memory) => {
+                draws.chain(self.sizes[0], self.columns, memory)
+            }
             _ => draws.normals(self.sizes[0], self.columns),
         };
         let (mut tables, mut weights, mut strata) = (Vec::new(), Vec::new(), Vec::new());
         for (sample, &rows) in self.sizes.iter().enumerate() {
-            let table = self.normals(&mut draws, sample, &common);
+            let mut table = self.normals(&mut draws, sample, &common);
             match self.rows {
                 Rows::Importance => weights.extend(table.cells.iter().map(|z| (-TILT * z).exp())),
                 Rows::Survey => weights.extend((0..rows).map(|_| (-TILT * draws.normal()).exp())),
                 Rows::Strata => {
                     strata
                         .extend((0..rows).map(|_| f64::from(draws.uniform() < [0.2, 0.7][sample])));
+                }
+                Rows::Confounded => {
+                    for cell in &mut table.cells {
+                        let given = draws.normal() + sample as f64;
+                        *cell += 2.0 * given;
+                        strata.push(given);
+                    }
                 }
                 _ => {}
             }
@@ -165,6 +182,9 @@ impl Study {
         let clusters = Vec::from_iter((0..rows).map(|row| (row / CLUSTER_ROWS) as u64));
         let labelled = if self.cuts.is_empty() { 0 } else { self.columns };
         let stratum = [Column::categorical("", &LABELS)];
+        let given = if self.rows == Rows::Strata { &stratum[..] } else { &[] };
+        let turns =
+            if matches!(self.rows, Rows::Alternating(_)) { rows / (2 * TURN_ROWS) } else { 0 };
         let options = Options {
             seed,
             tolerance,
@@ -172,9 +192,10 @@ impl Study {
             resamples: 19,
             columns: &stratum.repeat(labelled),
             weights: &weights,
+            interleaving: &[[false; TURN_ROWS], [true; TURN_ROWS]].concat().repeat(turns),
             paired: matches!(self.rows, Rows::Pairs(_) | Rows::PairedChain(_)),
             given: (!strata.is_empty())
-                .then(|| Given { rows: Sample::from_column(&strata), columns: &stratum }),
+                .then(|| Given { rows: Sample::from_column(&strata), columns: given }),
             dependence: match self.rows {
                 Rows::Clusters(_) => Dependence::Clusters(&clusters),
                 _ => Dependence::Auto,
@@ -195,7 +216,7 @@ impl Study {
             Table { cells: own.cells.iter().enumerate().map(mix).collect(), columns }
         };
         match self.rows {
-            Rows::Independent | Rows::Survey | Rows::Strata => own,
+            Rows::Independent | Rows::Survey | Rows::Strata | Rows::Confounded => own,
             Rows::Importance => own.map(|z, _| z + TILT),
             Rows::Chain(memory) => draws.chain(rows, columns, memory),
             Rows::Clusters(share) => {
@@ -206,7 +227,7 @@ impl Study {
                 let sign = [1.0, correlation.signum()][sample];
                 mixed(correlation.abs(), &|at| sign * common.cells[at])
             }
-            Rows::PairedChain(_) => mixed(0.99, &|at| common.cells[at]),
+            Rows::PairedChain(_) | Rows::Alternating(_) => mixed(0.99, &|at| common.cells[at]),
             Rows::Repeats => {
                 let copies = |row: &[f64]| row.repeat(1 + (5.0 * draws.uniform()) as usize);
                 let cells = own.cells.chunks(columns).flat_map(copies).take(rows * columns);
