@@ -60,10 +60,7 @@ impl Frame<'_> {
         let bounds = &[&self.bounds, options.bounds].concat();
         let pairs = own_or(&self.roles.pairs, options.pairs);
         let weights = own_or(&self.roles.weights, options.weights);
-        let in_y = self.order.iter().filter(|_| self.tables.len() == 2).map(|&group| group == 1);
-        let in_y = collected(in_y)?;
-        let interleaving = own_or(&in_y, options.interleaving);
-        let options = &Options { dependence, interleaving, bounds, pairs, weights, ..*options };
+        let options = &Options { dependence, bounds, pairs, weights, ..*options };
         let samples = collected(self.tables.iter().map(Table::sample))?;
         let (x, y) = (samples[0], samples[samples.len() - 1]);
         match (self.question(), model) {
@@ -118,12 +115,12 @@ impl Frame<'_> {
             return refusal;
         }
         let placed = match (error.argument(), error.row()) {
-            (Some("x" | "sample" | "reference"), row) => Some(self.in_sample(&error, 0, row)),
-            (Some("y"), row) => Some(self.in_sample(&error, self.tables.len() - 1, row)),
+            (Some("x" | "sample" | "reference"), _) => Some(self.in_table(&error, 0)),
+            (Some("y"), _) => Some(self.in_table(&error, self.tables.len() - 1)),
             (Some("samples"), Some(row)) => {
-                let (table, row) = self.locate(row);
-                // Without a column, the row only says which sample is meant.
-                Some(self.in_sample(&error, table, error.column().and(Some(row))))
+                let (sample, row) = self.locate(row);
+                let (table, cause) = (&self.tables[sample], self.cause_in(sample, &error));
+                Some(table.refusal(error.kind(), Some(row), error.column(), cause))
             }
             (Some(option), Some(row)) => self.in_role(&error, option, row),
             _ => None,
@@ -132,10 +129,10 @@ impl Frame<'_> {
             .unwrap_or_else(|| Refusal::counted_from(self.tables[0].names().first_number(), error))
     }
 
-    fn in_sample(&self, error: &Error, table: usize, row: Option<usize>) -> Refusal {
+    fn in_table(&self, error: &Error, table: usize) -> Refusal {
         let mut refusal =
-            self.tables[table].refusal(error.kind(), row, error.column(), error.cause());
-        if row.is_none() && error.column().is_none() {
+            self.tables[table].refusal(error.kind(), error.row(), error.column(), error.cause());
+        if error.row().is_none() && error.column().is_none() {
             refusal.message = format!("{}: {}", self.titles[table], error.cause());
         }
         refusal
@@ -147,10 +144,14 @@ impl Frame<'_> {
         let origins = self.roles.origins_of(option);
         let mut own = origins.filter(|origin| self.side_by_side || origin.table == sample);
         let origin = own.nth(error.column().unwrap_or(0))?;
-        let group = self.groups.get(sample).map(|_| format!(" ({})", plain(&self.titles[sample])));
-        let cause = format!("{}{}", error.cause(), group.unwrap_or_default());
-        let table = &self.tables[origin.table];
+        let (table, cause) = (&self.tables[origin.table], self.cause_in(sample, error));
         Some(table.refusal_at(error.kind(), Some(row), Some(&origin.place), cause))
+    }
+
+    /// An error's cause, and its sample if that is one group of a table.
+    fn cause_in(&self, sample: usize, error: &Error) -> String {
+        let group = self.groups.get(sample).map(|_| format!(" ({})", plain(&self.titles[sample])));
+        format!("{}{}", error.cause(), group.unwrap_or_default())
     }
 
     /// Finding nothing among identifiers alone would say nothing, and often means a misread file.

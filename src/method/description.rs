@@ -138,6 +138,8 @@ impl Method {
     /// Whether the method takes this one of the options of a test. If not, only its default may
     /// be given.
     pub fn takes<T>(self, option: &Setting<T>) -> bool {
-        option.listed_as.is_none_or(|name| self.0.takes.contains(&name))
+        let needs_samples = matches!(option.name, "paired" | "tolerance");
+        (self.question() == Question::TwoSample || !needs_samples)
+            && option.listed_as.is_none_or(|name| self.0.takes.contains(&name))
     }
 }

@@ -88,13 +88,32 @@ impl Report<'_> {
         (!names.is_empty()).then(|| listed(names.iter().map(|name| shortened(name, NAME_WIDTH))))
     }
 
+    /// The column of clusters, if they are the pairs and do not hold several each.
+    fn clusters_as_pairs(&self) -> Option<String> {
+        let clusters = self.frame?.roles.clusters.as_ref()?.iter().max()? + 1;
+        self.chosen_by("clusters").filter(|_| clusters == self.outcome.design.pairs as u64)
+    }
+
+    /// Names the samples that lack the column of weights, which may be a slip.
+    fn unweighted(&self) -> String {
+        let Some(frame) = self.frame.filter(|frame| !frame.side_by_side) else {
+            return String::new();
+        };
+        let has_weights = |table| frame.roles.origins_of("weights").any(|from| from.table == table);
+        let lacking = (0..frame.tables.len()).filter(|&table| !has_weights(table));
+        match listed(lacking.map(|table| self.group_name(table))) {
+            names if names.is_empty() => names,
+            names => format!("; there is no such column in {names}, whose rows count alike"),
+        }
+    }
+
     /// How the rows were compared, in a line for each of pairs, given columns and weights.
     pub fn design(&self) -> Vec<String> {
         let Design { pairs, strata, matched, weighted, .. } = self.outcome.design;
         let mut lines = Vec::new();
         if pairs > 0 {
             let sets = counted(pairs, if self.has_many_groups() { "matched set" } else { "pair" });
-            let column = self.chosen_by("pairs").or_else(|| self.chosen_by("clusters"));
+            let column = self.chosen_by("pairs").or_else(|| self.clusters_as_pairs());
             let by = column.map(|column| format!(" by {column}")).unwrap_or_default();
             lines.push(format!("{sets}{by}: rows are compared only with their partners"));
         }
@@ -105,7 +124,7 @@ impl Report<'_> {
             lines.push(format!("given {columns}: compared within {sets} of rows, {how}"));
         }
         lines.extend(match (weighted, self.chosen_by("weights")) {
-            (true, Some(column)) => Some(format!("weighted by {column}")),
+            (true, Some(column)) => Some(format!("weighted by {column}{}", self.unweighted())),
             (true, None) => Some("weighted rows".into()),
             (false, column) => column.map(|column| format!("the weights in {column} are equal")),
         });

@@ -86,10 +86,7 @@ impl<'a> Report<'a> {
 
     /// The sample that a column's change is said of: Y, or the one of more that stands out most.
     pub fn changed_group(&self, column: usize) -> usize {
-        let found = self.outcome.groups.iter().enumerate().filter_map(|(index, group)| {
-            Some((index, group.columns.iter().find(|found| found.column == column)?.p_value))
-        });
-        found.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |found| found.0)
+        self.outcome.columns[column].group.unwrap_or(1)
     }
 
     /// A change in words, said of this sample if it is a change between samples.

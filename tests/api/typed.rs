@@ -1,7 +1,7 @@
 //! Typed tables, as a program hands them over, and the report.
 
 use samedist::table::{Choice, Field, Frame, Kind, Refusal, Table, Typed};
-use samedist::{ErrorKind, Method, Options, Report, Sample, two_sample};
+use samedist::{Dependence, ErrorKind, Method, Options, Report, Sample, two_sample};
 
 const NAN: f64 = f64::NAN;
 
@@ -190,4 +190,19 @@ fn the_report_on_a_wide_table_fits_a_screen() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn the_report_on_groups_needs_no_frame() {
+    let cells = [0.0, 0.0, 50.0]
+        .map(|shift| Vec::from_iter((0..60).map(|row| shift + f64::from(row * 37 % 60))));
+    let samples = cells.each_ref().map(|cells| Sample::from_column(cells));
+    let weights = &Vec::from_iter((0..180).map(|row| f64::from(1 + row % 2)));
+    let dependence = Dependence::Blocks(Some(1));
+    let options = Options { weights, dependence, ..Options::default() };
+    let report = two_sample::groups(Method::Auto, &samples, &options).unwrap().to_string();
+    for phrase in ["3 groups", "group 1: 60 rows", "weighted rows", "higher in group 2"] {
+        assert!(report.contains(phrase), "{report}");
+    }
+    assert!(!report.contains(" Y"), "{report}");
 }

@@ -123,7 +123,7 @@ fn fault(word: &str, kind: Kind, can_choose: bool) -> String {
     let (advice, choice) = if kind != Kind::Numbers && (is_date(word) || is_clock(word)) {
         (
             "is a date or time whose spelling is not certain; write it as 2024-01-31, 2024-01-31 13:45 or 13:45:00",
-            "",
+            ", or name the column in --categorical",
         )
     } else if any_number(word.as_bytes()).is_some() {
         (DOUBTFUL_MARK, ", or name the column in --categorical")
