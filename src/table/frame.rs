@@ -170,6 +170,18 @@ impl<'a> Frame<'a> {
         &self.roles.given_fields
     }
 
+    /// A cell of the given columns, with rows counted over all samples.
+    pub fn given_cell(&self, row: usize, column: usize) -> f64 {
+        let rows = self.roles.given.len() / self.given().len();
+        self.roles.given[column * rows..][..rows][row]
+    }
+
+    /// Each row's pair or, if no column names pairs, its cluster. Empty if none names either.
+    pub fn pair_labels(&self) -> &[u64] {
+        let clusters = self.roles.clusters.as_ref().filter(|_| self.roles.pairs.is_empty());
+        clusters.unwrap_or(&self.roles.pairs)
+    }
+
     /// The names of the columns that "clusters", "pairs", "weights" or "given" chose.
     pub fn chosen_by(&self, option: &str) -> Vec<&str> {
         let origins = self.roles.origins_of(option);

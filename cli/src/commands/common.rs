@@ -135,7 +135,8 @@ impl Common {
 
         let report = Report::new(outcome, Some(data)).with_model(words.clone());
         let distribution = model.filter(Model::is_distribution);
-        let study = Study { data, outcome, report, model: words, distribution, seconds };
+        let paired = options.paired;
+        let study = Study { data, outcome, report, model: words, distribution, paired, seconds };
         let printed = files::print(|out| match self.output.json {
             true => writeln!(out, "{}", json(&study, self.output.full)),
             false => write!(out, "{}{}", job.preface, study.report),

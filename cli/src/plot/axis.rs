@@ -7,10 +7,12 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::{Range, RangeInclusive};
 
-/// Rows of each sample that an axis is fitted to.
+/// Rows of each of two samples that an axis is fitted to. More samples share as many.
 const MEASURED_ROWS: usize = 5000;
 /// Categories that get a place. Any others are not drawn.
 const CATEGORIES: usize = 8;
+/// Test locations that are marked, and so need room.
+pub const MARKED: usize = 5;
 
 pub struct Axis {
     pub title: String,
@@ -78,26 +80,41 @@ impl Axis {
 
     pub fn of_column(study: &Study, column: usize) -> Self {
         let (field, title) = (&study.data.fields[column], shortened(&study.data.name(column), 32));
-        let cells = study
-            .report
-            .sampled_rows(MEASURED_ROWS)
-            .concat()
-            .into_iter()
-            .map(|row| study.data.cell(row, column));
+        let marked = study.outcome.locations.iter().take(MARKED);
+        let marked = Vec::from_iter(marked.map(|location| location.point[column]));
+        let cell = |row| study.data.cell(row, column);
+        Self { column, ..Self::of_cells(study, title, field, cell, &marked) }
+    }
+
+    /// The first given column, which is numbered after those that were tested.
+    pub fn of_given(study: &Study, title: String) -> Self {
+        let (field, column) = (&study.data.given()[0], study.data.fields.len());
+        let cell = |row| study.data.given_cell(row, 0);
+        Self { column, ..Self::of_cells(study, title, field, cell, &[]) }
+    }
+
+    pub fn with_title(self, title: impl Fn(&str) -> String) -> Self {
+        Self { title: title(&self.title), ..self }
+    }
+
+    /// Spans the usual cells of the rows, and the `marked` values among them.
+    fn of_cells(
+        study: &Study,
+        title: String,
+        field: &Field,
+        cell: impl Fn(usize) -> f64,
+        marked: &[f64],
+    ) -> Self {
+        let rows = MEASURED_ROWS / study.data.tables.len().div_ceil(2);
+        let cells = study.report.sampled_rows(rows).concat().into_iter().map(cell);
         let mut cells = Vec::from_iter(cells.filter(|cell| !cell.is_nan()));
         cells.sort_by(f64::total_cmp);
         if field.has_labels() {
-            return Self { column, ..Self::of_categories(title, field, &cells) };
+            return Self::of_categories(title, field, &cells);
         }
         let usual = usual_range(&cells);
-        let marked = study
-            .outcome
-            .locations
-            .iter()
-            .take(super::scene::MARKED)
-            .map(|location| location.point[column]);
-        let near = cells.iter().copied().chain(marked).filter(|cell| usual.contains(cell));
-        let mut axis = Self { column, ..Self::spanning(&title, near) };
+        let near = cells.iter().chain(marked).copied().filter(|cell| usual.contains(cell));
+        let mut axis = Self::spanning(&title, near);
         let counts = axis.title == title && cells.iter().all(|cell| cell.fract() == 0.0);
         if field.kind == Kind::Times {
             (axis.range, axis.title) =
@@ -258,12 +275,16 @@ pub fn usual_range(cells: &[f64]) -> RangeInclusive<f64> {
     low - reach..=high + reach
 }
 
-/// The percentage of `total` values that falls in each bin.
-pub fn percentages(edges: &[f64], positions: impl Iterator<Item = f64>, total: usize) -> Vec<f64> {
+/// The percentage of a `total` weight that falls in each bin, from positions and their weights.
+pub fn percentages(
+    edges: &[f64],
+    positions: impl Iterator<Item = (f64, f64)>,
+    total: f64,
+) -> Vec<f64> {
     let mut shares = vec![0.0; edges.len().saturating_sub(1).max(1)];
-    for position in positions {
+    for (position, weight) in positions {
         let bin = edges.partition_point(|&edge| edge <= position).clamp(1, shares.len()) - 1;
-        shares[bin] += 100.0 / total as f64;
+        shares[bin] += 100.0 * weight / total;
     }
     shares
 }

@@ -1,8 +1,7 @@
 //! Panels of one column against its distribution function.
 
-use super::axis::Axis;
+use super::axis::{Axis, MARKED};
 use super::panel::{Area, Mark, frame};
-use super::scene::MARKED;
 use super::style::{GREY, SIDES};
 use crate::report::study::Study;
 use anyhow::{Result, anyhow, bail};

@@ -1,8 +1,8 @@
 //! Panels along one column: the samples' histograms, and the witness.
 
-use super::axis::{Axis, percentages};
+use super::axis::{Axis, MARKED, percentages};
 use super::panel::{Area, Canvas, Mark, bars, frame, location_legend};
-use super::scene::{MARKED, Scene};
+use super::scene::Scene;
 use super::style::{GREY, SIDES, capitalised};
 use crate::report::study::Study;
 use anyhow::Result;
@@ -16,34 +16,72 @@ pub fn finding(study: &Study, column: usize) -> String {
     let report = &study.outcome.columns[column];
     match (report.change, report.p_value) {
         (Some(change), Some(p_value)) => {
-            capitalised(&format!("{} (p = {})", change.text(), number(p_value)))
+            let words = study.report.change_in(study.report.changed_group(column), change);
+            capitalised(&format!("{words} (p = {})", number(p_value)))
         }
         (None, Some(_)) => capitalised(&format!("{} in this column", study.report.nothing_found())),
         _ => "How the rows are spread".into(),
     }
 }
 
+/// How the weight of some samples' rows is spread along a column, in percent.
+pub struct Histogram {
+    pub shares: Vec<f64>,
+    missing: f64,
+}
+
+impl Histogram {
+    /// As many bins as the smallest sample can fill.
+    pub fn edges(scene: &Scene, x: &Axis) -> Vec<f64> {
+        let fewest = scene.study.data.tables.iter().map(|table| table.rows()).min().unwrap_or(0);
+        x.bins(((fewest as f64).cbrt() * 4.0).clamp(8.0, 50.0) as usize)
+    }
+
+    pub fn new(
+        scene: &Scene,
+        x: &Axis,
+        edges: &[f64],
+        samples: impl IntoIterator<Item = usize, IntoIter: Clone>,
+    ) -> Self {
+        let Study { data, report, .. } = scene.study;
+        let weighted =
+            |sample: usize| data.tables[sample].column(x.column).zip(report.weights(sample));
+        let cells = samples.into_iter().flat_map(weighted);
+        let total: f64 = cells.clone().map(|cell| cell.1).sum();
+        let missing: f64 = cells.clone().filter(|cell| cell.0.is_nan()).map(|cell| cell.1).sum();
+        let positions = cells.filter_map(|(cell, weight)| Some((x.position(cell)?, weight)));
+        Self { shares: percentages(edges, positions, total), missing: 100.0 * missing / total }
+    }
+
+    pub fn top(&self) -> f64 {
+        self.shares.iter().copied().fold(0.0, f64::max)
+    }
+
+    /// What follows the sample's name.
+    pub fn remark(&self) -> String {
+        if self.missing >= 1.0 { format!(" ({:.0}% missing)", self.missing) } else { String::new() }
+    }
+
+    pub fn outline(&self, edges: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+        let bars = edges.windows(2).zip(&self.shares);
+        bars.flat_map(|(bin, &share)| [(bin[0], share), (bin[1], share)])
+    }
+}
+
 pub fn histogram(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
     let Scene { study, .. } = scene;
-    let tables = &study.data.tables;
-    let fewest = tables.iter().map(|table| table.rows()).min().unwrap_or(0);
-    let edges = x.bins(((fewest as f64).cbrt() * 4.0).clamp(8.0, 50.0) as usize);
-    let (mut legend, mut shares) = (Vec::new(), Vec::new());
-    for (side, table) in tables.iter().enumerate() {
-        let cells = table.column(x.column);
-        let missing =
-            100.0 * cells.clone().filter(|cell| cell.is_nan()).count() as f64 / table.rows() as f64;
-        let remark =
-            if missing >= 1.0 { format!(" ({missing:.0}% missing)") } else { String::new() };
-        legend.push((
-            Mark::Patch(scene.sample_colour(side).mix(0.55)),
-            scene.sample_name(side) + &remark,
-        ));
-        shares.push(percentages(&edges, cells.filter_map(|cell| x.position(cell)), table.rows()));
-    }
-    let y = Axis::upward("% of rows", shares.iter().flatten().copied().fold(0.0, f64::max));
+    let (tables, edges) = (&study.data.tables, Histogram::edges(scene, x));
+    let histograms =
+        Vec::from_iter((0..tables.len()).map(|side| Histogram::new(scene, x, &edges, [side])));
+    let entry = |(side, histogram): (usize, &Histogram)| {
+        let name = scene.sample_name(side) + &histogram.remark();
+        (Mark::Patch(scene.sample_colour(side).mix(0.55)), name)
+    };
+    let mut legend = Vec::from_iter(histograms.iter().enumerate().map(entry));
+    legend.extend(scene.weighting_note());
+    let y = Axis::upward("% of rows", histograms.iter().map(Histogram::top).fold(0.0, f64::max));
     let canvas = frame(area, &finding(study, x.column), [x, &y], &legend)?;
-    for (side, shares) in shares.iter().enumerate() {
+    for (side, histogram @ Histogram { shares, .. }) in histograms.iter().enumerate() {
         let colour = scene.sample_colour(side);
         if x.whole {
             // Bars for one value stand side by side.
@@ -54,11 +92,7 @@ pub fn histogram(scene: &Scene, x: &Axis, area: &Area) -> Result<()> {
             }
         } else {
             bars(&canvas, &edges, shares, colour.mix(0.4))?;
-            let outline = edges
-                .windows(2)
-                .zip(shares)
-                .flat_map(|(bin, &share)| [(bin[0], share), (bin[1], share)]);
-            canvas.draw(&PathElement::new(Vec::from_iter(outline), colour))?;
+            canvas.draw(&PathElement::new(Vec::from_iter(histogram.outline(&edges)), colour))?;
         }
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! Panels over two columns: the rows as points, on the witness or the score as shading.
 
-use super::axis::Axis;
+use super::axis::{Axis, MARKED};
 use super::panel::{Area, Canvas, Mark, frame, location_legend};
-use super::scene::{MARKED, Scene};
+use super::scene::Scene;
 use super::style::{GREY, SCORE, SIDES};
 use anyhow::Result;
 use plotters::prelude::*;
@@ -37,7 +37,7 @@ impl<'a> Grid<'a> {
     pub fn witness(&self, area: &Area) -> Result<()> {
         let scene = self.scene;
         let mut legend = Vec::from_iter(
-            (0..scene.rows.len()).map(|side| (self.mark(side), scene.sample_name(side))),
+            (0..scene.rows.len()).map(|side| (scene.mark(side), scene.sample_name(side))),
         );
         let Some(heights) = &self.heights else { return self.picked_rows(area, legend) };
         legend.extend(
@@ -46,10 +46,10 @@ impl<'a> Grid<'a> {
                 .zip(scene.meanings())
                 .map(|(&colour, meaning)| (Mark::Patch(tint(colour, 0.8)), meaning.into())),
         );
-        legend.extend(self.slice_note());
+        legend.extend(self.slice_note().into_iter().chain(scene.sizes_note()));
         let canvas = frame(area, scene.witness_title(), self.axes, &legend)?;
         self.shade(&canvas, &Vec::from_iter(heights.iter().map(|height| height.witness)), SIDES)?;
-        self.points(&canvas, |side, _| self.mark(side))
+        self.points(&canvas, |side, _| scene.mark(side))
     }
 
     pub fn score(&self, area: &Area) -> Result<()> {
@@ -94,16 +94,13 @@ impl<'a> Grid<'a> {
             f64::INFINITY
         };
         legend.extend(
-            cut.is_finite().then(|| (picked, "the rows that carry the most evidence".into())),
+            (shares[0] > cut).then(|| (picked, "the rows that carry the most evidence".into())),
         );
         legend.extend(scene.study.outcome.locations.first().map(|_| location_legend()));
+        legend.extend(scene.sizes_note());
         let canvas = frame(area, scene.witness_title(), self.axes, &legend)?;
-        self.points(&canvas, |side, row| if share(row) > cut { picked } else { self.mark(side) })?;
+        self.points(&canvas, |side, row| if share(row) > cut { picked } else { scene.mark(side) })?;
         self.locations(&canvas)
-    }
-
-    fn mark(&self, side: usize) -> Mark {
-        [Mark::Dot, Mark::Triangle][side](self.scene.sample_colour(side))
     }
 
     fn slice_note(&self) -> Option<(Mark, String)> {
@@ -118,20 +115,7 @@ impl<'a> Grid<'a> {
     }
 
     fn points(&self, canvas: &Canvas, mark: impl Fn(usize, usize) -> Mark) -> Result<()> {
-        let Scene { study, rows, .. } = self.scene;
-        // The samples take turns, so that neither covers the other.
-        for turn in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
-            for (side, &row) in
-                rows.iter().enumerate().filter_map(|(side, rows)| Some((side, rows.get(turn)?)))
-            {
-                if let [Some(x), Some(y)] =
-                    self.axes.map(|axis| axis.scattered(study.data.cell(row, axis.column), row))
-                {
-                    mark(side, row).plot(canvas, (x, y))?;
-                }
-            }
-        }
-        Ok(())
+        self.scene.scatter(canvas, |row| self.scene.position(self.axes, row), mark)
     }
 
     /// Shades positive values in the first colour and negative ones in the second. Neighbours of

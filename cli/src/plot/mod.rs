@@ -3,9 +3,12 @@
 
 mod axis;
 mod distribution;
+mod given;
+mod groups;
 mod line;
 mod map;
 mod null;
+mod pairs;
 mod panel;
 pub mod recording;
 mod scene;
@@ -18,9 +21,12 @@ use anyhow::Result;
 use axis::Axis;
 use panel::{Area, PANEL, picture};
 use samedist::Question;
-use samedist::text::shortened;
+use samedist::text::{listed, shortened};
 use scene::Scene;
 use style::capitalised;
+
+/// Characters of groups' names that fit under the heading of the narrowest picture.
+const LISTED_WIDTH: usize = 66;
 
 type Drawing<'a> = Box<dyn Fn(&Area) -> Result<()> + 'a>;
 
@@ -31,8 +37,35 @@ pub fn svg(study: &Study) -> Result<String> {
         .map(|column| Axis::of_column(study, column))
         .collect();
     let scene = &Scene::new(study, telling.len() > axes.len());
+    let mut panels = data_panels(scene, &axes, &telling)?;
+    panels.extend(design_panels(scene, &axes, telling.first()));
+    panels.push(Box::new(|area| null::draw(outcome, area)));
+
+    let heading = format!("{} ({})", capitalised(outcome.verdict()), study.report.p_value());
+    let subject = format!("{}: {}", outcome.method.title(), subject(study));
+    picture((PANEL.0 * panels.len() as u32, PANEL.1), [&heading, &subject], |area| {
+        let areas = area.split_evenly((1, panels.len()));
+        panels.iter().zip(&areas).try_for_each(|(draw, area)| draw(area))
+    })
+}
+
+/// The panels of the tested columns.
+fn data_panels<'a>(
+    scene: &'a Scene,
+    axes: &'a [Axis],
+    telling: &[usize],
+) -> Result<Vec<Drawing<'a>>> {
+    let (study, outcome) = (scene.study, scene.study.outcome);
     let mut panels: Vec<Drawing> = Vec::new();
-    match &axes[..] {
+    match axes {
+        _ if study.report.has_many_groups() => {
+            for x in axes {
+                panels.push(Box::new(move |area| groups::histograms(scene, x, area)));
+            }
+        }
+        [x, y] if study.question() == Question::Independence && outcome.design.strata > 0 => {
+            panels.push(Box::new(move |area| given::variables(scene, [x, y], area)));
+        }
         _ if study.distribution.is_some() => {
             let curves = std::rc::Rc::new(distribution::Curves::new(study, telling[0])?);
             let shared = curves.clone();
@@ -63,25 +96,50 @@ pub fn svg(study: &Study) -> Result<String> {
         axes => {
             let x = &axes[0];
             panels.push(Box::new(move |area| line::histogram(scene, x, area)));
-            panels.push(Box::new(move |area| line::witness(scene, x, area)));
+            // With given columns, the witness is no function of this one.
+            if outcome.design.strata == 0 {
+                panels.push(Box::new(move |area| line::witness(scene, x, area)));
+            }
         }
     }
-    panels.push(Box::new(|area| null::draw(outcome, area)));
+    Ok(panels)
+}
 
-    let heading = format!("{} ({})", capitalised(outcome.verdict()), study.report.p_value());
-    let subject = study
-        .model
-        .iter()
-        .fold(study.data.titles[0].clone(), |sample, model| format!("{sample} against {model}"));
-    let subject = match &study.data.titles[..] {
+/// For two samples, the panels that show which rows were compared, in the most `telling` column.
+fn design_panels<'a>(
+    scene: &'a Scene,
+    axes: &'a [Axis],
+    telling: Option<&usize>,
+) -> Vec<Drawing<'a>> {
+    let (study, design) = (scene.study, scene.study.outcome.design);
+    let axis = axes.iter().find(|axis| Some(&axis.column) == telling).unwrap_or(&axes[0]);
+    let mut panels: Vec<Drawing> = Vec::new();
+    if study.question() != Question::TwoSample || study.report.has_many_groups() {
+        return panels;
+    }
+    if design.pairs > 0 {
+        panels.push(Box::new(move |area| pairs::scatter(scene, axis.column, area)));
+    }
+    if design.strata > 0 {
+        panels.push(Box::new(move |area| given::samples(scene, axis, area)));
+    }
+    panels
+}
+
+/// What was tested, for the line under the heading.
+fn subject(study: &Study) -> String {
+    let titles = &study.data.titles;
+    let against = |sample: String, model: &String| format!("{sample} against {model}");
+    match &titles[..] {
+        [_, _, _, ..] => {
+            let names = (0..titles.len()).map(|group| study.report.group_name(group));
+            let names = format!(" ({})", listed(names));
+            let fits = names.chars().count() <= LISTED_WIDTH;
+            format!("{} groups{}", titles.len(), if fits { &names } else { "" })
+        }
         [x, y] if x != y => format!("X is {}, and Y is {}", shortened(x, 36), shortened(y, 36)),
-        _ => shortened(&subject, 84),
-    };
-    let subject = format!("{}: {subject}", outcome.method.title());
-    picture((PANEL.0 * panels.len() as u32, PANEL.1), [&heading, &subject], |area| {
-        let areas = area.split_evenly((1, panels.len()));
-        panels.iter().zip(&areas).try_for_each(|(draw, area)| draw(area))
-    })
+        _ => shortened(&study.model.iter().fold(titles[0].clone(), against), 84),
+    }
 }
 
 /// One or two columns: the most telling, and for two variables one of each.

@@ -21,8 +21,8 @@ pub fn draw(outcome: &Outcome, area: &Area) -> Result<()> {
     let origin = if null.is_empty() { 0.0 } else { shown };
     let x = Axis::spanning(method.statistic_name(), [low, high, *threshold, shown, origin]);
     let edges = x.bins(60);
-    let shares =
-        percentages(&edges, null.iter().filter_map(|&value| x.position(value)), null.len());
+    let positions = null.iter().filter_map(|&value| Some((x.position(value)?, 1.0)));
+    let shares = percentages(&edges, positions, null.len() as f64);
     let y = Axis::upward(
         if null.is_empty() { "" } else { "% of resamples" },
         shares.iter().copied().fold(0.0, f64::max),

@@ -14,6 +14,8 @@ pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Cartesian2d<RangedCoordf64, Ra
 pub const PANEL: (u32, u32) = (450, 500);
 const HEADING: u32 = 74;
 pub const LEGEND_LINE: i32 = 18;
+/// Lines of legend that a whole panel has room for, however few it needs.
+const LEGEND_LINES: usize = 5;
 
 pub fn font(size: i32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&BLACK)
@@ -51,11 +53,18 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub fn draw(self, area: &Area, (x, y): (i32, i32)) -> Result<()> {
+    pub fn draw(self, area: &Area, pixel: (i32, i32)) -> Result<()> {
+        self.draw_scaled(area, pixel, 1.0)
+    }
+
+    /// Only dots and triangles have a `scale`.
+    fn draw_scaled(self, area: &Area, (x, y): (i32, i32), scale: f64) -> Result<()> {
         match self {
-            Self::Dot(colour) => area.draw(&Circle::new((x, y), 2.5, colour.mix(0.75).filled()))?,
+            Self::Dot(colour) => {
+                area.draw(&Circle::new((x, y), 2.5 * scale, colour.mix(0.75).filled()))?
+            }
             Self::Triangle(colour) => {
-                area.draw(&TriangleMarker::new((x, y), 4, colour.mix(0.75).filled()))?
+                area.draw(&TriangleMarker::new((x, y), 4.0 * scale, colour.mix(0.75).filled()))?
             }
             Self::Patch(colour) => {
                 area.draw(&Rectangle::new([(x - 7, y - 6), (x + 7, y + 6)], colour.filled()))?
@@ -93,8 +102,14 @@ impl Mark {
 
     /// Draws at a position on a panel's axes.
     pub fn plot(self, canvas: &Canvas, position: (f64, f64)) -> Result<()> {
+        self.plot_copies(canvas, position, 1)
+    }
+
+    /// The same, with the area of so many marks.
+    pub fn plot_copies(self, canvas: &Canvas, position: (f64, f64), copies: usize) -> Result<()> {
         let (pixel, corner) = (canvas.map_coordinate(&position), canvas.get_base_pixel());
-        self.draw(&canvas.strip_coord_spec(), (pixel.0 - corner.0, pixel.1 - corner.1))
+        let pixel = (pixel.0 - corner.0, pixel.1 - corner.1);
+        self.draw_scaled(&canvas.strip_coord_spec(), pixel, (copies as f64).sqrt())
     }
 }
 
@@ -102,7 +117,7 @@ pub fn location_legend() -> (Mark, String) {
     (Mark::Location(1), "where the test looked, best first".into())
 }
 
-/// Draws all but the contents. A full-height panel leaves the same room for any legend, so that
+/// Draws all but the contents. A full-height panel leaves the same room for any usual legend, so that
 /// panels side by side line up.
 pub fn frame<'a>(
     area: &Area<'a>,
@@ -111,7 +126,8 @@ pub fn frame<'a>(
     legend: &[(Mark, String)],
 ) -> Result<Canvas<'a>> {
     let height = area.dim_in_pixel().1 as i32;
-    let room = 8 + LEGEND_LINE * if height as u32 == PANEL.1 { 5 } else { legend.len() as i32 };
+    let least = if height as u32 == PANEL.1 { LEGEND_LINES } else { 0 };
+    let room = 8 + LEGEND_LINE * legend.len().max(least) as i32;
     area.draw(&Text::new(title, (70, 8), font(18)))?;
     let canvas = axes(&area.margin(32, room, 0, 0), [x, y], &y.title)?;
     for ((mark, text), line) in legend.iter().zip(0..) {

@@ -1,5 +1,7 @@
 //! What the panels of one picture share.
 
+use super::axis::Axis;
+use super::panel::{Canvas, Mark};
 use super::style::{GREY, SIDES};
 use crate::report::study::Study;
 use anyhow::Result;
@@ -9,8 +11,6 @@ use samedist::{Height, Question, Sample, Witness};
 
 /// Rows of each sample that are drawn as points.
 const POINTS: usize = 500;
-/// Test locations that are marked.
-pub const MARKED: usize = 5;
 
 /// What the panels share.
 pub struct Scene<'a> {
@@ -19,7 +19,7 @@ pub struct Scene<'a> {
     pub function: Option<&'a Witness>,
     /// Where the columns that are not drawn are held.
     pub anchor: Vec<f64>,
-    /// The rows to draw, for each sample.
+    /// The rows to draw, for each sample. A heavy row repeats.
     pub rows: Vec<Vec<usize>>,
     /// Whether there are columns that are not drawn.
     pub sliced: bool,
@@ -102,5 +102,53 @@ impl<'a> Scene<'a> {
 
     pub fn sample_colour(&self, side: usize) -> RGBColor {
         if self.rows.len() == 2 { SIDES[side] } else { GREY }
+    }
+
+    /// The mark of the rows of X or of Y.
+    pub fn mark(&self, side: usize) -> Mark {
+        [Mark::Dot, Mark::Triangle][side](self.sample_colour(side))
+    }
+
+    /// A legend's line on what the shares of a histogram stand for, unless on the rows as they came.
+    pub fn weighting_note(&self) -> Option<(Mark, String)> {
+        self.study.report.weighting().map(|words| (Mark::Nothing, format!("shares are {words}")))
+    }
+
+    /// The same for points.
+    pub fn sizes_note(&self) -> Option<(Mark, String)> {
+        let words = "rows are drawn by weight; large marks count more";
+        self.study.report.weighting().map(|_| (Mark::Nothing, words.into()))
+    }
+
+    /// Each of a sample's rows to draw, and how many it stands for.
+    pub fn points(&self, side: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.rows[side].chunk_by(|a, b| a == b).map(|copies| (copies[0], copies.len()))
+    }
+
+    /// A row's position on the axes of two columns.
+    pub fn position(&self, axes: [&Axis; 2], row: usize) -> Option<(f64, f64)> {
+        let [x, y] = axes.map(|axis| axis.scattered(self.study.data.cell(row, axis.column), row));
+        x.zip(y)
+    }
+
+    /// Draws each row that has a `place`, with the `mark` for its sample and itself.
+    pub fn scatter(
+        &self,
+        canvas: &Canvas,
+        place: impl Fn(usize) -> Option<(f64, f64)>,
+        mark: impl Fn(usize, usize) -> Mark,
+    ) -> Result<()> {
+        let points = (0..self.rows.len()).flat_map(|side| {
+            self.points(side).enumerate().map(move |(turn, point)| (turn, side, point))
+        });
+        // The samples take turns, so that neither covers the other.
+        let mut points = Vec::from_iter(points);
+        points.sort_unstable();
+        for (_, side, (row, copies)) in points {
+            if let Some(position) = place(row) {
+                mark(side, row).plot_copies(canvas, position, copies)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -10,11 +10,18 @@ pub struct Study<'a> {
     pub model: Option<String>,
     /// The model itself, if it is given by distribution functions.
     pub distribution: Option<Model<'a>>,
+    /// Whether row i of each sample goes with row i of the others.
+    pub paired: bool,
     pub seconds: f64,
 }
 
 impl Study<'_> {
     pub fn question(&self) -> Question {
         self.data.question()
+    }
+
+    /// A number that a row shares with its partners, if the samples are paired.
+    pub fn pair_of(&self, row: usize) -> u64 {
+        if self.paired { self.data.locate(row).1 as u64 } else { self.data.pair_labels()[row] }
     }
 }
