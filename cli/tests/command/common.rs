@@ -1,7 +1,7 @@
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 pub const PENGUINS: &str = include_str!("../../data/penguins.csv");
@@ -25,9 +25,17 @@ impl Folder {
 
     /// With a copy of everything in tests/files.
     pub fn with_saved_files() -> Self {
+        Self::with_copy_of("tests/files")
+    }
+
+    /// With a copy of the tables in data.
+    pub fn with_real_data() -> Self {
+        Self::with_copy_of("data")
+    }
+
+    fn with_copy_of(directory: &str) -> Self {
         let folder = Self::new();
-        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files")).unwrap()
-        {
+        for file in Path::new(env!("CARGO_MANIFEST_DIR")).join(directory).read_dir().unwrap() {
             let file = file.unwrap();
             std::fs::copy(file.path(), folder.0.path().join(file.file_name())).unwrap();
         }

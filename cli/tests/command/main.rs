@@ -3,6 +3,7 @@
 mod calibration;
 mod columns;
 mod common;
+mod designs;
 mod distribution;
 mod findings;
 mod formats;

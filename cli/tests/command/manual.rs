@@ -5,8 +5,9 @@ use crate::common::{Folder, PROGRAM};
 use std::path::Path;
 use std::process::Command;
 
-const PAGES: [&str; 4] = [
+const PAGES: [&str; 5] = [
     include_str!("../../../docs/command.md"),
+    include_str!("../../../docs/designs.md"),
     include_str!("../../../docs/files.md"),
     include_str!("../../../docs/distributions.md"),
     include_str!("../../../docs/tolerance.md"),
@@ -14,7 +15,7 @@ const PAGES: [&str; 4] = [
 const README: &str = include_str!("../../../README.md");
 
 fn run_script(script: &str) {
-    let folder = Folder::new();
+    let folder = Folder::with_real_data();
     let path = format!(
         "{}:{}",
         Path::new(PROGRAM).parent().unwrap().display(),
