@@ -16,6 +16,9 @@ pub(crate) struct Layout {
     /// What each prepared row counts for, with a mean of 1 over each sample's units: the caller's
     /// weight, times what gives all samples one mix of the given columns. Permutations need none.
     pub weights: Vec<f32>,
+    /// The share of the rows' freedom that a fit of two variables to several given columns took. Their
+    /// residuals both lack it, so they agree by chance more than permutations show.
+    pub overfit: f32,
 }
 
 impl Layout {
@@ -34,8 +37,8 @@ impl Layout {
         Ok(Self {
             later_starts: Vec::new(),
             strata: collected(self.strata.iter().copied())?,
-            are_pairs: self.are_pairs,
             weights: collected(self.weights.iter().copied())?,
+            ..*self
         })
     }
 }

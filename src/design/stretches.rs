@@ -37,6 +37,8 @@ pub(crate) struct Stretches<'a> {
     ends: Vec<u32>,
     /// The weight of the rows before each stretch, and then of all.
     masses: Vec<f64>,
+    /// As in [`Transformed`], for each sample.
+    pub worth: Vec<f64>,
     /// A row for each frequency from 1 on, and a column for each stretch.
     pub cosines: Matrix,
 }
@@ -44,7 +46,7 @@ pub(crate) struct Stretches<'a> {
 /// One sample's features.
 pub(crate) struct Transformed {
     pub rows: usize,
-    /// The independent rows that those are worth.
+    /// The independent rows that those are worth, for what they have seldom or never shown.
     pub worth: f64,
     pub means: Vec<f64>,
     /// Those of single rows.
@@ -89,14 +91,13 @@ impl<'a> Stretches<'a> {
             masses[stretch + 1] = masses[stretch] + units.mass(&units.rows[start..end as usize]);
             start = end as usize;
         }
-        Ok(Self {
-            units,
-            series: units.own_series(),
-            count,
-            ends,
-            masses,
-            cosines: cosines(count)?,
-        })
+        let series = units.own_series();
+        let worth = collected(units.samples().map(|sample| {
+            let (inflation, rows) =
+                (series.inflation[usize::from(sample.start > 0)], units.rows_of(sample));
+            rows.len() as f64 / inflation * units.evenness(rows)
+        }))?;
+        Ok(Self { units, series, count, ends, masses, worth, cosines: cosines(count)? })
     }
 
     /// Whether all samples' stretches span the same parts of one table.
@@ -202,7 +203,7 @@ impl<'a> Stretches<'a> {
             *variance = (*variance * per_row - *mean * *mean).max(0.0);
             *mean += f64::from(origin);
         }
-        let worth = rows as f64 / self.series.inflation[usize::from(first > 0)];
+        let worth = self.worth[first / self.count];
         Ok(Transformed { rows, worth, means, variances, slow })
     }
 

@@ -109,6 +109,17 @@ impl Units {
         squares.sum::<f64>() / (mass * mass).max(f64::MIN_POSITIVE)
     }
 
+    /// The weight of a typical unit of some rows' mass, over that of a typical unit of their variance.
+    /// What a sample has missed is likeliest to be as heavy as the second.
+    pub fn evenness(&self, rows: &[u32]) -> f64 {
+        if self.layout.weights.is_empty() {
+            return 1.0;
+        }
+        let weights = rows.iter().map(|&row| f64::from(self.weight(row)));
+        let [squares, cubes] = weights.fold([0.0; 2], |[a, b], w| [a + w * w, b + w * w * w]);
+        if cubes > 0.0 { squares * squares / (self.mass(rows) * cubes) } else { 1.0 }
+    }
+
     /// Keeps each of some `rows` with a chance that follows its weight, for what could not take one twice.
     /// Those above the weight of a typical unit of mass are all kept.
     pub fn thin(&self, stream: &mut Stream, rows: &mut Vec<u32>) {

@@ -45,8 +45,9 @@ impl<'a> SeriesProducts<'a> {
             }
             multiply(run.isa, products.top(rows.len()), mixing.view(), Finish::Store, out.target());
         };
-        let mut copies = Copies::under_null(run, &Stretches::new(self.tested)?, k.cols, fill)?;
-        copies.expect(run.isa, k.rows, variances)?;
+        let stretches = Stretches::new(self.tested)?;
+        let mut copies = Copies::under_null(run, &stretches, k.cols, fill)?;
+        copies.expect(run.isa, stretches.worth[0], variances)?;
         copies.resample(run, self.paired.options.resamples, &mut squared_length)
     }
 }

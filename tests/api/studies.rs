@@ -123,7 +123,7 @@ fn each_kind_of_design_holds_its_level_and_has_power() {
         ("unequal_groups", Method::Energy),
         ("triples", Method::Mmd),
         ("pairs", Method::Auto),
-        ("paired_clusters", Method::Me),
+        ("paired_clusters", Method::Mmd),
         ("given_labels", Method::Mmd),
         ("given_four_numbers", Method::Energy),
         ("small_survey", Method::Energy),
@@ -137,6 +137,18 @@ fn each_kind_of_design_holds_its_level_and_has_power() {
         assert_level(name, 400, |draws, options| rejects(draws, options, 0.0));
         let power = rate(40, |draws, options| rejects(draws, options, 2.0 * design.effect));
         assert!(power >= 0.7, "{name}: {power}");
+    }
+}
+
+#[test]
+fn methods_that_train_keep_partners_together() {
+    for method in [Method::Ume, Method::Me] {
+        assert_level(method, 400, |draws, options| {
+            (Design::named("pairs").draw)(draws, 0.0).test(method, &options).unwrap().rejected()
+        });
+        let study = (Design::named("pairs").draw)(&mut Draws::new(1), 0.0);
+        let tested = study.test(method, &Options::default()).unwrap().row_tested;
+        assert!(tested[..20] == tested[20..] && tested.contains(&false));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::design::layout::{count_of, numbered};
 use crate::error::{Error, ErrorKind, Result};
+use crate::numeric::order::{ordered_bits, sort_by_high_half};
 use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::{Coding, Encoding, Pool, Scale};
@@ -15,6 +16,9 @@ const ROWS_PER_CLASS: usize = 3;
 /// Rows that each column of numbers needs, so that most of them are left after its fit.
 const ROWS_PER_NUMBER: usize = 5;
 
+/// The share of a row's place that its value decides. By ranks alone, a long tail would be one point.
+const VALUE_IN_PLACE: f32 = 0.25;
+
 pub(super) struct Covariates {
     /// Each row's class: its labels, and which of its numbers are missing.
     pub classes: Vec<u32>,
@@ -25,8 +29,45 @@ pub(super) struct Covariates {
 pub(super) struct Numbers {
     /// Scaled as a tested column is.
     pub values: Vec<f32>,
-    /// Each row's middle rank, as a share of the rows.
-    pub ranks: Vec<f32>,
+    /// Each row's place from 0 to 1: mostly its rank, but with more room in the tails.
+    pub places: Vec<f32>,
+}
+
+impl Numbers {
+    pub fn of(values: Vec<f32>) -> Result<Self> {
+        let (ranks, _) = ranks(values.len(), |row| values[row].into())?;
+        Ok(Self::ranked(values, ranks))
+    }
+
+    fn ranked(values: Vec<f32>, mut places: Vec<f32>) -> Self {
+        let low = values.iter().copied().fold(f32::INFINITY, f32::min);
+        let range = values.iter().fold(f32::MIN_POSITIVE, |range, value| range.max(value - low));
+        for (place, value) in places.iter_mut().zip(&values) {
+            *place += VALUE_IN_PLACE * ((value - low) / range - *place);
+        }
+        Self { values, places }
+    }
+}
+
+/// Each row's middle rank as a share of the rows, and how many different cells there are.
+fn ranks(rows: usize, cell: impl Fn(usize) -> f64) -> Result<(Vec<f32>, usize)> {
+    let mut present = collected((0..rows).map(|row| (cell(row), row as u32)))?;
+    present.retain(|found| !found.0.is_nan());
+    // A radix sort of single floats leaves only their ties to be compared.
+    let key = |(at, found): (u64, &(f64, u32))| u64::from(ordered_bits(found.0 as f32)) << 32 | at;
+    let mut keys = collected((0..).zip(&present).map(key))?;
+    sort_by_high_half(&mut keys)?;
+    let mut sorted = collected(keys.into_iter().map(|key| present[key as u32 as usize]))?;
+    for near in sorted.chunk_by_mut(|a, b| a.0 as f32 == b.0 as f32) {
+        near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    let (mut ranks, mut below, mut distinct) = (filled(rows, 0.5)?, 0, 0);
+    for tied in sorted.chunk_by(|a, b| a.0 == b.0) {
+        let middle = (below as f64 + 0.5 * tied.len() as f64) / sorted.len() as f64;
+        tied.iter().for_each(|&(_, row)| ranks[row as usize] = middle as f32);
+        (below, distinct) = (below + tied.len(), distinct + 1);
+    }
+    Ok((ranks, distinct))
 }
 
 impl Covariates {
@@ -68,16 +109,7 @@ impl Covariates {
 
     fn add_numbers(&mut self, column: Sample, feature: Option<&Feature>) -> Result<()> {
         let (rows, cell) = (column.rows(), |row: usize| column.get(row, 0));
-        let mut present = collected((0..rows).map(|row| (cell(row), row as u32)))?;
-        present.retain(|found| !found.0.is_nan());
-        present.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut ranks, mut below, mut distinct) = (filled(rows, 0.5)?, 0, 0);
-        for tied in present.chunk_by(|a, b| a.0 == b.0) {
-            let middle = (below as f64 + 0.5 * tied.len() as f64) / present.len() as f64;
-            tied.iter().for_each(|&(_, row)| ranks[row as usize] = middle as f32);
-            (below, distinct) = (below + tied.len(), distinct + 1);
-        }
-
+        let (ranks, distinct) = ranks(rows, cell)?;
         let most_classes = rows / ROWS_PER_CLASS;
         // Two values have no neighbours but each other.
         let is_binary = distinct <= 2;
@@ -88,11 +120,11 @@ impl Covariates {
                 return Ok(());
             }
         }
-        if present.len() < rows {
+        if (0..rows).any(|row| cell(row).is_nan()) {
             self.classes = self.refined(|row| cell(row).is_nan().into())?;
         }
         let value = |row: usize| feature.map_or(0.0, |feature| feature.apply(cell(row)));
-        push(&mut self.numbers, Numbers { values: collected((0..rows).map(value))?, ranks })
+        push(&mut self.numbers, Numbers::ranked(collected((0..rows).map(value))?, ranks))
     }
 }
 

@@ -6,25 +6,28 @@ use crate::runtime::buffer::{collected, filled};
 use crate::runtime::{random::Purpose, workers::Run};
 use alloc::vec::Vec;
 
-/// A stratum of m rows loses about 1/m of the information, and lets in a bias that grows with m²
-/// over the rows. So it has this many times their square root,
-const ROOTS_PER_STRATUM: f64 = 1.3;
-/// within these limits for each two samples.
-const FEWEST_ROWS: usize = 4;
-const MOST_ROWS: usize = 32;
-/// A weighted mean of m rows has a bias near 1/m, which all strata share, so they are larger.
-const WEIGHTED_ROOTS: f64 = 2.0;
+/// A stratum of m rows loses about 1/m of the information, and lets in a bias that grows with m² over
+/// the rows. So it has this many times their square root, up to so many rows: for two samples,
+const OF_SAMPLES: (f64, usize) = (1.3, 32);
+/// for two variables, which may both follow the given columns far into their tails,
+const OF_VARIABLES: (f64, usize) = (0.9, 12);
+/// and with weights, where a mean of m rows has a bias near 1/m that all strata share.
+const WITH_WEIGHTS: (f64, usize) = (2.0, usize::MAX);
+/// Rows of a stratum for each sample, on average: at least, and at most where the samples are many.
+const FEWEST_ROWS: usize = 2;
+const MOST_ROWS: usize = 8;
 /// Rows that show which coordinate is the widest.
 const PROBED_ROWS: usize = 64;
 
 pub(super) fn stratum_size(rows: usize, samples: usize, is_weighted: bool) -> usize {
-    let (root, samples) = (libm::sqrt(rows as f64), samples.max(2));
-    let for_two = if is_weighted {
-        (WEIGHTED_ROOTS * root) as usize
-    } else {
-        ((ROOTS_PER_STRATUM * root) as usize).clamp(FEWEST_ROWS, MOST_ROWS)
+    let (roots, most) = match (is_weighted, samples) {
+        (true, _) => WITH_WEIGHTS,
+        (_, 1) => OF_VARIABLES,
+        _ => OF_SAMPLES,
     };
-    for_two.max(FEWEST_ROWS * samples / 2).max(for_two.min(MOST_ROWS) * samples / 4)
+    let for_two = ((roots * libm::sqrt(rows as f64)) as usize).min(most);
+    let for_each = (for_two / 4).clamp(FEWEST_ROWS, MOST_ROWS);
+    for_two.max(for_each * samples.max(2))
 }
 
 /// Each row's stratum, of about `size` rows of one class.

@@ -11,26 +11,34 @@ mod regression;
 
 use super::membership::check_length;
 use crate::error::Result;
-use crate::numeric::matrix::Matrix;
+use crate::numeric::{matrix::Matrix, order::ordered_bits};
 use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::random::Purpose;
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::Scale;
 use crate::table::feature::Feature;
 use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
-use covariates::Covariates;
-use regression::Regression;
+use covariates::{Covariates, Numbers};
+use regression::{Detail, Regression};
 
 /// Features of a variable whose predictions rows are matched on, at most. Each more loosens the match.
-const MATCHED_FEATURES: usize = 4;
-/// What a given column's rank counts for in a match, beside a prediction. It decides only among rows
+const MATCHED_FEATURES: usize = 3;
+/// A column is coarse if two of its cells are equal this often. The residual of such a cell would tell
+/// more of the given columns than of itself, so the column is left to the matching.
+const COARSE_TIES: f64 = 0.2;
+/// Rows that show whether it is.
+const PROBED_ROWS: usize = 256;
+/// What a given column's place counts for in a match, beside a prediction. It decides only among rows
 /// with nearly the same one, and so guards against what the prediction has missed.
-const RANK_IN_MATCH: f32 = 0.1;
+const PLACE_IN_MATCH: f32 = 0.1;
 
 pub(crate) struct Strata {
     pub of_row: Vec<u32>,
     /// Whether they hold neighbours, and not only equals.
     pub are_matched: bool,
+    /// As in [`Layout`](super::layout::Layout).
+    pub overfit: f32,
 }
 
 /// The given columns of a test.
@@ -49,57 +57,49 @@ impl Fixed<'_> {
         let rows = variables[0].0.rows;
         check_length("given", self.cells.rows(), rows)?;
         let covariates = Covariates::new(run, self.cells, self.columns)?;
-        let regression = Regression::new(run, &covariates)?;
-
-        let mut coordinates = Vec::new();
-        if covariates.numbers.len() > 1 {
-            coordinates = self.predictions(run, &regression, variables)?;
+        let mut regression = Regression::linear(run, &covariates)?;
+        let Covariates { classes, numbers } = covariates;
+        // Rows have near neighbours in one column, and none in many.
+        let (has_many, are_samples) = (numbers.len() > 1, self.sizes.len() > 1);
+        let (mut coordinates, mut overfit) = (Vec::new(), 0.0);
+        if let ([x, y], true) = (&*variables, has_many) {
+            coordinates = expectations(run, &mut regression, &numbers, [x.0, y.0])?;
+            overfit = regression.fitted_share();
+        } else {
+            let detail = if are_samples { Detail::OF_SAMPLES } else { Detail::OF_VARIABLES };
+            regression.bend(run, &numbers, &[], detail)?;
+        }
+        if has_many && are_samples {
+            coordinates = self.chances(run, &regression)?;
         }
         for (rows, features) in variables {
             self.adjust(run, &regression, rows, features)?;
         }
-        let Covariates { classes, numbers } = covariates;
         if numbers.is_empty() {
-            return Ok(Strata { of_row: classes, are_matched: false });
+            return Ok(Strata { of_row: classes, are_matched: false, overfit });
         }
-        for mut ranks in numbers.into_iter().map(|number| number.ranks) {
-            ranks.iter_mut().for_each(|rank| *rank *= RANK_IN_MATCH);
-            push(&mut coordinates, ranks)?;
+        for mut places in numbers.into_iter().map(|number| number.places) {
+            places.iter_mut().for_each(|place| *place *= PLACE_IN_MATCH);
+            push(&mut coordinates, places)?;
         }
         let size = matching::stratum_size(rows, self.sizes.len(), self.is_weighted);
-        Ok(Strata {
-            of_row: matching::strata(run, &classes, &coordinates, size)?,
-            are_matched: true,
-        })
+        let of_row = matching::strata(run, &classes, &coordinates, size)?;
+        Ok(Strata { of_row, are_matched: true, overfit })
     }
 
-    /// Rows have no near neighbours in many columns, but need be alike only in their chance of being
-    /// in each sample (Rosenbaum and Rubin 1983), or in what is expected of one variable.
-    fn predictions(
-        &self,
-        run: &Run,
-        regression: &Regression,
-        variables: &[(&mut Matrix, &[Feature])],
-    ) -> Result<Vec<Vec<f32>>> {
-        let mut predictions = Vec::new();
-        if let [x, y] = variables {
-            let rows = if x.0.cols < y.0.cols { &x.0 } else { &y.0 };
-            for feature in 0..rows.cols.min(MATCHED_FEATURES) {
-                push(&mut predictions, regression.fit(run.isa, &column(rows, feature)?)?)?;
-            }
-            return Ok(predictions);
-        }
+    /// Rows need be alike only in their chance of being in each sample (Rosenbaum and Rubin 1983).
+    fn chances(&self, run: &Run, regression: &Regression) -> Result<Vec<Vec<f32>>> {
         // Two samples' chances say the same.
         let count = if self.sizes.len() == 2 { 1 } else { self.sizes.len() };
-        let mut start = 0;
+        let (mut chances, mut start) = (Vec::new(), 0);
         for (index, size) in self.sizes[..count].iter().enumerate() {
             run.report(Stage::Preparing, index, count)?;
             let mut members = filled(self.cells.rows(), 0.0)?;
             members[start..start + size].fill(1.0);
-            push(&mut predictions, regression.chances(run.isa, &members)?)?;
+            push(&mut chances, regression.chances(run.isa, &members)?)?;
             start += size;
         }
-        Ok(predictions)
+        Ok(chances)
     }
 
     /// No sample's label plays a part, so rows that were exchangeable stay so.
@@ -115,7 +115,11 @@ impl Fixed<'_> {
             if feature.role != Feature::VALUE {
                 continue;
             }
-            let (residuals, spread) = regression.residuals(run.isa, &column(rows, index)?)?;
+            let values = column(rows, index)?;
+            if is_coarse(run, &values)? {
+                continue;
+            }
+            let (residuals, spread) = regression.residuals(run.isa, &values)?;
             let factor = if self.scale == Scale::Pooled { 1.0 } else { spread };
             let has_gaps = features
                 .get(index + 1)
@@ -128,6 +132,45 @@ impl Fixed<'_> {
         }
         Ok(())
     }
+}
+
+/// Completes the `regression` of two variables, and returns what it expects of the narrower. Rows need be
+/// alike only in that. A variable often follows one combination of the numbers, which a line finds.
+fn expectations(
+    run: &Run,
+    regression: &mut Regression,
+    numbers: &[Numbers],
+    mut variables: [&Matrix; 2],
+) -> Result<Vec<Vec<f32>>> {
+    variables.sort_unstable_by_key(|rows| rows.cols);
+    let index = |rows| Numbers::of(regression.fit(run.isa, &column(rows, 0)?)?);
+    let indexes = [index(variables[0])?, index(variables[1])?];
+    regression.bend(run, numbers, &indexes, Detail::OF_VARIABLES)?;
+    let [Numbers { values: first_index, .. }, _] = indexes;
+    let mut expected = Vec::from([first_index]);
+    for feature in 0..variables[0].cols.min(MATCHED_FEATURES) {
+        let mut values = column(variables[0], feature)?;
+        if !is_coarse(run, &values)? {
+            expected.push(regression.fit(run.isa, &values)?);
+            continue;
+        }
+        let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
+        values.iter_mut().for_each(|value| *value = f32::from(f64::from(*value) > mean));
+        // An even chance has a spread of a half, where the features have 1.
+        expected.push(collected(
+            regression.chances(run.isa, &values)?.into_iter().map(|chance| 2.0 * chance),
+        )?);
+    }
+    Ok(expected)
+}
+
+fn is_coarse(run: &Run, values: &[f32]) -> Result<bool> {
+    let chosen = run.stream(Purpose::Matching, 1).subset(values.len(), PROBED_ROWS)?;
+    let mut cells = collected(chosen.into_iter().map(|row| ordered_bits(values[row as usize])))?;
+    cells.sort_unstable();
+    let pairs = |count: usize| (count * (count - 1)) as f64;
+    let tied: f64 = cells.chunk_by(u32::eq).map(|equal| pairs(equal.len())).sum();
+    Ok(tied >= COARSE_TIES * pairs(cells.len()))
 }
 
 fn column(rows: &Matrix, index: usize) -> Result<Vec<f32>> {

@@ -1,6 +1,6 @@
 //! Least squares on the given columns: a mean for each class, and a smooth curve in each number.
 
-use super::covariates::Covariates;
+use super::covariates::{Covariates, Numbers};
 use crate::design::layout::count_of;
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, dot, exp, load, padded, splat, store, sum};
@@ -11,13 +11,10 @@ use crate::table::ranks::waves_at;
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
-/// Rows for each fitted term, and for a class with a mean of its own. Residuals then vary at most a
-/// twentieth less than the errors do.
-const ROWS_PER_TERM: usize = 20;
+/// Rows that a class needs for a mean of its own. Its residuals then vary a twentieth less than its errors.
+const ROWS_PER_CLASS: usize = 20;
 /// Terms beside the classes and the numbers themselves, at most. Each costs a pass over the rows.
-const MOST_TERMS: usize = 32;
-/// Half waves of a number's rank, at most. Matching takes care of what is finer.
-const MOST_WAVES: usize = 6;
+const MOST_TERMS: usize = 48;
 /// A term that the earlier ones leave less than this share of holds only rounding errors.
 const NEW_SHARE: f64 = 1e-8;
 /// Steps of a logistic fit. Rows are only ordered by it, which settles long before its slope does.
@@ -31,6 +28,21 @@ const ROUNDING_SHARE: f64 = 1e-5;
 /// A normal variable's standard deviation over its mean size.
 const SD_PER_MEAN_SIZE: f64 = 1.2533;
 
+/// How closely a fit may follow the rows.
+#[derive(Clone, Copy)]
+pub(super) struct Detail {
+    rows_per_term: usize,
+    /// Half waves in each number, at most. Matching takes care of what is finer.
+    waves: usize,
+}
+
+impl Detail {
+    /// Samples are matched on their chances, which leaves a misfit little to meet.
+    pub const OF_SAMPLES: Self = Self { rows_per_term: 20, waves: 4 };
+    /// Two variables may share all of their misfit.
+    pub const OF_VARIABLES: Self = Self { rows_per_term: 10, waves: 8 };
+}
+
 pub(super) struct Regression {
     /// Each row's class. All that are too small for a mean are one.
     classes: Vec<u32>,
@@ -40,7 +52,8 @@ pub(super) struct Regression {
 }
 
 impl Regression {
-    pub fn new(run: &Run, Covariates { classes, numbers }: &Covariates) -> Result<Self> {
+    /// On the classes, and a straight line in each number.
+    pub fn linear(run: &Run, Covariates { classes, numbers }: &Covariates) -> Result<Self> {
         let rows = classes.len();
         let sizes_of = |classes: &[u32]| -> Result<Vec<u32>> {
             let mut sizes = filled(count_of(classes), 0)?;
@@ -48,29 +61,64 @@ impl Regression {
             Ok(sizes)
         };
         let sizes = sizes_of(classes)?;
-        let own =
-            |&class: &u32| (class + 1) * u32::from(sizes[class as usize] as usize >= ROWS_PER_TERM);
+        let own = |&class: &u32| {
+            (class + 1) * u32::from(sizes[class as usize] as usize >= ROWS_PER_CLASS)
+        };
         let classes = collected(classes.iter().map(own))?;
         let mut regression = Self { sizes: sizes_of(&classes)?, classes, terms: Vec::new() };
 
-        let count = numbers.len();
-        let room = (rows / ROWS_PER_TERM).min(count + MOST_TERMS).saturating_sub(count);
-        // Bends come before products, and products before finer waves.
-        let (bends, pairs) = (2 * count, count * count.saturating_sub(1) / 2);
-        let has_products = room >= bends + pairs;
-        let waves = ((room - if has_products { pairs } else { 0 }) / count.max(1)).min(MOST_WAVES);
-        for (index, number) in numbers.iter().enumerate() {
-            run.report(Stage::Preparing, index, count)?;
+        for number in numbers {
             regression.add(run.isa, |row| number.values[row])?;
-            let mut all = collected(number.ranks.iter().map(|&rank| waves_at(rank.into())))?;
-            for _ in 0..waves {
-                regression.add(run.isa, |row| all[row].next().unwrap_or(0.0))?;
-            }
-            for other in numbers[..index].iter().filter(|_| has_products) {
-                regression.add(run.isa, |row| number.values[row] * other.values[row])?;
-            }
         }
         Ok(regression)
+    }
+
+    /// Adds what the rows have room for: the numbers' squares, waves in some `indexes` that combine
+    /// them, their products, and waves in each.
+    pub fn bend(
+        &mut self,
+        run: &Run,
+        numbers: &[Numbers],
+        indexes: &[Numbers],
+        detail: Detail,
+    ) -> Result<()> {
+        let count = numbers.len();
+        let mut room =
+            (self.rows() / detail.rows_per_term).min(count + MOST_TERMS).saturating_sub(count);
+        if room >= count {
+            room -= count;
+            numbers
+                .iter()
+                .try_for_each(|own| self.add(run.isa, |row| own.values[row] * own.values[row]))?;
+        }
+        // The indexes may take half of what is left.
+        let index_waves = (room / (2 * indexes.len()).max(1)).min(detail.waves);
+        room -= index_waves * indexes.len();
+        self.add_waves(run, indexes, index_waves)?;
+        // Two waves of each number come before products, and products before finer waves.
+        let pairs = count * count.saturating_sub(1) / 2;
+        if room >= 2 * count + pairs {
+            room -= pairs;
+            for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                self.add(run.isa, |row| numbers[a].values[row] * numbers[b].values[row])?;
+            }
+        }
+        self.add_waves(run, numbers, (room / count.max(1)).min(detail.waves))
+    }
+
+    fn add_waves(&mut self, run: &Run, numbers: &[Numbers], count: usize) -> Result<()> {
+        for (index, number) in numbers.iter().enumerate() {
+            run.report(Stage::Preparing, index, numbers.len())?;
+            let mut waves = collected(number.places.iter().map(|&place| waves_at(place.into())))?;
+            (0..count)
+                .try_for_each(|_| self.add(run.isa, |row| waves[row].next().unwrap_or(0.0)))?;
+        }
+        Ok(())
+    }
+
+    /// The share of the rows' freedom that the fitted terms take.
+    pub fn fitted_share(&self) -> f32 {
+        self.terms.len() as f32 / self.rows() as f32
     }
 
     fn rows(&self) -> usize {
@@ -132,7 +180,10 @@ impl Regression {
     pub fn chances(&self, isa: Isa, members: &[f32]) -> Result<Vec<f32>> {
         let share =
             members.iter().filter(|&&member| member > 0.0).count() as f32 / self.rows() as f32;
-        let mut logits = filled(padded(self.rows()), libm::logf(share / (1.0 - share)))?;
+        let mut logits = filled(
+            padded(self.rows()),
+            libm::logf(share.max(f32::EPSILON) / (1.0 - share).max(f32::EPSILON)),
+        )?;
         let mut chances = filled(logits.len(), share)?;
         for _ in 0..LOGISTIC_STEPS {
             let errors =

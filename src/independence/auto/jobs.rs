@@ -38,7 +38,7 @@ impl<'a> Resamples<'a> {
         if let Some(series) = units.series {
             let rotated = Self::Rotated(
                 Rotated::new(run, units, resamples)?,
-                rows as f64 / series.inflation[0],
+                rows as f64 / series.inflation[0] * units.evenness(&units.rows),
             );
             return Ok((rotated, Rules::new(alpha, units, Scheme::SignFlips, true)?));
         }

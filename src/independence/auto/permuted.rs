@@ -43,6 +43,8 @@ pub(super) struct Permuted {
     staying: Vec<u32>,
     /// With X's slots for the table's rows, and with Y's: the entries that each permutation adds up.
     entries: [Vec<[u16; ABREAST]>; 2],
+    /// What the observed evidence is multiplied by, for each variable's fit to given columns.
+    discount: f32,
 }
 
 /// The terms of a tile at a chunk of rows, laid out to be multiplied.
@@ -246,7 +248,8 @@ impl Permuted {
                 entries[1][start + y_slot][at] = (y_slot * slots + x_slot) as u16;
             }
         }
-        Ok(Self { pairing, moving, staying, entries })
+        let freedom = 1.0 - units.layout.overfit;
+        Ok(Self { pairing, moving, staying, entries, discount: freedom * freedom })
     }
 
     /// The rows that count.
@@ -308,6 +311,7 @@ impl Permuted {
             let others = &moments[1][vector * LANES..wide.min((vector + 1) * LANES)];
             let correlations =
                 scorer.score(isa, table, staying.row(at), (moments[0][term], others), rows);
+            scorer.evidence.row_mut(0).iter_mut().for_each(|observed| *observed *= self.discount);
             let products: [Product; LANES] = core::array::from_fn(|lane| Product {
                 terms: tile.terms_at([term, (vector * LANES + lane).min(wide - 1)]),
                 correlation: correlations.0[lane],

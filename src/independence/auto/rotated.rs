@@ -122,7 +122,7 @@ impl<'a> Rotated<'a> {
             f64::from(varies)
                 * if are_steps || !self.units.layout.is_empty() { shown.max(1.0) } else { 1.0 }
         });
-        copies.expect(isa, self.units.rows.len(), &collected(expected)?)?;
+        copies.expect(isa, stretches.worth[0], &collected(expected)?)?;
         let mut scores = Matrix::zeros(count, self.labelings)?;
         copies.write_scores(run, &self.batches, 1, &mut scores)?;
         for (at, &variance) in copies.variances[..count].iter().enumerate() {

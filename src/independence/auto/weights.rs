@@ -95,7 +95,7 @@ pub(super) const LEVELS: Weight = weigh(Trends, 15.0);
 
 /// A study that holds columns fixed mostly asks what a regression would, so trends then weigh more.
 pub(super) fn emphasised(weight: Weight, has_strata: bool) -> Weight {
-    weight.times(if has_strata && weight.0 == Trends { 4.0 } else { 1.0 })
+    weight.times(if has_strata && weight.0 == Trends { 6.0 } else { 1.0 })
 }
 
 /// For the neighbours in each variable, by the other: how far the nearest are, how far all are, and

@@ -70,9 +70,9 @@ impl Copies {
         Self { variances, ..self }
     }
 
-    /// Allows for the variances that the null hypothesis gives the `rows` of a lone sample.
-    pub fn expect(&mut self, isa: Isa, rows: usize, variances: &[f64]) -> Result<()> {
-        let worth = rows as f64 / self.series.inflation[0];
+    /// Allows for the variances that the null hypothesis gives the rows of a lone sample, which are
+    /// `worth` so many.
+    pub fn expect(&mut self, isa: Isa, worth: f64, variances: &[f64]) -> Result<()> {
         correct_variances(
             isa,
             &mut self.parts[0],
