@@ -243,9 +243,9 @@ impl<'a> Stretches<'a> {
                 let (mut row, mut stretch) = (top, stretch);
                 while row < bottom {
                     let (end, mut sum) = (bottom.min(ends[stretch] as usize), splat(simd, 0.0));
-                    for at in row - top..end - top {
+                    for (at, &weight) in (row - top..).zip(&weights[row - top..end - top]) {
                         let value = load(simd, &features.padded_row(at)[lane..]) - origin;
-                        let weighted = value * weights[at];
+                        let weighted = value * weight;
                         (sum, square) = (sum + weighted, square + weighted * value);
                     }
                     let total = &mut sums.padded_row_mut(stretch)[lane..];

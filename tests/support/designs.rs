@@ -174,6 +174,18 @@ fn labelled(study: Study, labels: usize) -> Study {
     Study { labels, ..study }
 }
 
+/// Adds to every outcome the product of two given columns, and a sharp step in the second.
+fn interacting(mut study: Study) -> Study {
+    let given = study.given.as_ref().unwrap();
+    let mut rows = given.cells.chunks(given.columns).cycle();
+    for table in &mut study.tables {
+        for (cell, given) in table.cells.iter_mut().zip(rows.by_ref()) {
+            *cell += given[0] * given[1] + 2.0 * (3.0 * given[1]).tanh();
+        }
+    }
+    study
+}
+
 /// Keeps only whether each outcome is above 0.
 fn binary(study: Study) -> Study {
     let tables = study.tables.iter().map(|table| table.map(|cell, _| f64::from(cell > 0.0)));
@@ -244,6 +256,7 @@ pub const DESIGNS: &[Design] = &[
     samples("given_number_few_rows", 1.2, |d, e| given(groups(d, &[20, 20], 1).moved(e), d, 1, 0.0, 1.5)),
     samples("given_four_numbers", 0.4, |d, e| given(groups(d, &[300, 200], 2).moved(e), d, 4, 0.0, 1.5)),
     samples("given_four_binary", 0.4, |d, e| binary(given(groups(d, &[1000, 1000], 1).moved(e), d, 4, 0.0, 1.5))),
+    samples("given_interaction", 0.4, |d, e| interacting(given(groups(d, &[300, 300], 1).moved(e), d, 3, 0.0, 1.5))),
     samples("given_groups", 0.6, |d, e| given(groups(d, &[150, 100, 60], 1).moved(e), d, 2, 0.0, 1.5)),
     samples("given_series", 0.7, |d, e| given(chains(d, &[(600, 0.8); 2]).moved(e), d, 1, 0.8, 1.5)),
     samples("given_clusters", 1.2, |d, e| given(clustered(d, 2, false).moved(e), d, 1, 0.0, 1.5)),
@@ -262,6 +275,7 @@ pub const DESIGNS: &[Design] = &[
     variables("related_by_number_few_rows", 0.55, |d, e| related(d, [40, 1, 0], 0.0, e)),
     variables("related_by_four_numbers", 0.2, |d, e| related(d, [500, 4, 0], 0.0, e)),
     variables("related_by_four_binary", 0.3, |d, e| binary(related(d, [1500, 4, 0], 0.0, e))),
+    variables("related_by_interaction", 0.3, |d, e| interacting(related(d, [500, 3, 0], 0.0, e))),
     variables("related_series", 0.3, |d, e| related(d, [800, 1, 0], 0.8, e)),
     variables("related_by_selection", 0.35, |d, e| selected(d, 800, e)),
 ];

@@ -54,7 +54,6 @@ pub(super) struct Regression {
 impl Regression {
     /// On the classes, and a straight line in each number.
     pub fn linear(run: &Run, Covariates { classes, numbers }: &Covariates) -> Result<Self> {
-        let rows = classes.len();
         let sizes_of = |classes: &[u32]| -> Result<Vec<u32>> {
             let mut sizes = filled(count_of(classes), 0)?;
             classes.iter().for_each(|&class| sizes[class as usize] += 1);

@@ -98,8 +98,8 @@ impl<'a> Rotated<'a> {
         let fill = |rows: &[u32], out: &mut Matrix| {
             let terms = first.evaluate(isa, rows);
             transpose_blocks(isa, second.evaluate(isa, rows), panel.target());
-            vectorized!(isa, _ => for at in 0..rows.len() {
-                let (others, stratum) = (panel.row_mut(at), self.units.stratum(rows[at]));
+            vectorized!(isa, _ => for (at, &row) in rows.iter().enumerate() {
+                let (others, stratum) = (panel.row_mut(at), self.units.stratum(row));
                 for (other, (mean, precision)) in others.iter_mut().zip(many.of(stratum)) {
                     *other = (*other - mean) * precision;
                 }
