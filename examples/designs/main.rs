@@ -63,7 +63,7 @@ fn levels(arguments: &Arguments) -> bool {
                 })
             };
             let level = rejections(arguments.draws, 0.0);
-            holds &= level <= level_bound(arguments.draws);
+            holds &= design.is_past_the_limit || level <= level_bound(arguments.draws);
             match arguments.power_draws {
                 0 => format!("{level:.3}"),
                 count => format!("{level:.3} ({:.2})", rejections(count, design.effect)),

@@ -31,7 +31,7 @@ impl Profile {
             Ok(probes)
         }))?;
         let (mut filled_rows, mut sample) = (0, 0);
-        let stretches = Stretches::new(units)?;
+        let stretches = Stretches::of_groups(units)?;
         let mut samples = stretches.transform(run, 2 * table.width(), |rows, out| {
             out.data_mut().fill(0.0);
             sample += usize::from(filled_rows == units.start(units.sample(sample).end));

@@ -76,6 +76,8 @@ pub(crate) struct RowFacts {
 #[derive(Clone, Copy)]
 pub(crate) struct Design<'a> {
     pub table: Table<'a>,
+    /// The same before any given columns were taken out, which would part rows that tie by nature.
+    pub unadjusted: Table<'a>,
     /// The rows of each sample.
     pub sizes: &'a [usize],
     pub dependence: Dependence<'a>,
@@ -159,7 +161,11 @@ impl Design<'_> {
         of_pairs.keep(TOO_FEW_PARTNERS, |pair| mixed[pair as usize])?;
         if !matches!(self.dependence, Dependence::Clusters(_)) {
             let table = Table(&[Prepared { rows: differences.view(), ..prepared }]);
-            Design { table, order: &[], ..self }.read_dependence(run, &mut of_pairs, facts)?;
+            Design { table, unadjusted: table, order: &[], ..self }.read_dependence(
+                run,
+                &mut of_pairs,
+                facts,
+            )?;
         }
 
         let mut swapped = units.copy_of_single_rows()?;
@@ -218,7 +224,7 @@ impl Design<'_> {
             let error = Error::new(ErrorKind::TooFewRows, template);
             return Err(error.with([units.fewest(), declared.unwrap_or(1)]).about("block_length"));
         }
-        let (repeats, leaders) = repeats::find(run, self.table, units)?;
+        let (repeats, leaders) = repeats::find(run, self.unadjusted, units)?;
         let scattered = declared.is_none() && order::is_scattered(run, self.order, self.sizes)?;
         let tangled = !scattered && walkers::untangle(run, self.table, units)?;
         if !leaders.is_empty() {
@@ -288,7 +294,13 @@ impl Design<'_> {
         if worth.len() > 1 {
             facts.excess[1] = all_rows(&self.sizes[1..]) / worth[1..].iter().sum::<f64>() - 1.0;
         }
+        // A weighted series rests on its few heavy spells, and has no more copies than those.
+        let spells =
+            |(sample, worth): (_, &f64)| (worth * units.evenness(units.rows_of(sample))) as usize;
+        let fewest_spells = units.samples().zip(worth.iter()).map(spells).min();
+        let most_copies = fewest_spells.filter(|_| facts.weighted && units.ordered().is_some());
         if let Some(series) = &mut units.series {
+            series.widest = series.widest.min(most_copies.map_or(usize::MAX, |most| MARGIN * most));
             let others = inflations[1..].iter().fold(1.0, |most, found| found.1.max(most));
             series.inflation = [inflations[0].1, others];
             series.band = profile.map_or(series.band, |profile| profile.band);

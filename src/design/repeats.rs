@@ -94,10 +94,14 @@ fn cell_hash(column: usize, cell: f32) -> u32 {
 /// one of its copies that stands for them all.
 pub(super) fn find(run: &Run, table: Table, units: &Units) -> Result<([usize; 2], Vec<u32>)> {
     let (count, mut leaders, mut copies) = (units.sample_count(), Vec::new(), [0; 2]);
-    let rows = |sample: usize| units.rows_of(units.sample(sample));
-    for sample in 0..count {
-        let next = if count > 1 { rows((sample + 1) % count) } else { &[] };
-        copies[sample.min(1)] += join(run, table, [rows(sample), next], &mut leaders)?;
+    for sample in units.samples() {
+        let (before, after) =
+            (units.rows_of(0..sample.start), units.rows_of(sample.end..units.count()));
+        // Of many samples, a few thousand of the other rows show how they tie.
+        let step = if count > 2 { (before.len() + after.len()).div_ceil(SCREENED_ROWS) } else { 1 };
+        let others = collected(after.iter().chain(before).copied().step_by(step))?;
+        let side = usize::from(sample.start > 0);
+        copies[side] += join(run, table, [units.rows_of(sample), &others], &mut leaders)?;
     }
     Ok((copies, leaders))
 }

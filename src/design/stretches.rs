@@ -3,7 +3,7 @@
 //! For a stationary series, the first few are nearly independent normal draws with the variance of
 //! its mean, whatever happens at short lags (Lazarus, Lewis, Stock and Watson 2018).
 
-use super::band::{ANGLES, MOST_FREQUENCIES, MOST_USED};
+use super::band::{ANGLES, MARGIN, MOST_FREQUENCIES, MOST_USED};
 use super::units::{Series, Units};
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
@@ -66,7 +66,29 @@ struct StretchSums {
 
 impl<'a> Stretches<'a> {
     pub fn new(units: &'a Units) -> Result<Self> {
-        let fewest = units.fewest();
+        Self::cut_for(units, units.fewest())
+    }
+
+    /// The same, but of more than two samples the median one sets their number, so that one small group
+    /// does not blunt the rest. Smaller samples have empty stretches, and so fewer copies.
+    pub fn of_groups(units: &'a Units) -> Result<Self> {
+        let mut sizes = collected(units.samples().map(|sample| sample.len()))?;
+        sizes.sort_unstable();
+        Self::cut_for(units, sizes[(sizes.len() - 1) / 2])
+    }
+
+    /// The series of one sample, with no more copies than its units can give.
+    pub fn series_of(&self, sample: usize) -> Series {
+        let units = self.units.sample(sample).len();
+        let widest = if units < self.count { MARGIN * (units - 1) } else { usize::MAX };
+        Series { widest: widest.min(self.series.widest), ..self.series }
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        !self.units.layout.weights.is_empty()
+    }
+
+    fn cut_for(units: &'a Units, fewest: usize) -> Result<Self> {
         let count = if units.ordered().is_some() {
             (fewest / 2).max(fewest.min(FINEST)).min(MOST_FREQUENCIES + 1)
         } else {
@@ -148,7 +170,7 @@ impl<'a> Stretches<'a> {
     /// What a stretch's centred sums are multiplied by. A unit that is much of its sample draws the
     /// mean towards itself, which would hide its own error; this is the jackknife's remedy.
     pub fn leverage(&self, stretch: usize) -> f64 {
-        let are_alike = !self.units.grouped() && self.units.layout.weights.is_empty();
+        let are_alike = !self.units.grouped() && !self.is_weighted();
         if are_alike || self.count < 2 {
             return 1.0;
         }

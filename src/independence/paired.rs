@@ -1,7 +1,7 @@
 //! The first steps of every independence test: check, code and scale each variable on its own.
 
 use crate::design::prepared::{Prepared, Table};
-use crate::design::{Design, Reading, RowFacts, key, order::Order, units::Units};
+use crate::design::{Reading, RowFacts, key, order::Order, units::Units};
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
 use crate::optimize::Variable;
@@ -70,11 +70,10 @@ impl<'a> Paired<'a> {
         let ([x_rows, y_rows], sizes) = (&mut rows, &[x.rows()]);
         let variables =
             &mut [(x_rows, &encodings[0].features[..]), (y_rows, &encodings[1].features)];
-        let strata = options.hold_given(&run, sizes, variables)?;
+        let Reading { mut units, mut facts, .. } =
+            options.read_study(&run, (sizes, &[]), variables)?;
         let prepared = [0, 1]
             .map(|side| Prepared { rows: rows[side].view(), features: &encodings[side].features });
-        let design = Design { given: strata.as_ref(), ..options.design(&prepared, sizes) };
-        let Reading { mut units, mut facts, .. } = design.read(&run)?;
         // A curve in a sorted column looks like memory, so the default reads such rows again.
         let may_be_sorted = method == Method::IndependenceAuto
             && facts.order == Order::Series

@@ -88,8 +88,8 @@ impl Size {
 
     /// Fitting and matching on so many `given` columns.
     pub(super) fn holding(&self, given: f64) -> f64 {
-        let terms = 3.0 * given + 64.0;
-        F32 * (self.rows + PADDING) * (terms + self.groups)
+        let terms = 3.0 * given + 80.0;
+        F32 * (self.rows + PADDING) * (terms + self.groups + self.columns)
     }
 
     /// A kernel's sums over the pairs of a design's cells, in f64 and twice in f32.

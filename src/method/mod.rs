@@ -8,6 +8,7 @@ pub(crate) mod given;
 pub(crate) mod list;
 pub(crate) mod memory;
 pub(crate) mod options;
+mod reading;
 pub(crate) mod resamples;
 pub(crate) mod settings;
 pub(crate) mod staged;

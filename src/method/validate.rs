@@ -2,20 +2,16 @@
 
 use super::definition::Definition;
 use super::description::{Method, Question};
-use super::given::Given;
 use super::options::{Null, Options};
-use crate::design::given::{Fixed, Strata};
-use crate::design::prepared::{Prepared, Table};
-use crate::design::{Design, RowFacts, units::Units};
+use crate::design::units::Units;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::bandwidth::Bandwidth;
 use crate::limits;
 use crate::net::train::Network;
-use crate::numeric::matrix::Matrix;
 use crate::runtime::{isa::Isa, workers::Run};
 use crate::setting::description::Configurable;
 use crate::setting::value::refusal;
-use crate::table::{feature::Feature, sample::Sample};
+use crate::table::sample::Sample;
 
 /// Only a list of methods knows which do take the option, and says so instead.
 pub(super) const NOT_TAKEN: Error = refusal("this method does not take it");
@@ -42,35 +38,6 @@ impl<'a> Options<'a> {
     pub(crate) fn run(&self) -> Run<'a> {
         let isa = Isa::up_to(self.instruction_set);
         Run { isa, threads: self.threads, seed: self.seed, progress: self.progress }
-    }
-
-    /// The design of some prepared variables, whose samples have these `sizes`.
-    pub(crate) fn design<'d>(
-        &'d self,
-        variables: &'d [Prepared],
-        sizes: &'d [usize],
-    ) -> Design<'d> {
-        let Self { dependence, paired, pairs, weights, .. } = *self;
-        let table = Table(variables);
-        Design { table, sizes, dependence, order: &[], paired, pairs, weights, given: None }
-    }
-
-    /// The units of one prepared sample.
-    pub(crate) fn units(&self, run: &Run, sample: Prepared) -> Result<(Units, RowFacts)> {
-        let reading = self.design(&[sample], &[sample.rows.rows]).read(run)?;
-        Ok((reading.units, reading.facts))
-    }
-
-    /// Holds any given columns fixed in some prepared variables, and returns their strata.
-    pub(crate) fn hold_given(
-        &self,
-        run: &Run,
-        sizes: &[usize],
-        variables: &mut [(&mut Matrix, &[Feature])],
-    ) -> Result<Option<Strata>> {
-        let Some(Given { rows: cells, columns }) = self.given else { return Ok(None) };
-        let (is_weighted, scale) = (!self.weights.is_empty(), self.scale);
-        Fixed { cells, columns, sizes, is_weighted, scale }.hold(run, variables).map(Some)
     }
 
     /// Whether the null is a limiting law, which holds only for plain rows.

@@ -3,7 +3,7 @@
 use super::lanes::{LANES, padded};
 use super::view::{Target, View};
 use crate::error::Result;
-use crate::runtime::buffer::{filled, out_of_memory};
+use crate::runtime::buffer::{collected, filled, out_of_memory};
 use crate::runtime::isa::{Isa, vectorized};
 use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable};
@@ -39,6 +39,10 @@ impl Matrix {
     fn with_stride(rows: usize, cols: usize, stride: usize) -> Result<Self> {
         let count = rows.checked_mul(stride).ok_or_else(|| out_of_memory(usize::MAX))?;
         Ok(Self { lines: filled(count.div_ceil(LANES), Line::ZERO)?, rows, cols, stride })
+    }
+
+    pub fn copied(&self) -> Result<Self> {
+        Ok(Self { lines: collected(self.lines.iter().copied())?, ..*self })
     }
 
     /// The chosen rows of `source`, padded.

@@ -152,7 +152,7 @@ impl<'a> Source<'a> {
     /// Each group turns on its own. The greatest of their statistics is then no smaller than if they
     /// turned together (Šidák 1967), and each has the copies of both its sides.
     fn rotations(run: &Run, units: &'a Units, sheet: &Sheet) -> Result<Self> {
-        let stretches = Stretches::new(units)?;
+        let stretches = Stretches::of_groups(units)?;
         let (frequencies, parts) = (MOST_USED.min(stretches.count - 1), stretches.parts());
         let of_contrast = |contrast: usize| {
             let seed =

@@ -1,7 +1,7 @@
 //! The first steps of every comparison of samples: check, code and scale the rows, and find their units.
 
 use crate::design::prepared::{Prepared, Table};
-use crate::design::{Design, Reading, RowFacts, units::Units};
+use crate::design::{Reading, RowFacts, units::Units};
 use crate::distance::Compared;
 use crate::method::{definition::Definition, staged::staged};
 use crate::numeric::matrix::Matrix;
@@ -75,11 +75,9 @@ impl<'a> Pooled<'a> {
         let mut rows = encoding.encode(&run, pool)?;
         let storage = match_storage(&encoding, pool, &mut rows)?;
         let sizes = collected(pool.0.iter().map(|sample| sample.1.rows()))?;
-        let strata = options.hold_given(&run, &sizes, &mut [(&mut rows, &encoding.features)])?;
-        let prepared = [Prepared { rows: rows.view(), features: &encoding.features }];
-        let (order, given) = (samples.order, strata.as_ref());
+        let variables = &mut [(&mut rows, &encoding.features[..])];
         let Reading { units, facts, worth } =
-            Design { order, given, ..options.design(&prepared, &sizes) }.read(&run)?;
+            options.read_study(&run, (&sizes, samples.order), variables)?;
         Ok(Self { method, options, run, encoding, rows, units, facts, worth, pool, storage })
     }
 

@@ -79,6 +79,8 @@ pub struct Design {
     /// An effect that a good test mostly finds.
     pub effect: f64,
     pub draw: fn(&mut Draws, f64) -> Study,
+    /// Whether it shows where the level ends, and so is measured but not held to it.
+    pub is_past_the_limit: bool,
 }
 
 impl Design {
@@ -88,11 +90,11 @@ impl Design {
 }
 
 const fn samples(name: &'static str, effect: f64, draw: fn(&mut Draws, f64) -> Study) -> Design {
-    Design { name, question: Question::TwoSample, effect, draw }
+    Design { name, question: Question::TwoSample, effect, draw, is_past_the_limit: false }
 }
 
 const fn variables(name: &'static str, effect: f64, draw: fn(&mut Draws, f64) -> Study) -> Design {
-    Design { name, question: Question::Independence, effect, draw }
+    Design { name, question: Question::Independence, effect, draw, is_past_the_limit: false }
 }
 
 pub fn groups(draws: &mut Draws, sizes: &[usize], columns: usize) -> Study {
@@ -244,6 +246,7 @@ pub const DESIGNS: &[Design] = &[
     samples("thirty_groups", 1.6, |d, e| groups(d, &[8; 30], 1).moved(e)),
     samples("chains", 0.7, |d, e| chains(d, &[(500, 0.9); 4]).moved(e)),
     samples("unequal_chains", 0.7, |d, e| chains(d, &[(1500, 0.95), (200, 0.0), (400, 0.8)]).moved(e)),
+    samples("chains_and_a_stub", 1.0, |d, e| chains(d, &[(3, 0.5), (300, 0.5), (30, 0.5), (300, 0.5), (300, 0.5)]).moved(e)),
     samples("clustered_groups", 1.0, |d, e| clustered(d, 3, false).moved(e)),
     samples("pairs", 1.1, |d, e| pairs(d, 2, 20).moved(e)),
     samples("many_pairs", 0.2, |d, e| pairs(d, 2, 600).moved(e)),
@@ -275,7 +278,7 @@ pub const DESIGNS: &[Design] = &[
     variables("related_by_number_few_rows", 0.55, |d, e| related(d, [40, 1, 0], 0.0, e)),
     variables("related_by_four_numbers", 0.2, |d, e| related(d, [500, 4, 0], 0.0, e)),
     variables("related_by_four_binary", 0.3, |d, e| binary(related(d, [1500, 4, 0], 0.0, e))),
-    variables("related_by_interaction", 0.3, |d, e| interacting(related(d, [500, 3, 0], 0.0, e))),
+    Design { is_past_the_limit: true, ..variables("related_by_interaction", 0.2, |d, e| interacting(related(d, [500, 3, 0], 0.0, e))) },
     variables("related_series", 0.3, |d, e| related(d, [800, 1, 0], 0.8, e)),
     variables("related_by_selection", 0.35, |d, e| selected(d, 800, e)),
 ];

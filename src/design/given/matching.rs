@@ -11,6 +11,8 @@ use alloc::vec::Vec;
 const OF_SAMPLES: (f64, usize) = (1.3, 32);
 /// for two variables, which may both follow the given columns far into their tails,
 const OF_VARIABLES: (f64, usize) = (0.9, 12);
+/// the same in several numbers, where more rows would not be neighbours,
+const OF_VARIABLES_IN_MANY: (f64, usize) = (0.9, 6);
 /// and with weights, where a mean of m rows has a bias near 1/m that all strata share.
 const WITH_WEIGHTS: (f64, usize) = (2.0, usize::MAX);
 /// Rows of a stratum for each sample, on average: at least, and at most where the samples are many.
@@ -19,9 +21,15 @@ const MOST_ROWS: usize = 8;
 /// Rows that show which coordinate is the widest.
 const PROBED_ROWS: usize = 64;
 
-pub(super) fn stratum_size(rows: usize, samples: usize, is_weighted: bool) -> usize {
+pub(super) fn stratum_size(
+    rows: usize,
+    samples: usize,
+    has_many: bool,
+    is_weighted: bool,
+) -> usize {
     let (roots, most) = match (is_weighted, samples) {
         (true, _) => WITH_WEIGHTS,
+        (_, 1) if has_many => OF_VARIABLES_IN_MANY,
         (_, 1) => OF_VARIABLES,
         _ => OF_SAMPLES,
     };

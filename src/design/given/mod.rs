@@ -82,7 +82,7 @@ impl Fixed<'_> {
             places.iter_mut().for_each(|place| *place *= PLACE_IN_MATCH);
             push(&mut coordinates, places)?;
         }
-        let size = matching::stratum_size(rows, self.sizes.len(), self.is_weighted);
+        let size = matching::stratum_size(rows, self.sizes.len(), has_many, self.is_weighted);
         let of_row = matching::strata(run, &classes, &coordinates, size)?;
         Ok(Strata { of_row, are_matched: true, overfit })
     }
@@ -134,8 +134,8 @@ impl Fixed<'_> {
     }
 }
 
-/// Completes the `regression` of two variables, and returns what it expects of the narrower. Rows need be
-/// alike only in that. A variable often follows one combination of the numbers, which a line finds.
+/// Completes the `regression` of two variables, which often each follow one combination of the numbers
+/// that a line finds. Returns what it expects of the narrower's coarse features, which stay as they are.
 fn expectations(
     run: &Run,
     regression: &mut Regression,
@@ -146,12 +146,10 @@ fn expectations(
     let index = |rows| Numbers::of(regression.fit(run.isa, &column(rows, 0)?)?);
     let indexes = [index(variables[0])?, index(variables[1])?];
     regression.bend(run, numbers, &indexes, Detail::OF_VARIABLES)?;
-    let [Numbers { values: first_index, .. }, _] = indexes;
-    let mut expected = Vec::from([first_index]);
+    let mut expected = Vec::new();
     for feature in 0..variables[0].cols.min(MATCHED_FEATURES) {
         let mut values = column(variables[0], feature)?;
         if !is_coarse(run, &values)? {
-            expected.push(regression.fit(run.isa, &values)?);
             continue;
         }
         let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
@@ -161,6 +159,8 @@ fn expectations(
             regression.chances(run.isa, &values)?.into_iter().map(|chance| 2.0 * chance),
         )?);
     }
+    let [Numbers { values: first_index, .. }, _] = indexes;
+    expected.extend((!expected.is_empty()).then_some(first_index));
     Ok(expected)
 }
 

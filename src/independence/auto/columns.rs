@@ -55,9 +55,13 @@ fn describe(
         };
         let subjects =
             [0, 1].map(|side| Subject { variable: &variables[side], feature: [x, y][side] });
-        let relation = Relation::new(subjects, &rows)?;
+        // Its curves would show what the given columns do too. The product was taken within strata.
+        let has_strata = units.layout.has_blocks();
+        let relation = Relation::new(subjects, if has_strata { &[] } else { &rows })?;
         let change = relation.form([of_x, of_y], correlation, response);
-        Ok(Pair { columns, p_value, change, strength: Some(relation.strength()) })
+        let strength =
+            if has_strata { correlation.abs().min(1.0).into() } else { relation.strength() };
+        Ok(Pair { columns, p_value, change, strength: Some(strength) })
     })
 }
 

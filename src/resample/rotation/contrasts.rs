@@ -30,7 +30,8 @@ impl<'a> Contrasts<'a> {
         let sides = [Vec::from_iter(own), others];
         let sides = sides[..self.samples.len().min(2)].iter().map(|side| joined(isa, side));
         let copies = Copies::of_null(isa, self.stretches, try_collected(sides)?)?;
-        Ok(copies.with_variances(collected(self.variances.iter().copied())?))
+        Ok(copies
+            .of_group(self.stretches.series_of(group), collected(self.variances.iter().copied())?))
     }
 }
 

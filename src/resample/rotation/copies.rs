@@ -54,10 +54,14 @@ impl Copies {
         let mut unseen = filled(samples[0].slow.cols, 0.0)?;
         if samples.len() == 2 && !stretches.share_time() {
             let worth = [0, 1].map(|side| samples[side].worth);
+            // Where its weights are light, a weighted sample knows far more than it is worth as a whole.
+            let [a, b] = if stretches.is_weighted() {
+                [0, 1].map(|side| samples[side].rows as f64)
+            } else {
+                worth
+            };
             let pairs = samples[0].variances.iter().zip(&samples[1].variances);
-            let pooled = collected(
-                pairs.map(|(x, y)| (worth[0] * x + worth[1] * y) / (worth[0] + worth[1])),
-            )?;
+            let pooled = collected(pairs.map(|(x, y)| (a * x + b * y) / (a + b)))?;
             for (Transformed { slow, variances, .. }, worth) in samples.iter_mut().zip(worth) {
                 correct_variances(isa, slow, [variances, &pooled], worth, &mut unseen)?;
             }
@@ -65,9 +69,9 @@ impl Copies {
         Ok(Self { unseen, ..Self::new(stretches, samples)? })
     }
 
-    /// The same, with the variances of more rows than those of its sides.
-    pub(super) fn with_variances(self, variances: Vec<f64>) -> Self {
-        Self { variances, ..self }
+    /// The same for one group, with the `variances` of all.
+    pub(super) fn of_group(self, series: Series, variances: Vec<f64>) -> Self {
+        Self { series, variances, ..self }
     }
 
     /// Allows for the variances that the null hypothesis gives the rows of a lone sample, which are
