@@ -173,7 +173,7 @@ For each sample, the indexes of the observations that carry the most evidence, m
 With `by`, they are rows of the one table.
 """
 function telling_rows(result::TestResult, count::Integer=5)
-    isempty(result.row_witness) && refuse(:result, "a test with this design has no witness")
+    isempty(result.row_witness) && refuse(:result, "a test of more than two groups has no witness")
     return map(enumerate(result.row_witness)) do (sample, values)
         order = first(sortperm(values; rev=sample == 1), count)
         isempty(result.samples) ? order : result.samples[sample].rows[order]

@@ -68,6 +68,8 @@ option_columns <- function(value, option, rows, evaluate) {
     })
   } else if (is.data.frame(value)) {
     as.list(value)
+  } else if (option == "weights") {
+    list(`the weights` = as_weights(value))
   } else {
     spread(value, if (option == "given") "the covariate" else paste("the", option))
   }

@@ -24,7 +24,7 @@ panel_subjects <- c(
 panels_of <- function(x) {
   has <- c(
     null = length(x$null_distribution) > 0, witness = !is.null(x$rows[["witness"]]),
-    groups = NROW(x[["groups"]]) > 0, distance = !is.null(x[["distance"]])
+    groups = NROW(x[["groups"]]) > 0, distance = !all(is.na(x$columns[["distance"]]))
   )
   names(has)[has]
 }

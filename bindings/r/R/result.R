@@ -157,7 +157,7 @@ predict.samedist_test <- function(object, newdata, type = c("witness", "surface"
 
 row_witness <- function(result, argument) {
   witness <- result$rows[["witness"]]
-  if (is.null(witness)) refuse(argument, "a test with this design has no witness")
+  if (is.null(witness)) refuse(argument, "a test of more than two groups has no witness")
   witness
 }
 

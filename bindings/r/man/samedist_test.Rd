@@ -64,7 +64,7 @@ A result has these components. Those that its method has no use for are \code{NU
 \item{directions}{The combinations of columns that misfit, with a matrix of \code{weights}.}
 \item{left_out}{The timestamps and keys that were not used, with the reason for each.}
 \item{rows}{Each row's number and witness, and whether it was tested instead of trained on. With
-  weights or given columns, the \code{weight} that it counts for. With given columns or more than two groups,
+  weights or given columns, the \code{weight} that it counts for. With more than two groups,
   there is no witness.}
 \item{locations}{Each location's score, witness, meaning and point, best first. Times and dates are
   \code{POSIXct}.}
@@ -72,7 +72,8 @@ A result has these components. Those that its method has no use for are \code{NU
 \item{effective_rows}{The independent rows that each sample is worth.}
 \item{observations}{Repeated rows, differences of precision, bounds that were assumed, and values outside
   the model's range, with the first one's \code{row}.}
-\item{witness, surface}{Saved functions, which \code{\link{writeBin}} can write for C or the command.}
+\item{witness, surface}{Saved functions, which \code{\link{writeBin}} can write for C or the command.
+  With given columns or more than two groups, there are none.}
 \item{null_distribution, bandwidth, biased_statistic, block_length, loss_by_epoch}{Details of the method.}
 \item{notes, method_name, seed, instruction_set}{What a reader should know, and how to repeat the test.}
 }

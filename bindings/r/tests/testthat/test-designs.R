@@ -142,6 +142,7 @@ test_that("a bad design is refused at its place", {
   expect_refusal(energy(1:5, 1:5, weights = 1:9), "weights")
   expect_refusal(energy(1:5, 1:5, weights = numeric()), "weights: must have an entry for each row")
   expect_refusal(energy(1:5, 1:5, weights = gl(2, 5)), "weights: must be a number for each row")
+  expect_refusal(energy(wage ~ year, table, weights = gl(2, 20)), "weights: must be a number")
   expect_refusal(energy(wage ~ year, table, given = "age"), "given: there is no variable 'age'")
   expect_refusal(energy(wage ~ year, table, given = 1:3), "given: must have an entry for each row")
   expect_refusal(energy(wage ~ year, table, pairs = table[1:2]), "pairs: must be one column")
@@ -174,7 +175,8 @@ test_that("every design plots, and refuses a panel that it lacks", {
   many <- two_sample_test(. ~ Species, iris)
   results <- list(
     many, energy(wage ~ year, table, given = "education"),
-    energy(wage ~ year, table, weights = "weight", tolerance = 0.2)
+    energy(wage ~ year, table, weights = "weight", tolerance = 0.2),
+    two_sample_test(rep(1, 20), rep(1, 20), tolerance = 0.5)
   )
   for (result in results) expect_identical(plot(result), result)
   plot(results[[3]], "distance", xaxs = "i")
