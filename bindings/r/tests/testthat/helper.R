@@ -11,3 +11,11 @@ expect_same_test <- function(one, other) {
 expect_refusal <- function(call, words) {
   testthat::expect_error(call, words, fixed = TRUE, class = "samedist_error")
 }
+
+# What some code prints in an R of its own.
+output_of <- function(code, env = character()) {
+  file <- tempfile(fileext = ".R")
+  on.exit(unlink(file))
+  writeLines(deparse(code), file)
+  system2(file.path(R.home("bin"), "Rscript"), file, stdout = TRUE, env = env)
+}

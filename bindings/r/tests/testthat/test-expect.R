@@ -13,14 +13,13 @@ test_that("the expectation passes, or fails with the report", {
 })
 
 test_that("without testthat, a failure is an error that holds the result", {
-  script <- c(
-    "set.seed(1)",
-    "samedist::expect_same_distribution(rnorm(200), rnorm(200))",
-    "shifted <- function() samedist::expect_same_distribution(rnorm(200), rnorm(200, 1))",
-    "tryCatch(shifted(), samedist_assertion = function(failure) cat(failure$result$check))"
-  )
-  file <- tempfile(fileext = ".R")
-  on.exit(unlink(file))
-  writeLines(script, file)
-  expect_equal(system2(file.path(R.home("bin"), "Rscript"), file, stdout = TRUE), "failed")
+  printed <- output_of(quote({
+    set.seed(1)
+    samedist::expect_same_distribution(rnorm(200), rnorm(200))
+    tryCatch(
+      samedist::expect_same_distribution(rnorm(200), rnorm(200, 1)),
+      samedist_assertion = function(failure) cat(failure$result$check)
+    )
+  }))
+  expect_equal(printed, "failed")
 })

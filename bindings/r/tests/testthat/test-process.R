@@ -28,23 +28,32 @@ test_that("a user's error arrives intact", {
   expect_identical(tryCatch(calibrate_monitor(1:5000, progress = fail), my_error = identity), mine)
 })
 
+interrupted <- function(x) {
+  press <- function(stage, ...) {
+    if (stage == "training") tools::pskill(Sys.getpid(), tools::SIGINT)
+  }
+  tryCatch(
+    samedist::two_sample_test(x, x, "logit", epochs = 1e4, progress = press),
+    interrupt = function(condition) "interrupted"
+  )
+}
+
 test_that("Ctrl-C stops long work and frees its memory", {
   skip_if_not(file.exists("/proc/self/statm"))
-  resident_bytes <- function() 4096 * scan("/proc/self/statm", quiet = TRUE)[2]
   set.seed(1)
   x <- normal(20000, 26)
-  interrupted <- function() {
-    press <- function(stage, ...) {
-      if (stage == "training") tools::pskill(Sys.getpid(), tools::SIGINT)
-    }
-    tryCatch(
-      two_sample_test(x, x, "logit", epochs = 1e4, progress = press),
-      interrupt = function(condition) "interrupted"
-    )
-  }
-  expect_equal(interrupted(), "interrupted")
-  before <- resident_bytes()
-  for (turn in 1:20) interrupted()
+  expect_equal(interrupted(x), "interrupted")
+
+  # Unless told otherwise, glibc keeps large buffers that were freed, which looks like a leak.
+  growth <- output_of(env = "MALLOC_MMAP_THRESHOLD_=65536", bquote({
+    interrupted <- .(interrupted)
+    resident_bytes <- function() 4096 * scan("/proc/self/statm", quiet = TRUE)[2]
+    x <- matrix(rnorm(.(length(x))), .(nrow(x)))
+    interrupted(x)
+    before <- resident_bytes()
+    for (turn in 1:20) interrupted(x)
+    cat(resident_bytes() - before)
+  }))
   # Each call holds both samples as floats, so leaking would add twenty times this.
-  expect_lt(resident_bytes() - before, 5 * (2 * 4 * length(x)))
+  expect_lt(as.double(growth), 5 * (2 * 4 * length(x)))
 })
