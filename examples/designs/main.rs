@@ -23,7 +23,7 @@ struct Arguments {
     /// The methods, each for the designs of its own question
     #[arg(long, value_delimiter = ',', default_value = "auto")]
     methods: Vec<String>,
-    /// Only the designs whose names hold one of these
+    /// Only the designs whose names start with one of these
     #[arg(long, value_delimiter = ',', default_value = "")]
     designs: Vec<String>,
     /// Null draws in each cell
@@ -52,7 +52,7 @@ fn levels(arguments: &Arguments) -> bool {
     let names = Vec::from_iter(arguments.methods.iter().map(|name| format!("`{name}`")));
     println!("| Design | {} |\n| --- |{}", names.join(" | "), " --- |".repeat(names.len()));
     let is_asked =
-        |design: &&Design| arguments.designs.iter().any(|part| design.name.contains(part));
+        |design: &&Design| arguments.designs.iter().any(|part| design.name.starts_with(part));
     let mut holds = true;
     for design in DESIGNS.iter().filter(is_asked) {
         let cell = |name: &String| {

@@ -7,9 +7,9 @@ use super::band::{ANGLES, MARGIN, MOST_FREQUENCIES, MOST_USED};
 use super::units::{Series, Units};
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
-use crate::numeric::matrix::Matrix;
 use crate::numeric::product::{Finish, multiply};
-use crate::runtime::buffer::{collected, filled, push};
+use crate::numeric::{linalg, matrix::Matrix};
+use crate::runtime::buffer::{collected, filled, push, try_collected};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage};
 use alloc::vec::Vec;
@@ -22,6 +22,10 @@ const FINEST: usize = 49;
 pub(crate) const MOST_STRETCHES: usize = 4096;
 /// The share of its sample that a stretch is taken to leave to the others, at least.
 const LEAST_REST: f64 = 1e-6;
+/// A sample of very uneven weights mostly lacks the heaviest, and is then both off and too sure of it.
+/// So the variance that goes with its total weight is raised by this over the root of what it is worth,
+/// which holds the level of importance sampling from a worth of 30 rows on.
+const UNSEEN_WEIGHT: f64 = 16.0;
 /// Rows whose features are computed at once.
 pub(crate) const CHUNK_ROWS: usize = if cfg!(target_os = "none") { 16 } else { 128 };
 /// Chunks between two reports of progress.
@@ -39,8 +43,8 @@ pub(crate) struct Stretches<'a> {
     masses: Vec<f64>,
     /// As in [`Transformed`], for each sample.
     pub worth: Vec<f64>,
-    /// A row for each frequency from 1 on, and a column for each stretch.
-    pub cosines: Matrix,
+    /// For each sample if they are weighted, or else for all; see [`Self::cosines`].
+    cosines: Vec<Matrix>,
 }
 
 /// One sample's features.
@@ -119,7 +123,46 @@ impl<'a> Stretches<'a> {
                 (series.inflation[usize::from(sample.start > 0)], units.rows_of(sample));
             rows.len() as f64 / inflation * units.evenness(rows)
         }))?;
-        Ok(Self { units, series, count, ends, masses, worth, cosines: cosines(count)? })
+        let mut stretches = Self { units, series, count, ends, masses, worth, cosines: Vec::new() };
+        stretches.cosines = match stretches.is_weighted() {
+            true => {
+                try_collected((0..units.sample_count()).map(|at| stretches.stressed_cosines(at)))?
+            }
+            false => Vec::from([cosines(count)?]),
+        };
+        Ok(stretches)
+    }
+
+    /// For the sample that starts at the stretch `first`: a row for each frequency from 1 on, and a
+    /// column for each stretch.
+    pub fn cosines(&self, first: usize) -> &Matrix {
+        self.cosines.get(first / self.count).unwrap_or(&self.cosines[0])
+    }
+
+    /// The cosines, lengthened along the stretches' excess of weight. That costs nothing for features
+    /// that have nothing to do with the weights.
+    fn stressed_cosines(&self, sample: usize) -> Result<Matrix> {
+        let (first, rows) = (sample * self.count, self.units.rows_of(self.units.sample(sample)));
+        let excess = |at: usize| {
+            self.mass(at..at + 1) * self.per_row(first)
+                - self.places(at..at + 1).len() as f64 / rows.len() as f64
+        };
+        let excess = collected((first..first + self.count).map(excess))?;
+        let concentration = self.units.concentration(rows);
+        let unevenness = (1.0 - 1.0 / (concentration * rows.len() as f64)).max(0.0);
+        let added = UNSEEN_WEIGHT * unevenness * libm::sqrt(concentration);
+        let factor =
+            (libm::sqrt(1.0 + added) - 1.0) / linalg::dot(&excess, &excess).max(f64::EPSILON);
+        let mut cosines = cosines(self.count)?;
+        for frequency in 0..cosines.rows {
+            let own = cosines.row_mut(frequency);
+            let along: f64 =
+                own.iter().zip(&excess).map(|(&cosine, excess)| f64::from(cosine) * excess).sum();
+            own.iter_mut()
+                .zip(&excess)
+                .for_each(|(cosine, excess)| *cosine += (factor * along * excess) as f32);
+        }
+        Ok(cosines)
     }
 
     /// Whether all samples' stretches span the same parts of one table.
@@ -218,8 +261,8 @@ impl<'a> Stretches<'a> {
                 }
             }
         });
-        let mut slow = Matrix::zeros(self.cosines.rows, width)?;
-        multiply(run.isa, self.cosines.view(), sums.view(), Finish::Store, slow.target());
+        let mut slow = Matrix::zeros(self.count - 1, width)?;
+        multiply(run.isa, self.cosines(first).view(), sums.view(), Finish::Store, slow.target());
         let mut variances = squares;
         for ((variance, mean), &origin) in variances.iter_mut().zip(&mut means).zip(&origin) {
             *variance = (*variance * per_row - *mean * *mean).max(0.0);

@@ -75,7 +75,7 @@ fn normalise(
 }
 
 /// Gives a stratum the same total in every sample: the harmonic mean of their own, which is the mix
-/// that can be compared most precisely (Li and Li 2019). It is 0 if any sample lacks the stratum.
+/// that can be compared most precisely. It is 0 if any sample lacks the stratum.
 fn balance(units: &Units, weights: &mut [f64], strata: &[u32]) -> Result<()> {
     let count = count_of(strata);
     let (mut totals, mut inverse_sums) = (filled(count, 0.0)?, filled(count, 0.0)?);
@@ -102,7 +102,7 @@ impl Units {
     }
 
     /// The sum of the squares of some rows' shares of their weight. That is 1 over the rows of equal
-    /// weight that they are worth (Kish 1965).
+    /// weight that they are worth, which is Kish's number.
     pub fn concentration(&self, rows: &[u32]) -> f64 {
         let squares = rows.iter().map(|&row| f64::from(self.weight(row))).map(|w| w * w);
         let mass = self.mass(rows);

@@ -61,7 +61,7 @@ impl<'a> Sources<'a> {
         let units = rows.units;
         let parts = if units.ordered().is_some() {
             let stretches = Stretches::new(units)?;
-            let used = stretches.series.band.used(stretches.cosines.rows);
+            let used = stretches.series.band.used(stretches.count - 1);
             Parts::Series(stretches, used)
         } else if units.layout.are_pairs {
             Parts::Pairs(members(rows)?)

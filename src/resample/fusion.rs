@@ -21,6 +21,10 @@ pub(crate) const TIE: f64 = 1e-3;
 /// The share of the weight for all groups together. Neither way of differing is the likelier.
 const SUM_SHARE: f32 = 0.5;
 
+/// A sum of overlapping squares is more skewed as well as wider. Its excess over its mean is divided by
+/// this power of the overlap, which keeps a chi-square's tail down to one in a thousand.
+const OVERLAP_POWER: f32 = 0.75;
+
 /// The kinds of statistic in a fused test, each of which is a part of its result.
 pub(crate) trait Kinds: Copy + PartialEq + 'static {
     /// The plainest first.
@@ -71,16 +75,17 @@ impl<K: Kinds> Fused<K> {
     }
 
     /// For statistics of each group against the rest. Their mean evidence sees one group that differs.
-    /// Where the groups were resampled `together`, the evidence of their sum sees many that differ a little.
+    /// The evidence of their sum sees many that differ a little. That sum varies `overlap` times more than
+    /// its resamples show.
     pub fn of_groups(
         run: &Run,
         statistics: Vec<Statistic<K>>,
         (sheet, standing): (&Sheet, &mut Standing),
-        together: bool,
+        overlap: f32,
     ) -> Result<Self> {
         let (labelings, groups) = (sheet.labelings, 0..sheet.contrasts());
-        let sum_share = if together { SUM_SHARE } else { 0.0 };
-        let group_share = (1.0 - sum_share) / groups.len() as f32;
+        let group_share = (1.0 - SUM_SHARE) / groups.len() as f32;
+        let surplus = 1.0 - libm::powf(overlap, -OVERLAP_POWER);
         let mut joined = filled(labelings, 0.0)?;
         Self::of_evidence(run, statistics, labelings, &mut |share, values| {
             let add = |joined: &mut [f32], values: &[f32], group: usize, factor: f32| {
@@ -89,8 +94,10 @@ impl<K: Kinds> Fused<K> {
             };
             joined.fill(0.0);
             groups.clone().for_each(|group| add(&mut joined, values, group, sheet.rest(group)));
+            let mean = joined.iter().map(|sum| sum / labelings as f32).sum::<f32>();
+            joined[0] -= surplus * (joined[0] - mean);
             to_evidence(run.isa, &mut joined)?;
-            joined.iter_mut().for_each(|evidence| *evidence *= sum_share);
+            joined.iter_mut().for_each(|evidence| *evidence *= SUM_SHARE);
             standing.add(run.isa, share, values)?;
             groups.clone().for_each(|group| add(&mut joined, values, group, group_share));
             values[..labelings].copy_from_slice(&joined);

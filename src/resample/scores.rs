@@ -61,6 +61,16 @@ impl<'a> Draws<'a> {
         }
     }
 
+    /// The [`Sheet::overlap`] of several groups that their resamples lack, or 1.
+    pub fn missing_overlap(&self) -> f32 {
+        match &self.source {
+            Source::Rotations(stretches, _) if self.sheet.has_groups() => {
+                self.sheet.overlap(&stretches.worth)
+            }
+            _ => 1.0,
+        }
+    }
+
     /// A value for each column of the sheet.
     pub fn zeros(&self) -> Result<Vec<f32>> {
         filled(self.sheet.columns(), 0.0)
@@ -150,7 +160,7 @@ impl<'a> Source<'a> {
     }
 
     /// Each group turns on its own. The greatest of their statistics is then no smaller than if they
-    /// turned together (Šidák 1967), and each has the copies of both its sides.
+    /// turned together (Šidák's inequality), and each has the copies of both its sides.
     fn rotations(run: &Run, units: &'a Units, sheet: &Sheet) -> Result<Self> {
         let stretches = Stretches::of_groups(units)?;
         let (frequencies, parts) = (MOST_USED.min(stretches.count - 1), stretches.parts());

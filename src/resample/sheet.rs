@@ -62,6 +62,20 @@ impl Sheet {
         [libm::sqrtf(squared), 1.0 / libm::sqrtf((1.0 - squared).max(f32::EPSILON))]
     }
 
+    /// How many times more the sum of the groups' squared contrasts varies than if they were independent,
+    /// for groups that are `worth` so many rows. One noisy group is in the rest of all the others.
+    pub fn overlap(&self, worth: &[f64]) -> f32 {
+        let groups = 0..self.shares.len();
+        let with_all = |group: usize| f64::from(self.shares[group]) / worth[group];
+        let of_all: f64 = groups.clone().map(|at| f64::from(self.shares[at]) * with_all(at)).sum();
+        let covariance =
+            |a: usize, b: usize| f64::from(a == b) / worth[a] - with_all(a) - with_all(b) + of_all;
+        let squared_correlation =
+            |a, b| covariance(a, b) * covariance(a, b) / (covariance(a, a) * covariance(b, b));
+        let pairs = groups.clone().flat_map(|a| groups.clone().map(move |b| (a, b)));
+        (pairs.map(|(a, b)| squared_correlation(a, b)).sum::<f64>() / groups.len() as f64) as f32
+    }
+
     /// What standardises a group's mean less that of the rest.
     pub fn balance(&self, group: usize) -> f32 {
         libm::sqrtf(self.shares[group] * self.rest(group))

@@ -316,3 +316,62 @@ fn combinations_with_no_null_say_why() {
         );
     }
 }
+
+/// A few rows of coarse, gappy or constant cells, under any mix of designs.
+fn awkward(draws: &mut Draws) -> (Study, Options<'static>, Method) {
+    let mut below = |count: usize| (draws.uniform() * count as f64) as usize;
+    let [samples, columns, most_rows, levels, kind] =
+        [4, 3, 40, 12, 4].map(|count| 1 + below(count));
+    let flags = [(); 5].map(|()| below(3) == 0);
+    let [paired, clustered, has_given, weighted, is_series] = flags;
+    let alike = paired || samples == 1;
+    let sizes = Vec::from_iter(
+        (0..samples.max(2)).map(|_| 2 + if alike { most_rows } else { below(most_rows) }),
+    );
+    let rows = if samples == 1 { sizes[0] } else { sizes.iter().sum() };
+    let methods =
+        if samples == 1 { &[Method::IndependenceAuto, Method::Hsic][..] } else { &METHODS };
+    let (method, given_columns) = (methods[below(methods.len())], 1 + below(3));
+    let cell = |draws: &mut Draws, column: usize| match (kind + column) % 4 {
+        0 => draws.normal(),
+        1 => (levels as f64 * draws.uniform()).floor(),
+        2 if draws.uniform() < 0.3 => f64::NAN,
+        2 => draws.normal().powi(9),
+        _ => f64::from(draws.uniform() < 0.05),
+    };
+    let mut study = Study::of(sizes.iter().map(|&rows| draws.table(rows, columns, cell)));
+    study.paired = paired && samples > 1;
+    study.given = has_given.then(|| draws.table(rows, given_columns, cell));
+    let weight = |_| (8.0 * draws.normal()).exp() * f64::from(draws.uniform() < 0.8);
+    study.weights.extend((0..rows * usize::from(weighted)).map(weight));
+    study.clusters.extend(
+        (0..rows * usize::from(clustered)).map(|row| (row % sizes[0] % (3 * levels)) as u64),
+    );
+    let dependence = if is_series { Dependence::Blocks(None) } else { Dependence::Auto };
+    (study, Options { dependence, resamples: 39, ..Options::default() }, method)
+}
+
+#[test]
+fn any_mix_of_designs_gives_an_answer_or_a_plain_refusal() {
+    const COUNT: u64 = 1500;
+    let answers = (0..COUNT).filter(|&seed| {
+        let (study, options, method) = awkward(&mut Draws::new(seed));
+        let result = study.test(method, &options);
+        match &result {
+            Ok(outcome) => {
+                let mut p_values =
+                    outcome.groups.iter().map(|group| group.p_value).chain([outcome.p_value]);
+                assert!(p_values.all(|p| p > 0.0 && p <= 1.0), "{seed}: {outcome}");
+                let is_sound = |distance: samedist::Distance| {
+                    [0.0, distance.interval[0], distance.interval[1], 1.0].is_sorted()
+                        && distance.value <= 1.0 + 1e-6
+                };
+                assert!(outcome.distance.is_none_or(is_sound), "{seed}: {outcome}");
+                assert!(!outcome.to_string().contains("NaN"), "{seed}: {outcome}");
+            }
+            Err(error) => assert!(error.argument().is_some(), "{seed}: {error}"),
+        }
+        result.is_ok()
+    });
+    assert!(answers.count() as u64 > COUNT / 2);
+}

@@ -60,6 +60,17 @@ impl Study {
         Self { weights, ..self }
     }
 
+    /// Draws the second of two standard normal samples so wide that in three columns its weights are
+    /// worth a fifth of the rows.
+    fn widened(mut self) -> Self {
+        const SPREAD: f64 = 2.3;
+        self.tables[1] = self.tables[1].map(|cell, _| SPREAD * cell);
+        let rows = |table: usize| self.tables[table].cells.chunks(self.tables[table].columns);
+        let log_ratio = |cell: &f64| 0.5 * cell * cell * (SPREAD.powi(-2) - 1.0);
+        let weights = rows(1).map(|row| row.iter().map(log_ratio).sum::<f64>().exp());
+        Self { weights: rows(0).map(|_| 1.0).chain(weights).collect(), ..self }
+    }
+
     /// Draws the first column of some standard normal samples off centre, and weighs it back.
     fn proposed(mut self, samples: &[usize]) -> Self {
         for (index, table) in self.tables.iter_mut().enumerate() {
@@ -246,6 +257,8 @@ pub const DESIGNS: &[Design] = &[
     samples("thirty_groups", 1.6, |d, e| groups(d, &[8; 30], 1).moved(e)),
     samples("chains", 0.7, |d, e| chains(d, &[(500, 0.9); 4]).moved(e)),
     samples("unequal_chains", 0.7, |d, e| chains(d, &[(1500, 0.95), (200, 0.0), (400, 0.8)]).moved(e)),
+    samples("chains_one_slow", 0.5, |d, e| chains(d, &[(400, 0.95), (400, 0.3), (400, 0.3), (400, 0.3)]).moved(e)),
+    samples("chains_of_few_rows", 2.0, |d, e| chains(d, &[(15, 0.5); 6]).moved(e)),
     samples("chains_and_a_stub", 1.0, |d, e| chains(d, &[(3, 0.5), (300, 0.5), (30, 0.5), (300, 0.5), (300, 0.5)]).moved(e)),
     samples("clustered_groups", 1.0, |d, e| clustered(d, 3, false).moved(e)),
     samples("pairs", 1.1, |d, e| pairs(d, 2, 20).moved(e)),
@@ -268,6 +281,9 @@ pub const DESIGNS: &[Design] = &[
     samples("small_survey", 1.3, |d, e| groups(d, &[60, 60], 2).moved(e).surveyed(d)),
     samples("importance", 0.3, |d, e| groups(d, &[500, 1000], 2).proposed(&[1]).moved(-e)),
     samples("importance_of_both", 0.5, |d, e| groups(d, &[500, 500], 1).proposed(&[0, 1]).moved(e)),
+    samples("importance_of_few", 0.8, |d, e| groups(d, &[150, 150], 1).proposed(&[1]).moved(-e)),
+    samples("importance_against_many", 0.4, |d, e| groups(d, &[3000, 400], 1).proposed(&[1]).moved(-e)),
+    samples("importance_from_wide", 0.4, |d, e| groups(d, &[500, 500], 3).widened().moved(e)),
     samples("weighted_groups", 0.6, |d, e| groups(d, &[300, 600, 150, 300], 1).moved(e).surveyed(d)),
     samples("weighted_chains", 0.7, |d, e| chains(d, &[(1000, 0.8); 2]).proposed(&[1]).moved(e)),
     samples("weighted_pairs", 0.6, |d, e| pairs(d, 2, 300).moved(e).surveyed(d)),

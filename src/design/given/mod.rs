@@ -87,7 +87,7 @@ impl Fixed<'_> {
         Ok(Strata { of_row, are_matched: true, overfit })
     }
 
-    /// Rows need be alike only in their chance of being in each sample (Rosenbaum and Rubin 1983).
+    /// Rows need be alike only in their chance of being in each sample: their propensity scores.
     fn chances(&self, run: &Run, regression: &Regression) -> Result<Vec<Vec<f32>>> {
         // Two samples' chances say the same.
         let count = if self.sizes.len() == 2 { 1 } else { self.sizes.len() };

@@ -19,7 +19,7 @@ const MOST_TERMS: usize = 48;
 const NEW_SHARE: f64 = 1e-8;
 /// Steps of a logistic fit. Rows are only ordered by it, which settles long before its slope does.
 const LOGISTIC_STEPS: usize = 8;
-/// The variance of a row's label is at most 1 over this, so such steps never overshoot (Böhning 1992).
+/// The variance of a row's label is at most 1 over this, so such steps never overshoot.
 const STEP_SIZE: f32 = 4.0;
 /// No row's spread is taken as less than this share of the usual one.
 const LEAST_SPREAD: f32 = 0.25;

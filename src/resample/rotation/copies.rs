@@ -54,14 +54,15 @@ impl Copies {
         let mut unseen = filled(samples[0].slow.cols, 0.0)?;
         if samples.len() == 2 && !stretches.share_time() {
             let worth = [0, 1].map(|side| samples[side].worth);
-            // Where its weights are light, a weighted sample knows far more than it is worth as a whole.
-            let [a, b] = if stretches.is_weighted() {
-                [0, 1].map(|side| samples[side].rows as f64)
-            } else {
-                worth
-            };
+            // A weighted sample knows more than its rows do where its weights are light, and less than it
+            // is worth where they are heavy, so the larger of the two poolings counts.
+            let rows = [0, 1].map(|side| samples[side].rows as f64);
+            let poolings = [worth, if stretches.is_weighted() { rows } else { worth }];
             let pairs = samples[0].variances.iter().zip(&samples[1].variances);
-            let pooled = collected(pairs.map(|(x, y)| (a * x + b * y) / (a + b)))?;
+            let pooled = collected(pairs.map(|(x, y)| {
+                let [by_worth, by_rows] = poolings.map(|[a, b]| (a * x + b * y) / (a + b));
+                by_worth.max(by_rows)
+            }))?;
             for (Transformed { slow, variances, .. }, worth) in samples.iter_mut().zip(worth) {
                 correct_variances(isa, slow, [variances, &pooled], worth, &mut unseen)?;
             }

@@ -159,7 +159,7 @@ fn weights(stretches: &Stretches) -> Result<(Vec<f32>, Vec<Matrix>)> {
         let mut of_sample = Matrix::zeros(count - 1, total)?;
         for frequency in 0..count - 1 {
             let own = &mut of_sample.row_mut(frequency)[own.clone()];
-            let cosines = stretches.cosines.row(frequency).iter().zip(&leverages);
+            let cosines = stretches.cosines(first).row(frequency).iter().zip(&leverages);
             own.iter_mut()
                 .zip(cosines)
                 .for_each(|(weight, (cosine, leverage))| *weight = cosine * leverage);

@@ -179,7 +179,9 @@ impl Columns {
             let was_named =
                 core::mem::replace(&mut is_named[column * sheet.contrasts() + group], true);
             if stands_out && sheet.has_groups() && !was_named {
-                push(&mut outcome.groups[group].columns, Standout { column, p_value, change })?;
+                let group = &mut outcome.groups[group];
+                group.p_value = group.p_value.min(p_value);
+                push(&mut group.columns, Standout { column, p_value, change })?;
             }
         }
         Ok(())

@@ -80,7 +80,7 @@ pub(super) fn test(pooled: &Pooled) -> Result<Outcome> {
     let shared = Shared::new(run, pooled.rows.view(), units, options.resamples)?;
     let training = parts.as_ref().map(|[training, _]| [training, units]);
     let (mut statistics, columns, classifier) = jobs::compute(run, &shared, training)?;
-    let (together, sheet) = (shared.draws.are_permutations(), shared.draws.sheet);
+    let (overlap, sheet) = (shared.draws.missing_overlap(), shared.draws.sheet);
     drop((shared.ranks, shared.components));
     statistics.extend(columns.statistics(pooled.rows.cols, !units.layout.strata.is_empty())?);
 
@@ -90,7 +90,7 @@ pub(super) fn test(pooled: &Pooled) -> Result<Outcome> {
         }
         None => {
             let mut standing = Standing::new(&sheet)?;
-            let fused = Fused::of_groups(run, statistics, (&sheet, &mut standing), together)?;
+            let fused = Fused::of_groups(run, statistics, (&sheet, &mut standing), overlap)?;
             let (significance, parts) = judge(&fused, Bonferroni(None), rules)?;
             let mut outcome = Outcome { parts, ..pooled.outcome(units, significance)? };
             let p_values = standing.p_values(outcome.p_value)?;
