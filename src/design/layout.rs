@@ -16,6 +16,8 @@ pub(crate) struct Layout {
     /// What each prepared row counts for, with a mean of 1 over each sample's units: the caller's
     /// weight, times what gives all samples one mix of the given columns. Permutations need none.
     pub weights: Vec<f32>,
+    /// For each weighted sample, how far it may lack the rows that matter most; see [`hazard`](super::hazard).
+    pub hazards: Vec<f64>,
     /// The share of the rows' freedom that a fit of two variables to several given columns took. Their
     /// residuals both lack it, so they agree by chance more than permutations show.
     pub overfit: f32,
@@ -32,12 +34,17 @@ impl Layout {
         !self.has_blocks() && self.weights.is_empty()
     }
 
+    pub fn hazard(&self, sample: usize) -> f64 {
+        self.hazards.get(sample).copied().unwrap_or(0.0)
+    }
+
     /// That of some of the units of two samples.
     pub fn of_part(&self) -> Result<Self> {
         Ok(Self {
             later_starts: Vec::new(),
             strata: collected(self.strata.iter().copied())?,
             weights: collected(self.weights.iter().copied())?,
+            hazards: collected(self.hazards.iter().copied())?,
             ..*self
         })
     }

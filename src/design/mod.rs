@@ -6,6 +6,7 @@
 pub(crate) mod band;
 mod drift;
 pub(crate) mod given;
+mod hazard;
 pub(crate) mod key;
 pub(crate) mod layout;
 mod membership;

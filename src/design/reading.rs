@@ -2,6 +2,7 @@
 
 use super::band::{Band, MARGIN};
 use super::given::Strata;
+use super::hazard::hazards;
 use super::order::{self, Order};
 use super::prepared::{Prepared, Table};
 use super::profile::Profile;
@@ -108,6 +109,9 @@ impl Design<'_> {
             None => self.read_samples(run, &mut reading)?,
         };
         self.weigh(&mut reading)?;
+        if reading.facts.weighted {
+            reading.units.layout.hazards = hazards(run, self.table, &reading.units)?;
+        }
         self.measure(run, &mut reading, dependent)?;
         Ok(reading)
     }

@@ -22,10 +22,15 @@ const FINEST: usize = 49;
 pub(crate) const MOST_STRETCHES: usize = 4096;
 /// The share of its sample that a stretch is taken to leave to the others, at least.
 const LEAST_REST: f64 = 1e-6;
-/// A sample of very uneven weights mostly lacks the heaviest, and is then both off and too sure of it.
-/// So the variance that goes with its total weight is raised by this over the root of what it is worth,
-/// which holds the level of importance sampling from a worth of 30 rows on.
+/// At the greatest [`hazard`](super::hazard), a row where a sample has none would be this many times its
+/// heaviest.
+const UNSEEN_ROW: f64 = 2.2;
+/// The variance that goes with its total weight is then raised by this over the root of what it is
+/// worth. The two hold the level of importance sampling from a worth of 30 rows on.
 const UNSEEN_WEIGHT: f64 = 16.0;
+/// A stretch's excess of weight counts up to this many times the usual one, since a sample that has its
+/// heaviest rows needs no such help.
+const MOST_EXCESS: f64 = 2.0;
 /// Rows whose features are computed at once.
 pub(crate) const CHUNK_ROWS: usize = if cfg!(target_os = "none") { 16 } else { 128 };
 /// Chunks between two reports of progress.
@@ -50,6 +55,8 @@ pub(crate) struct Stretches<'a> {
 /// One sample's features.
 pub(crate) struct Transformed {
     pub rows: usize,
+    /// How far its weights may have missed what matters.
+    pub hazard: f64,
     /// The independent rows that those are worth, for what they have seldom or never shown.
     pub worth: f64,
     pub means: Vec<f64>,
@@ -118,10 +125,12 @@ impl<'a> Stretches<'a> {
             start = end as usize;
         }
         let series = units.own_series();
-        let worth = collected(units.samples().map(|sample| {
-            let (inflation, rows) =
-                (series.inflation[usize::from(sample.start > 0)], units.rows_of(sample));
-            rows.len() as f64 / inflation * units.evenness(rows)
+        let worth = collected(units.samples().enumerate().map(|(index, sample)| {
+            let (rows, hazard) = (units.rows_of(sample), units.layout.hazard(index));
+            let inflation = series.inflation[index.min(1)] / units.evenness(rows);
+            let unseen =
+                if hazard > 0.0 { UNSEEN_ROW * hazard * units.heaviest(rows) } else { 0.0 };
+            rows.len() as f64 / inflation.max(unseen)
         }))?;
         let mut stretches = Self { units, series, count, ends, masses, worth, cosines: Vec::new() };
         stretches.cosines = match stretches.is_weighted() {
@@ -147,10 +156,13 @@ impl<'a> Stretches<'a> {
             self.mass(at..at + 1) * self.per_row(first)
                 - self.places(at..at + 1).len() as f64 / rows.len() as f64
         };
-        let excess = collected((first..first + self.count).map(excess))?;
-        let concentration = self.units.concentration(rows);
-        let unevenness = (1.0 - 1.0 / (concentration * rows.len() as f64)).max(0.0);
-        let added = UNSEEN_WEIGHT * unevenness * libm::sqrt(concentration);
+        let mut excess = collected((first..first + self.count).map(excess))?;
+        let most =
+            MOST_EXCESS * excess.iter().map(|excess| excess.abs()).sum::<f64>() / self.count as f64;
+        excess.iter_mut().for_each(|excess| *excess = excess.min(most));
+        let added = UNSEEN_WEIGHT
+            * self.units.layout.hazard(sample)
+            * libm::sqrt(self.units.concentration(rows));
         let factor =
             (libm::sqrt(1.0 + added) - 1.0) / linalg::dot(&excess, &excess).max(f64::EPSILON);
         let mut cosines = cosines(self.count)?;
@@ -269,7 +281,8 @@ impl<'a> Stretches<'a> {
             *mean += f64::from(origin);
         }
         let worth = self.worth[first / self.count];
-        Ok(Transformed { rows, worth, means, variances, slow })
+        let hazard = self.units.layout.hazard(first / self.count);
+        Ok(Transformed { rows, worth, hazard, means, variances, slow })
     }
 
     /// Blocking: one vector of features at a time goes down a chunk of rows, stretch by stretch.

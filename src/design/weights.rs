@@ -109,8 +109,14 @@ impl Units {
         squares.sum::<f64>() / (mass * mass).max(f64::MIN_POSITIVE)
     }
 
+    /// The weight of the heaviest of some rows, over their mean weight.
+    pub fn heaviest(&self, rows: &[u32]) -> f64 {
+        let heaviest = rows.iter().map(|&row| self.weight(row)).fold(0.0, f32::max);
+        f64::from(heaviest) * rows.len() as f64 / self.mass(rows).max(f64::MIN_POSITIVE)
+    }
+
     /// The weight of a typical unit of some rows' mass, over that of a typical unit of their variance.
-    /// What a sample has missed is likeliest to be as heavy as the second.
+    /// The rows are worth that share of Kish's number for estimating a variance.
     pub fn evenness(&self, rows: &[u32]) -> f64 {
         if self.layout.weights.is_empty() {
             return 1.0;

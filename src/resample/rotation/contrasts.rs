@@ -50,5 +50,7 @@ fn joined(isa: Isa, samples: &[&Transformed]) -> Result<Transformed> {
             slow.data_mut().iter_mut().zip(sample.slow.data()).for_each(|(sum, own)| *sum += share as f32 * own);
         });
     }
-    Ok(Transformed { rows, worth: 1.0 / per_worth, means, variances, slow })
+    let hazard =
+        samples.iter().map(|sample| sample.hazard * sample.rows as f64 / rows as f64).sum();
+    Ok(Transformed { rows, hazard, worth: 1.0 / per_worth, means, variances, slow })
 }

@@ -17,7 +17,8 @@ use alloc::vec::Vec;
 /// A sample's variance moves this share of the way to what the null hypothesis expects. That is the
 /// weight at which a z-score of counts agrees with their likelihood ratio to third order.
 const POOLING: f64 = 2.0 / 3.0;
-/// A feature's own memory is trusted for this many times the variance that the sample showed.
+/// A feature's own memory is trusted for this many times the variance that the sample showed, less
+/// the hazard that its weights have missed something.
 const MOST_SCALING: f64 = 2.0;
 
 pub(crate) struct Copies {
@@ -63,8 +64,14 @@ impl Copies {
                 let [by_worth, by_rows] = poolings.map(|[a, b]| (a * x + b * y) / (a + b));
                 by_worth.max(by_rows)
             }))?;
-            for (Transformed { slow, variances, .. }, worth) in samples.iter_mut().zip(worth) {
-                correct_variances(isa, slow, [variances, &pooled], worth, &mut unseen)?;
+            for Transformed { slow, variances, worth, hazard, .. } in &mut samples {
+                correct_variances(
+                    isa,
+                    slow,
+                    [variances, &pooled],
+                    [*worth, MOST_SCALING - *hazard],
+                    &mut unseen,
+                )?;
             }
         }
         Ok(Self { unseen, ..Self::new(stretches, samples)? })
@@ -82,7 +89,7 @@ impl Copies {
             isa,
             &mut self.parts[0],
             [&self.variances, variances],
-            worth,
+            [worth, MOST_SCALING],
             &mut self.unseen,
         )
     }
@@ -214,13 +221,13 @@ fn correct_variances(
     isa: Isa,
     slow: &mut Matrix,
     [own, expects]: [&[f64]; 2],
-    worth: f64,
+    [worth, most_scaling]: [f64; 2],
     unseen: &mut [f32],
 ) -> Result<()> {
     let mut factors = reserved(unseen.len())?;
     for ((&own, &expected), unseen) in own.iter().zip(expects).zip(unseen) {
         let wanted = corrected_variance(own, expected);
-        let seen = wanted.min(MOST_SCALING * own);
+        let seen = wanted.min(most_scaling * own);
         factors.push(if own > 0.0 { libm::sqrt(seen / own) as f32 } else { 0.0 });
         *unseen += ((wanted - seen) / worth) as f32;
     }
