@@ -1,13 +1,14 @@
 # shellcheck shell=bash
 # The level on chains, cycles, groups, copies and rounded rows, and on few rows of awkward models and
 # tables, with more draws than the tests can take.
-cargo build --quiet --locked --release --example real_rows --example power --example tolerance
+cargo build --quiet --locked --release --example real_rows --example power --example tolerance --example designs
 examples=${CARGO_TARGET_DIR:-target}/release/examples
 
 # The defaults keep one core busy for as long as all the rest keep the other.
 {
   "$examples/real_rows" --methods auto --draws 400 &&
-    "$examples/real_rows" --methods fit-auto,independence-auto --draws 500
+    "$examples/real_rows" --methods fit-auto,independence-auto --draws 500 &&
+    "$examples/designs" --designs five_groups,unequal_chains,given_number,importance_of_few,related_by_labels --draws 300
 } &
 defaults=$!
 {

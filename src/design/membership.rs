@@ -71,7 +71,7 @@ impl Units {
 }
 
 /// Refuses a list that should have an entry for each of the `rows`.
-pub(super) fn check_length(argument: &'static str, entries: usize, rows: usize) -> Result<()> {
+pub(crate) fn check_length(argument: &'static str, entries: usize, rows: usize) -> Result<()> {
     let error = Error::new(ErrorKind::Shape, "there are {} entries for {} rows");
     if entries == rows { Ok(()) } else { Err(error.with([entries, rows]).about(argument)) }
 }

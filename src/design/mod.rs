@@ -24,5 +24,6 @@ pub(crate) mod units;
 mod walkers;
 mod weights;
 
+pub(crate) use membership::check_length;
 pub use reading::Dependence;
 pub(crate) use reading::{Design, Reading, RowFacts};

@@ -77,7 +77,7 @@ pub(crate) struct RowFacts {
 #[derive(Clone, Copy)]
 pub(crate) struct Design<'a> {
     pub table: Table<'a>,
-    /// The same before any given columns were taken out, which would part rows that tie by nature.
+    /// The rows in which to look for copies: with any given columns beside them, and not taken out.
     pub unadjusted: Table<'a>,
     /// The rows of each sample.
     pub sizes: &'a [usize],

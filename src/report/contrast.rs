@@ -24,9 +24,7 @@ impl Side {
     /// the cell whose rank is nearest to that share of the last rank.
     fn quantile(&mut self, share: f64) -> Option<f64> {
         self.0.retain(|[cell, _]| !cell.is_nan());
-        let total = self.total();
-        let mean_weight = total / self.0.len() as f64;
-        let mut below = share * (total - mean_weight) + 0.5 * mean_weight;
+        let mut below = share * self.total();
         let mut cells = &mut self.0[..];
         while cells.len() > 1 {
             let middle = cells.len() / 2;

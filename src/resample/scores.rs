@@ -112,7 +112,7 @@ impl<'a> Draws<'a> {
                     let marked = blocks.bins.marked_sums(run.isa, &sums, batch, &scales)?;
                     write_columns(run.isa, &marked, batch.first, &mut differences);
                 }
-                sheet.take_others_out(width, &mut differences, |_, _, score| score)?;
+                sheet.take_others_out(width, &mut differences, false, |_, _, score| score)?;
                 (sums.means, sums.variances)
             }
             Source::Rotations(stretches, directions) => {
@@ -127,7 +127,7 @@ impl<'a> Draws<'a> {
                 let standard = |feature: usize, group: usize, _| {
                     standardised[group][feature] as f32 * sheet.balance(group)
                 };
-                sheet.take_others_out(width, &mut differences, standard)?;
+                sheet.take_others_out(width, &mut differences, true, standard)?;
                 (contrasts.means, contrasts.variances)
             }
         };

@@ -83,10 +83,12 @@ impl Sheet {
 
     /// Writes the last columns of each run of `width` features' scores. `contrast` takes a feature, a
     /// group and its observed score, and gives the standardised contrast that this is proportional to.
+    /// A score that `levels_off` is so only up to its own size.
     pub fn take_others_out(
         &self,
         width: usize,
         scores: &mut Matrix,
+        levels_off: bool,
         contrast: impl Fn(usize, usize, f32) -> f32,
     ) -> Result<()> {
         let count = self.shares.len();
@@ -99,9 +101,10 @@ impl Sheet {
             }
             for (group, (&own, steps)) in contrasts.iter().zip(steps.chunks(count)).enumerate() {
                 let slope = if own == 0.0 { 0.0 } else { scores[self.run(group).start] / own };
+                let most = if levels_off { own.abs() } else { f32::INFINITY };
                 let out = scores[self.without(group, 0)..].iter_mut().zip(&contrasts);
                 for ((score, theirs), [step, factor]) in out.zip(steps) {
-                    *score = slope * (own + step * theirs) * factor;
+                    *score = slope * ((own + step * theirs) * factor).min(most).max(-most);
                 }
             }
         }

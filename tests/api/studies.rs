@@ -135,7 +135,7 @@ fn each_kind_of_design_holds_its_level_and_has_power() {
             (design.draw)(draws, effect).test(method, &options).unwrap().rejected()
         };
         assert_level(name, 400, |draws, options| rejects(draws, options, 0.0));
-        let power = rate(40, |draws, options| rejects(draws, options, 2.0 * design.effect));
+        let power = rate(40, |draws, options| rejects(draws, options, 1.5 * design.effect));
         assert!(power >= 0.7, "{name}: {power}");
     }
 }

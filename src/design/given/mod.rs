@@ -9,7 +9,6 @@ mod covariates;
 mod matching;
 mod regression;
 
-use super::membership::check_length;
 use crate::error::Result;
 use crate::numeric::{matrix::Matrix, order::ordered_bits};
 use crate::runtime::buffer::{collected, filled, push};
@@ -55,7 +54,6 @@ impl Fixed<'_> {
     /// Takes what the given columns predict out of some prepared variables, and finds the strata.
     pub fn hold(&self, run: &Run, variables: &mut [(&mut Matrix, &[Feature])]) -> Result<Strata> {
         let rows = variables[0].0.rows;
-        check_length("given", self.cells.rows(), rows)?;
         let covariates = Covariates::new(run, self.cells, self.columns)?;
         let mut regression = Regression::linear(run, &covariates)?;
         let Covariates { classes, numbers } = covariates;
