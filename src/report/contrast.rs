@@ -20,8 +20,7 @@ impl Side {
         (!self.0.is_empty()).then(|| format!("{:.0}%", 100.0 * weight / self.total()))
     }
 
-    /// The cell with this share of the weight below it, in linear time. With equal weights, it is
-    /// the cell whose rank is nearest to that share of the last rank.
+    /// The cell with this share of the weight below it, in linear time.
     fn quantile(&mut self, share: f64) -> Option<f64> {
         self.0.retain(|[cell, _]| !cell.is_nan());
         let mut below = share * self.total();
