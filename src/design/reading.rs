@@ -138,7 +138,7 @@ impl Design<'_> {
         let Reading { units, facts, .. } = reading;
         if !self.weights.is_empty() {
             let has_weight = |row: u32| self.weights[row as usize] > 0.0;
-            facts.weightless = units.keep(weights::TOO_FEW_WEIGHED, has_weight)?;
+            units.keep(weights::TOO_FEW_WEIGHED, has_weight)?;
         }
         if let Some(given) = self.given {
             units.keep_mixed(TOO_FEW_ALIKE, &given.of_row)?;
