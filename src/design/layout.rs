@@ -18,9 +18,6 @@ pub(crate) struct Layout {
     pub weights: Vec<f32>,
     /// For each weighted sample, how far it may lack the rows that matter most; see [`hazard`](super::hazard).
     pub hazards: Vec<f64>,
-    /// The share of the rows' freedom that a fit of two variables to several given columns took. Their
-    /// residuals both lack it, so they agree by chance more than permutations show.
-    pub overfit: f32,
 }
 
 impl Layout {

@@ -143,7 +143,6 @@ impl Design<'_> {
         if let Some(given) = self.given {
             units.keep_mixed(TOO_FEW_ALIKE, &given.of_row)?;
             units.layout.strata = collected(given.of_row.iter().copied())?;
-            units.layout.overfit = given.overfit;
         }
         let dependent = self.read_dependence(run, units, facts)?;
         let cannot_trade = facts.weighted || (self.given.is_some() && units.grouped());

@@ -5,6 +5,7 @@
 //! in f64, where nothing overflows.
 
 use crate::design::band::MOST_FREQUENCIES;
+use crate::design::given::most_terms;
 use crate::kernel::bandwidth::MEDIAN_ROWS;
 use crate::numeric::lanes::LANES;
 use crate::optimize::{SCANNING_THREADS, TRAINING_ROWS};
@@ -88,7 +89,7 @@ impl Size {
 
     /// Fitting and matching on so many `given` columns.
     pub(super) fn holding(&self, given: f64) -> f64 {
-        let terms = 3.0 * given + 80.0;
+        let terms = 5.0 * given + most_terms(self.rows) + 32.0;
         F32 * (self.rows + PADDING) * (terms + self.groups + self.columns)
     }
 

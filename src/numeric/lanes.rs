@@ -104,6 +104,10 @@ pub(crate) fn dot(isa: Isa, a: &[f32], b: &[f32]) -> f64 {
     })
 }
 
+pub(crate) fn add_multiple(isa: Isa, sums: &mut [f32], factor: f32, values: &[f32]) {
+    vectorized!(isa, _ => sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value));
+}
+
 /// Σ values, over a slice of whole vectors.
 pub(crate) fn sum(isa: Isa, values: &[f32]) -> f64 {
     vectorized!(isa, simd => {

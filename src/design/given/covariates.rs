@@ -3,7 +3,7 @@
 use crate::design::layout::{count_of, numbered};
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::order::{ordered_bits, sort_by_high_half};
-use crate::runtime::buffer::{collected, filled, push};
+use crate::runtime::buffer::{collected, filled, push, try_collected};
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::{Coding, Encoding, Pool, Scale};
 use crate::table::feature::Feature;
@@ -23,6 +23,8 @@ pub(super) struct Covariates {
     /// Each row's class: its labels, and which of its numbers are missing.
     pub classes: Vec<u32>,
     pub numbers: Vec<Numbers>,
+    /// The numbers along their [`Axes`](super::axes::Axes), once those are known.
+    pub coordinates: Vec<Vec<f32>>,
 }
 
 /// A column of numbers. A missing one lies at its centre.
@@ -34,11 +36,6 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    pub fn of(values: Vec<f32>) -> Result<Self> {
-        let (ranks, _) = ranks(values.len(), |row| values[row].into())?;
-        Ok(Self::ranked(values, ranks))
-    }
-
     fn ranked(values: Vec<f32>, mut places: Vec<f32>) -> Self {
         let low = values.iter().copied().fold(f32::INFINITY, f32::min);
         let range = values.iter().fold(f32::MIN_POSITIVE, |range, value| range.max(value - low));
@@ -82,7 +79,8 @@ impl Covariates {
         let has_labels =
             |column: usize| columns.get(column).is_some_and(|own| own.levels.is_some());
 
-        let mut covariates = Self { classes: filled(rows, 0)?, numbers: Vec::new() };
+        let mut covariates =
+            Self { classes: filled(rows, 0)?, numbers: Vec::new(), coordinates: Vec::new() };
         for column in (0..count).filter(|&column| has_labels(column)) {
             covariates.classes = covariates.refined(|row| label(cells.get(row, column)))?;
         }
@@ -100,6 +98,24 @@ impl Covariates {
                 .about("given"));
         }
         Ok(covariates)
+    }
+
+    /// Rows have near neighbours in one number, so that a rough fit does, and its terms hardly vary among
+    /// them. In more they have none.
+    pub fn has_many(&self) -> bool {
+        self.numbers.len() > 1
+    }
+
+    pub fn of_rows(&self, rows: &[u32]) -> Result<Self> {
+        let picked = |all: &[f32]| collected(rows.iter().map(|&row| all[row as usize]));
+        let numbers = self.numbers.iter().map(|Numbers { values, places }| {
+            Ok(Numbers { values: picked(values)?, places: picked(places)? })
+        });
+        Ok(Self {
+            classes: collected(rows.iter().map(|&row| self.classes[row as usize]))?,
+            numbers: try_collected(numbers)?,
+            coordinates: Vec::new(),
+        })
     }
 
     /// The classes, parted further by a key of each row.

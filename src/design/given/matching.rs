@@ -1,9 +1,10 @@
 //! Small strata of neighbours, by halving each class along its widest coordinate.
 
+use super::Draws;
 use crate::error::Result;
 use crate::numeric::order::ordered_bits;
 use crate::runtime::buffer::{collected, filled};
-use crate::runtime::{random::Purpose, workers::Run};
+use crate::runtime::workers::Run;
 use alloc::vec::Vec;
 
 /// A stratum of m rows loses about 1/m of the information, and lets in a bias that grows with m² over
@@ -47,7 +48,7 @@ pub(super) fn strata(
 ) -> Result<Vec<u32>> {
     // Ties are broken at random, since the order of the rows is that of the samples.
     let mut shuffled = collected(0..classes.len() as u32)?;
-    run.stream(Purpose::Matching, 0).shuffle(&mut shuffled);
+    Draws::Neighbours.stream(run).shuffle(&mut shuffled);
     let key = |(place, &row): (u64, &u32)| u64::from(classes[row as usize]) << 32 | place;
     let mut keys = collected((0..).zip(&shuffled).map(key))?;
     keys.sort_unstable();

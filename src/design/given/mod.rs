@@ -5,39 +5,66 @@
 //! level and spread is taken out first. A false finding then needs two errors to meet: neighbours
 //! that differ in their chance of being in a sample, and a prediction that misses in the same way.
 
+mod axes;
+mod bends;
+mod cones;
 mod covariates;
 mod matching;
 mod regression;
+mod search;
+mod terms;
+mod tested;
+
+pub(crate) use search::most_terms;
 
 use crate::error::Result;
-use crate::numeric::{matrix::Matrix, order::ordered_bits};
-use crate::runtime::buffer::{collected, filled, push};
-use crate::runtime::random::Purpose;
+use crate::numeric::matrix::Matrix;
+use crate::runtime::buffer::{collected, push, try_collected};
+use crate::runtime::random::{Purpose, Stream};
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::Scale;
 use crate::table::feature::Feature;
 use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
-use covariates::{Covariates, Numbers};
-use regression::{Detail, Regression};
+use core::ops::Range;
+use tested::{is_coarse, mean, normal_scores};
+use {covariates::Covariates, regression::Regression, search::Search, terms::Term};
 
 /// Features of a variable whose predictions rows are matched on, at most. Each more loosens the match.
 const MATCHED_FEATURES: usize = 3;
-/// A column is coarse if two of its cells are equal this often. The residual of such a cell would tell
-/// more of the given columns than of itself, so the column is left to the matching.
-const COARSE_TIES: f64 = 0.2;
-/// Rows that show whether it is.
-const PROBED_ROWS: usize = 256;
-/// What a given column's place counts for in a match, beside a prediction. It decides only among rows
-/// with nearly the same one, and so guards against what the prediction has missed.
-const PLACE_IN_MATCH: f32 = 0.1;
+/// What a coordinate counts for in a match, beside a prediction. It decides only among rows with nearly
+/// the same one, and so guards against what the prediction has missed.
+const COORDINATE_IN_MATCH: f32 = 0.1;
+
+/// Keeps the random streams apart. Two variables must not share any noise.
+#[derive(Clone, Copy)]
+enum Draws {
+    Neighbours,
+    Coarse,
+    Probe,
+    Tips,
+    Noise { variable: usize },
+    Ties { variable: usize, feature: usize },
+}
+
+impl Draws {
+    fn stream(self, run: &Run) -> Stream {
+        let index = match self {
+            Self::Neighbours => 0,
+            Self::Coarse => 1,
+            Self::Probe => 2,
+            Self::Tips => 3,
+            Self::Noise { variable } => 4 + variable,
+            Self::Ties { variable, feature } => 6 + variable + 2 * feature,
+        };
+        run.stream(Purpose::Matching, index)
+    }
+}
 
 pub(crate) struct Strata {
     pub of_row: Vec<u32>,
     /// Whether they hold neighbours, and not only equals.
     pub are_matched: bool,
-    /// As in [`Layout`](super::layout::Layout).
-    pub overfit: f32,
 }
 
 /// The given columns of a test.
@@ -50,78 +77,115 @@ pub(crate) struct Fixed<'a> {
     pub scale: Scale,
 }
 
+type Variable<'r, 'f> = (&'r mut Matrix, &'f [Feature]);
+
 impl Fixed<'_> {
     /// Takes what the given columns predict out of some prepared variables, and finds the strata.
-    pub fn hold(&self, run: &Run, variables: &mut [(&mut Matrix, &[Feature])]) -> Result<Strata> {
-        let rows = variables[0].0.rows;
-        let covariates = Covariates::new(run, self.cells, self.columns)?;
-        let mut regression = Regression::linear(run, &covariates)?;
-        let Covariates { classes, numbers } = covariates;
-        // Rows have near neighbours in one column, and none in many.
-        let (has_many, are_samples) = (numbers.len() > 1, self.sizes.len() > 1);
-        let (mut coordinates, mut overfit) = (Vec::new(), 0.0);
-        if let ([x, y], true) = (&*variables, has_many) {
-            coordinates = expectations(run, &mut regression, &numbers, [x.0, y.0])?;
-            overfit = regression.fitted_share();
-        } else {
-            let detail = if are_samples { Detail::OF_SAMPLES } else { Detail::OF_VARIABLES };
-            regression.bend(run, &numbers, &[], detail)?;
+    pub fn hold(&self, run: &Run, variables: &mut [Variable]) -> Result<Strata> {
+        let mut covariates = Covariates::new(run, self.cells, self.columns)?;
+        let fitted =
+            try_collected(variables.iter().map(|variable| fitted_features(run, variable)))?;
+        let terms = self.choose_terms(run, &mut covariates, variables, &fitted)?;
+        let regression = Regression::new(run, &covariates, &terms)?;
+        let (has_many, are_matched) = (covariates.has_many(), !covariates.numbers.is_empty());
+        let Covariates { classes, mut numbers, coordinates } = covariates;
+        let mut matched = match &*variables {
+            _ if !has_many => collected(numbers.pop().map(|number| number.places))?,
+            [x, y] => expectations(run, &regression, if y.0.cols < x.0.cols { y.0 } else { x.0 })?,
+            _ => self.chances(run, &regression)?,
+        };
+        for (index, (variable, fitted)) in variables.iter_mut().zip(&fitted).enumerate() {
+            let noise = has_many.then_some(Draws::Noise { variable: index });
+            self.adjust(run, &regression, variable, fitted, noise)?;
         }
-        if has_many && are_samples {
-            coordinates = self.chances(run, &regression)?;
+        if !are_matched {
+            return Ok(Strata { of_row: classes, are_matched });
         }
-        for (rows, features) in variables {
-            self.adjust(run, &regression, rows, features)?;
+        for mut coordinate in coordinates {
+            coordinate.iter_mut().for_each(|value| *value *= COORDINATE_IN_MATCH);
+            push(&mut matched, coordinate)?;
         }
-        if numbers.is_empty() {
-            return Ok(Strata { of_row: classes, are_matched: false, overfit });
+        let (rows, samples) = (classes.len(), self.sizes.len());
+        let size = matching::stratum_size(rows, samples, has_many, self.is_weighted);
+        Ok(Strata { of_row: matching::strata(run, &classes, &matched, size)?, are_matched })
+    }
+
+    /// Also gives the covariates their coordinates, and some `fitted` features their normal scores.
+    fn choose_terms(
+        &self,
+        run: &Run,
+        covariates: &mut Covariates,
+        variables: &mut [Variable],
+        fitted: &[Vec<usize>],
+    ) -> Result<Vec<Term>> {
+        if covariates.numbers.is_empty() {
+            return Ok(Vec::new());
         }
-        for mut places in numbers.into_iter().map(|number| number.places) {
-            places.iter_mut().for_each(|place| *place *= PLACE_IN_MATCH);
-            push(&mut coordinates, places)?;
+        let mut search = Search::new(run, covariates)?;
+        for (variable, ((rows, _), fitted)) in variables.iter_mut().zip(fitted).enumerate() {
+            for &feature in fitted {
+                run.report(Stage::Preparing, feature, rows.cols)?;
+                let ties = || Draws::Ties { variable, feature }.stream(run);
+                if search.prefers_scores(|row| rows.row(row)[feature], ties())? {
+                    let scores = normal_scores(&column(rows, feature)?, ties())?;
+                    (0..rows.rows).for_each(|row| rows.row_mut(row)[feature] = scores[row]);
+                }
+            }
         }
-        let size = matching::stratum_size(rows, self.sizes.len(), has_many, self.is_weighted);
-        let of_row = matching::strata(run, &classes, &coordinates, size)?;
-        Ok(Strata { of_row, are_matched: true, overfit })
+        if !covariates.has_many() {
+            return Ok(search.terms());
+        }
+        for ((rows, _), fitted) in variables.iter().zip(fitted) {
+            let cell = |row, feature| rows.row(row)[feature];
+            search.watch(rows.cols, cell, |feature| fitted.contains(&feature))?;
+        }
+        let members = self.members()?;
+        let is_member = |row, sample: usize| members[sample].contains(&row).into();
+        search.watch(members.len(), is_member, |_| false)?;
+        let (terms, axes) = search.finish()?;
+        covariates.coordinates = axes.coordinates(run.isa, &covariates.numbers)?;
+        Ok(terms)
+    }
+
+    /// The rows of each sample whose chances tell something. Those of a second of two do not.
+    fn members(&self) -> Result<Vec<Range<usize>>> {
+        let count = if self.sizes.len() > 2 { self.sizes.len() } else { self.sizes.len() - 1 };
+        collected(self.sizes[..count].iter().scan(0, |end, size| {
+            *end += size;
+            Some(*end - size..*end)
+        }))
     }
 
     /// Rows need be alike only in their chance of being in each sample: their propensity scores.
     fn chances(&self, run: &Run, regression: &Regression) -> Result<Vec<Vec<f32>>> {
-        // Two samples' chances say the same.
-        let count = if self.sizes.len() == 2 { 1 } else { self.sizes.len() };
-        let (mut chances, mut start) = (Vec::new(), 0);
-        for (index, size) in self.sizes[..count].iter().enumerate() {
-            run.report(Stage::Preparing, index, count)?;
-            let mut members = filled(self.cells.rows(), 0.0)?;
-            members[start..start + size].fill(1.0);
-            push(&mut chances, regression.chances(run.isa, &members)?)?;
-            start += size;
-        }
-        Ok(chances)
+        try_collected(self.members()?.into_iter().map(|members| {
+            run.report(Stage::Preparing, members.start, self.cells.rows())?;
+            let are_members = (0..self.cells.rows()).map(|row| members.contains(&row).into());
+            regression.chances(run.isa, &collected(are_members)?)
+        }))
     }
 
-    /// No sample's label plays a part, so rows that were exchangeable stay so.
+    /// The fit has no term for a sample, so rows of one class that were exchangeable stay so.
     fn adjust(
         &self,
         run: &Run,
         regression: &Regression,
-        rows: &mut Matrix,
-        features: &[Feature],
+        (rows, features): &mut Variable,
+        fitted: &[usize],
+        noise: Option<Draws>,
     ) -> Result<()> {
-        for (index, feature) in features.iter().enumerate() {
+        let widenings = regression.widenings(run.isa)?;
+        for &index in fitted {
             run.report(Stage::Preparing, index, features.len())?;
-            if feature.role != Feature::VALUE {
-                continue;
-            }
             let values = column(rows, index)?;
-            if is_coarse(run, &values)? {
-                continue;
+            let (mut residuals, spread) = regression.residuals(run.isa, &values, &widenings)?;
+            if let Some(noise) = noise {
+                regression.restore_noise(run.isa, &mut residuals, noise.stream(run))?;
             }
-            let (residuals, spread) = regression.residuals(run.isa, &values)?;
             let factor = if self.scale == Scale::Pooled { 1.0 } else { spread };
-            let has_gaps = features
-                .get(index + 1)
-                .is_some_and(|next| next.column == feature.column && next.role == Feature::MISSING);
+            let has_gaps = features.get(index + 1).is_some_and(|next| {
+                next.column == features[index].column && next.role == Feature::MISSING
+            });
             for (row, residual) in residuals.into_iter().enumerate() {
                 let cells = rows.row_mut(row);
                 let is_missing = has_gaps && cells[index + 1] > 0.0;
@@ -132,43 +196,32 @@ impl Fixed<'_> {
     }
 }
 
-/// Completes the `regression` of two variables, which often each follow one combination of the numbers
-/// that a line finds. Returns what it expects of the narrower's coarse features, which stay as they are.
-fn expectations(
-    run: &Run,
-    regression: &mut Regression,
-    numbers: &[Numbers],
-    mut variables: [&Matrix; 2],
-) -> Result<Vec<Vec<f32>>> {
-    variables.sort_unstable_by_key(|rows| rows.cols);
-    let index = |rows| Numbers::of(regression.fit(run.isa, &column(rows, 0)?)?);
-    let indexes = [index(variables[0])?, index(variables[1])?];
-    regression.bend(run, numbers, &indexes, Detail::OF_VARIABLES)?;
-    let mut expected = Vec::new();
-    for feature in 0..variables[0].cols.min(MATCHED_FEATURES) {
-        let mut values = column(variables[0], feature)?;
-        if !is_coarse(run, &values)? {
-            continue;
+/// The features that become their residuals: the numbers that are not coarse.
+fn fitted_features(run: &Run, (rows, features): &Variable) -> Result<Vec<usize>> {
+    let mut fitted = Vec::new();
+    for index in (0..features.len()).filter(|&index| features[index].role == Feature::VALUE) {
+        if !is_coarse(run, rows, index)? {
+            push(&mut fitted, index)?;
         }
-        let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
-        values.iter_mut().for_each(|value| *value = f32::from(f64::from(*value) > mean));
-        // An even chance has a spread of a half, where the features have 1.
-        expected.push(collected(
-            regression.chances(run.isa, &values)?.into_iter().map(|chance| 2.0 * chance),
-        )?);
     }
-    let [Numbers { values: first_index, .. }, _] = indexes;
-    expected.extend((!expected.is_empty()).then_some(first_index));
-    Ok(expected)
+    Ok(fitted)
 }
 
-fn is_coarse(run: &Run, values: &[f32]) -> Result<bool> {
-    let chosen = run.stream(Purpose::Matching, 1).subset(values.len(), PROBED_ROWS)?;
-    let mut cells = collected(chosen.into_iter().map(|row| ordered_bits(values[row as usize])))?;
-    cells.sort_unstable();
-    let pairs = |count: usize| (count * (count - 1)) as f64;
-    let tied: f64 = cells.chunk_by(u32::eq).map(|equal| pairs(equal.len())).sum();
-    Ok(tied >= COARSE_TIES * pairs(cells.len()))
+/// What the given columns expect of a variable's coarse features, which stay as they are.
+fn expectations(run: &Run, regression: &Regression, rows: &Matrix) -> Result<Vec<Vec<f32>>> {
+    let mut expected = Vec::new();
+    for feature in 0..rows.cols.min(MATCHED_FEATURES) {
+        if !is_coarse(run, rows, feature)? {
+            continue;
+        }
+        let mut values = column(rows, feature)?;
+        let middle = mean(&values);
+        values.iter_mut().for_each(|value| *value = f32::from(f64::from(*value) > middle));
+        // An even chance has a spread of a half, where the features have 1.
+        let chances = regression.chances(run.isa, &values)?;
+        push(&mut expected, collected(chances.into_iter().map(|chance| 2.0 * chance))?)?;
+    }
+    Ok(expected)
 }
 
 fn column(rows: &Matrix, index: usize) -> Result<Vec<f32>> {

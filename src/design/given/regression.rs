@@ -1,20 +1,19 @@
-//! Least squares on the given columns: a mean for each class, and a smooth curve in each number.
+//! Least squares on the given columns: a mean for each class, and some terms in the numbers.
 
-use super::covariates::{Covariates, Numbers};
+use super::tested::{mean, squares_about_mean};
+use super::{covariates::Covariates, terms::Term};
 use crate::design::layout::count_of;
 use crate::error::Result;
-use crate::numeric::lanes::{LANES, dot, exp, load, padded, splat, store, sum};
+use crate::numeric::lanes::{LANES, add_multiple, dot, exp, load, padded, splat, store, sum};
 use crate::runtime::buffer::{collected, filled, push};
 use crate::runtime::isa::{Isa, vectorized};
+use crate::runtime::random::Stream;
 use crate::runtime::workers::{Run, Stage};
-use crate::table::ranks::waves_at;
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
 /// Rows that a class needs for a mean of its own. Its residuals then vary a twentieth less than its errors.
 const ROWS_PER_CLASS: usize = 20;
-/// Terms beside the classes and the numbers themselves, at most. Each costs a pass over the rows.
-const MOST_TERMS: usize = 48;
 /// A term that the earlier ones leave less than this share of holds only rounding errors.
 const NEW_SHARE: f64 = 1e-8;
 /// Steps of a logistic fit. Rows are only ordered by it, which settles long before its slope does.
@@ -27,24 +26,11 @@ const LEAST_SPREAD: f32 = 0.25;
 const ROUNDING_SHARE: f64 = 1e-5;
 /// A normal variable's standard deviation over its mean size.
 const SD_PER_MEAN_SIZE: f64 = 1.2533;
-
-/// How closely a fit may follow the rows.
-#[derive(Clone, Copy)]
-pub(super) struct Detail {
-    rows_per_term: usize,
-    /// Half waves in each number, at most. Matching takes care of what is finer.
-    waves: usize,
-}
-
-impl Detail {
-    /// Samples are matched on their chances, which leaves a misfit little to meet.
-    pub const OF_SAMPLES: Self = Self { rows_per_term: 20, waves: 4 };
-    /// Two variables may share all of their misfit.
-    pub const OF_VARIABLES: Self = Self { rows_per_term: 10, waves: 8 };
-}
+/// A row whose residual keeps less than this share of its error's variance tells little of its spread.
+const LEAST_KEPT: f32 = 0.05;
 
 pub(super) struct Regression {
-    /// Each row's class. All that are too small for a mean are one.
+    /// Each row's class, plus 1. All that are too small for a mean are 0.
     classes: Vec<u32>,
     sizes: Vec<u32>,
     /// Orthonormal, with a mean of 0 in each class, and padded.
@@ -52,123 +38,121 @@ pub(super) struct Regression {
 }
 
 impl Regression {
-    /// On the classes, and a straight line in each number.
-    pub fn linear(run: &Run, Covariates { classes, numbers }: &Covariates) -> Result<Self> {
+    pub fn new(run: &Run, covariates: &Covariates, terms: &[Term]) -> Result<Self> {
         let sizes_of = |classes: &[u32]| -> Result<Vec<u32>> {
             let mut sizes = filled(count_of(classes), 0)?;
             classes.iter().for_each(|&class| sizes[class as usize] += 1);
             Ok(sizes)
         };
-        let sizes = sizes_of(classes)?;
+        let sizes = sizes_of(&covariates.classes)?;
         let own = |&class: &u32| {
             (class + 1) * u32::from(sizes[class as usize] as usize >= ROWS_PER_CLASS)
         };
-        let classes = collected(classes.iter().map(own))?;
+        let classes = collected(covariates.classes.iter().map(own))?;
         let mut regression = Self { sizes: sizes_of(&classes)?, classes, terms: Vec::new() };
-
-        for number in numbers {
-            regression.add(run.isa, |row| number.values[row])?;
+        for term in terms {
+            regression.add(run, covariates, term)?;
         }
         Ok(regression)
     }
 
-    /// Adds what the rows have room for: the numbers' squares, waves in some `indexes` that combine
-    /// them, their products, and waves in each.
-    pub fn bend(
-        &mut self,
-        run: &Run,
-        numbers: &[Numbers],
-        indexes: &[Numbers],
-        detail: Detail,
-    ) -> Result<()> {
-        let count = numbers.len();
-        let mut room =
-            (self.rows() / detail.rows_per_term).min(count + MOST_TERMS).saturating_sub(count);
-        if room >= count {
-            room -= count;
-            numbers
-                .iter()
-                .try_for_each(|own| self.add(run.isa, |row| own.values[row] * own.values[row]))?;
+    /// Whether the term is new, and so was added.
+    pub fn add(&mut self, run: &Run, covariates: &Covariates, term: &Term) -> Result<bool> {
+        run.report(Stage::Preparing, 0, 1)?;
+        let mut values = term.values(run.isa, covariates)?;
+        let whole = dot(run.isa, &values, &values);
+        self.remove_fit(run.isa, &mut values)?;
+        let new = dot(run.isa, &values, &values);
+        if new <= NEW_SHARE * whole {
+            return Ok(false);
         }
-        // The indexes may take half of what is left.
-        let index_waves = (room / (2 * indexes.len()).max(1)).min(detail.waves);
-        room -= index_waves * indexes.len();
-        self.add_waves(run, indexes, index_waves)?;
-        // Two waves of each number come before products, and products before finer waves.
-        let pairs = count * count.saturating_sub(1) / 2;
-        if room >= 2 * count + pairs {
-            room -= pairs;
-            for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                self.add(run.isa, |row| numbers[a].values[row] * numbers[b].values[row])?;
-            }
-        }
-        self.add_waves(run, numbers, (room / count.max(1)).min(detail.waves))
+        let factor = (1.0 / libm::sqrt(new)) as f32;
+        values.iter_mut().for_each(|value| *value *= factor);
+        push(&mut self.terms, values).map(|()| true)
     }
 
-    fn add_waves(&mut self, run: &Run, numbers: &[Numbers], count: usize) -> Result<()> {
-        for (index, number) in numbers.iter().enumerate() {
-            run.report(Stage::Preparing, index, numbers.len())?;
-            let mut waves = collected(number.places.iter().map(|&place| waves_at(place.into())))?;
-            (0..count)
-                .try_for_each(|_| self.add(run.isa, |row| waves[row].next().unwrap_or(0.0)))?;
-        }
-        Ok(())
+    pub fn truncate(&mut self, terms: usize) {
+        self.terms.truncate(terms);
     }
 
-    /// The share of the rows' freedom that the fitted terms take.
-    pub fn fitted_share(&self) -> f32 {
-        self.terms.len() as f32 / self.rows() as f32
+    /// The classes that have a mean of their own.
+    pub fn large_classes(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.sizes[1..]).filter(|(_, size)| **size > 0).map(|(class, _)| class)
     }
 
     fn rows(&self) -> usize {
         self.classes.len()
     }
 
-    fn padded_copy(&self, mut value: impl FnMut(usize) -> f32) -> Result<Vec<f32>> {
-        let rows = self.rows();
-        collected((0..padded(rows)).map(|row| if row < rows { value(row) } else { 0.0 }))
+    /// The rows, less all that is fitted.
+    pub fn freedom(&self) -> usize {
+        self.rows() - self.terms.len() - self.sizes.iter().filter(|&&size| size > 0).count()
     }
 
-    fn add(&mut self, isa: Isa, value: impl FnMut(usize) -> f32) -> Result<()> {
-        let mut term = self.padded_copy(value)?;
-        let whole = dot(isa, &term, &term);
-        self.remove_fit(isa, &mut term)?;
-        let new = dot(isa, &term, &term);
-        if new <= NEW_SHARE * whole {
+    pub fn padded(&self, value: impl Fn(usize) -> f32) -> Result<Vec<f32>> {
+        let mut values = filled(padded(self.rows()), 0.0)?;
+        values[..self.rows()].iter_mut().enumerate().for_each(|(row, own)| *own = value(row));
+        Ok(values)
+    }
+
+    /// The sum of squares of some padded values that the terms from the `first` on explain.
+    pub fn explained(&self, isa: Isa, first: usize, values: &[f32]) -> f64 {
+        let slopes = self.terms[first..].iter().map(|term| dot(isa, term, values));
+        slopes.map(|slope| slope * slope).sum()
+    }
+
+    /// Takes each class's mean from some padded values.
+    pub fn centre(&self, isa: Isa, values: &mut [f32]) -> Result<()> {
+        // With one class, each addition below would wait for the last.
+        if self.sizes[self.classes[0] as usize] as usize == self.rows() {
+            let middle = (sum(isa, values) / self.rows() as f64) as f32;
+            values[..self.rows()].iter_mut().for_each(|value| *value -= middle);
             return Ok(());
         }
-        let factor = (1.0 / libm::sqrt(new)) as f32;
-        term.iter_mut().for_each(|value| *value *= factor);
-        push(&mut self.terms, term)
-    }
-
-    /// Leaves the residuals of some padded values.
-    fn remove_fit(&self, isa: Isa, values: &mut [f32]) -> Result<()> {
         let mut means = filled(self.sizes.len(), 0.0)?;
-        if let [_, _] = self.sizes[..]
-            && self.sizes[0] == 0
-        {
-            // With one class, each addition would wait for the last.
-            means[1] = sum(isa, values);
-        } else {
-            for (&class, &value) in self.classes.iter().zip(values.iter()) {
-                means[class as usize] += f64::from(value);
-            }
+        for (&class, &value) in self.classes.iter().zip(values.iter()) {
+            means[class as usize] += f64::from(value);
         }
         means.iter_mut().zip(&self.sizes).for_each(|(mean, &size)| *mean /= f64::from(size.max(1)));
         for (&class, value) in self.classes.iter().zip(values.iter_mut()) {
             *value -= means[class as usize] as f32;
         }
-        for term in &self.terms {
-            let slope = dot(isa, term, values) as f32;
-            vectorized!(isa, _ => values.iter_mut().zip(term).for_each(|(value, term)| *value -= slope * term));
-        }
         Ok(())
+    }
+
+    /// Leaves the residuals of some padded values.
+    pub fn remove_fit(&self, isa: Isa, values: &mut [f32]) -> Result<()> {
+        self.centre(isa, values).map(|()| self.remove_terms(isa, 0, values))
+    }
+
+    /// Takes out of some padded values what the terms from the `first` on explain.
+    pub fn remove_terms(&self, isa: Isa, first: usize, values: &mut [f32]) {
+        for term in &self.terms[first..] {
+            add_multiple(isa, values, -dot(isa, term, values) as f32, term);
+        }
+    }
+
+    /// How well the terms from the `first` on explain the `residuals` of those before. By chance each adds
+    /// about 1, however the noise differs among the rows.
+    pub fn evidence(&self, isa: Isa, first: usize, residuals: &[f32]) -> f64 {
+        let of_term = |term: &Vec<f32>| {
+            let variance = vectorized!(isa, simd => {
+                let mut squares = splat(simd, 0.0);
+                for (term, residuals) in term.chunks_exact(LANES).zip(residuals.chunks_exact(LANES)) {
+                    let product = load(simd, term) * load(simd, residuals);
+                    squares = product.mul_add(product, squares);
+                }
+                squares.reduce_sum()
+            });
+            let slope = dot(isa, term, residuals);
+            slope * slope / f64::from(variance.max(f32::MIN_POSITIVE))
+        };
+        self.terms[first..].iter().map(of_term).sum()
     }
 
     /// What the given columns predict of a value for each row.
     pub fn fit(&self, isa: Isa, values: &[f32]) -> Result<Vec<f32>> {
-        let mut fitted = self.padded_copy(|row| values[row])?;
+        let mut fitted = self.padded(|row| values[row])?;
         self.remove_fit(isa, &mut fitted)?;
         fitted.truncate(self.rows());
         fitted.iter_mut().zip(values).for_each(|(fitted, value)| *fitted = value - *fitted);
@@ -199,14 +183,44 @@ impl Regression {
         Ok(chances)
     }
 
+    /// For each row, its error's spread over that of its residual, which the fit has drawn in.
+    pub fn widenings(&self, isa: Isa) -> Result<Vec<f32>> {
+        let mut kept = filled(padded(self.rows()), 1.0)?;
+        for term in &self.terms {
+            vectorized!(isa, _ => kept.iter_mut().zip(term).for_each(|(kept, term)| *kept -= term * term));
+        }
+        vectorized!(isa, simd => for kept in kept.chunks_exact_mut(LANES) {
+            store(splat(simd, 1.0) / load(simd, kept).max(LEAST_KEPT).sqrt(), kept);
+        });
+        Ok(kept)
+    }
+
+    /// Gives some residuals noise for what the terms took of theirs. Without it they would not be
+    /// exchangeable: two variables' would agree by chance more than permutations show. Each term
+    /// borrows the residual of one row that it `draws`, so columns with the same draws stay as correlated.
+    pub fn restore_noise(&self, isa: Isa, residuals: &mut [f32], mut draws: Stream) -> Result<()> {
+        let widening = libm::sqrtf(self.rows() as f32 / self.freedom() as f32);
+        let loans = collected(self.terms.iter().map(|_| residuals[draws.below(self.rows())]))?;
+        for (term, loan) in self.terms.iter().zip(loans) {
+            add_multiple(isa, residuals, widening * loan, term);
+        }
+        Ok(())
+    }
+
     /// The residuals of a value for each row, each over its own predicted spread, and the usual spread.
-    pub fn residuals(&self, isa: Isa, values: &[f32]) -> Result<(Vec<f32>, f32)> {
-        let (rows, mut residuals) = (self.rows() as f64, self.padded_copy(|row| values[row])?);
+    pub fn residuals(
+        &self,
+        isa: Isa,
+        values: &[f32],
+        widenings: &[f32],
+    ) -> Result<(Vec<f32>, f32)> {
+        let (rows, mut residuals) = (self.rows() as f64, self.padded(|row| values[row])?);
         let size = libm::sqrt(dot(isa, &residuals, &residuals) / rows);
         self.remove_fit(isa, &mut residuals)?;
         residuals.truncate(self.rows());
-        let sizes = collected(residuals.iter().map(|residual| residual.abs()))?;
-        let usual = sizes.iter().map(|&size| f64::from(size)).sum::<f64>() / rows;
+        let sizes =
+            collected(residuals.iter().zip(widenings).map(|(residual, by)| residual.abs() * by))?;
+        let usual = mean(&sizes);
         if usual <= ROUNDING_SHARE * size {
             residuals.fill(0.0);
             return Ok((residuals, 0.0));
@@ -214,12 +228,13 @@ impl Regression {
 
         // The fit of the spread is shrunk by the share of it that noise would explain.
         let predicted = self.fit(isa, &sizes)?;
-        let squares = |values: &[f32]| -> f64 {
-            values.iter().map(|&value| f64::from(value) - usual).map(|gap| gap * gap).sum()
+        let terms = self.rows() - self.freedom() - 1;
+        let by_chance = terms as f64 * squares_about_mean(&sizes) / rows;
+        let kept = if terms > 0 {
+            (1.0 - by_chance / squares_about_mean(&predicted)).max(0.0)
+        } else {
+            0.0
         };
-        let terms = self.terms.len() + self.sizes.iter().filter(|&&size| size > 0).count() - 1;
-        let by_chance = terms as f64 * squares(&sizes) / rows;
-        let kept = if terms > 0 { (1.0 - by_chance / squares(&predicted)).max(0.0) } else { 0.0 };
         let spread = (SD_PER_MEAN_SIZE * usual) as f32;
         let (kept, per_usual) = (kept as f32, (1.0 / usual) as f32);
         for (residual, predicted) in residuals.iter_mut().zip(predicted) {

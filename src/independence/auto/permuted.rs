@@ -43,8 +43,6 @@ pub(super) struct Permuted {
     staying: Vec<u32>,
     /// With X's slots for the table's rows, and with Y's: the entries that each permutation adds up.
     entries: [Vec<[u16; ABREAST]>; 2],
-    /// What the observed evidence is multiplied by, for each variable's fit to given columns.
-    discount: f32,
 }
 
 /// The terms of a tile at a chunk of rows, laid out to be multiplied.
@@ -248,8 +246,7 @@ impl Permuted {
                 entries[1][start + y_slot][at] = (y_slot * slots + x_slot) as u16;
             }
         }
-        let freedom = 1.0 - units.layout.overfit;
-        Ok(Self { pairing, moving, staying, entries, discount: freedom * freedom })
+        Ok(Self { pairing, moving, staying, entries })
     }
 
     /// The rows that count.
@@ -311,7 +308,6 @@ impl Permuted {
             let others = &moments[1][vector * LANES..wide.min((vector + 1) * LANES)];
             let correlations =
                 scorer.score(isa, table, staying.row(at), (moments[0][term], others), rows);
-            scorer.evidence.row_mut(0).iter_mut().for_each(|observed| *observed *= self.discount);
             let products: [Product; LANES] = core::array::from_fn(|lane| Product {
                 terms: tile.terms_at([term, (vector * LANES + lane).min(wide - 1)]),
                 correlation: correlations.0[lane],
