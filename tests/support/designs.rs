@@ -229,6 +229,46 @@ fn related(
     Study { given: Some(given), labels, ..Study::of([x, y]) }
 }
 
+/// Two variables that are the same `outcome` of some given numbers and of their own noise.
+fn following(
+    draws: &mut Draws,
+    [rows, columns]: [usize; 2],
+    correlation: f64,
+    outcome: fn(&[f64], f64) -> f64,
+) -> Study {
+    let given = draws.normals(rows, columns);
+    let variables = correlated(draws, rows, 0.0, correlation).map(|noise| {
+        let rows = given.cells.chunks(columns).zip(&noise.cells);
+        Table { cells: rows.map(|(given, &noise)| outcome(given, noise)).collect(), columns: 1 }
+    });
+    Study { given: Some(given), ..Study::of(variables) }
+}
+
+/// Two samples whose outcome, and whose odds of being in the second, share a `bend` in some given numbers.
+fn sorted_by(draws: &mut Draws, [rows, columns]: [usize; 2], bend: fn(&[f64]) -> f64) -> Study {
+    let mut study = Study::of([0; 2].map(|_| Table { cells: Vec::new(), columns: 1 }));
+    let mut given = [Vec::new(), Vec::new()];
+    for row in draws.normals(rows, columns).cells.chunks(columns) {
+        let sample = usize::from(draws.uniform() < 1.0 / (1.0 + (-bend(row)).exp()));
+        study.tables[sample].cells.push(bend(row) + draws.normal());
+        given[sample].extend(row);
+    }
+    Study { given: Some(Table { cells: given.concat(), columns }), ..study }
+}
+
+/// Functions that no sum of curves in single numbers comes near.
+fn fold(given: &[f64]) -> f64 {
+    1.5 * (given[0] - given[1]).abs() - 1.7
+}
+
+fn ripple(given: &[f64]) -> f64 {
+    1.5 * (2.0 * index(given)).cos()
+}
+
+fn corner(given: &[f64]) -> f64 {
+    3.0 * f64::from(given[0] > 0.0 && given[1] > 0.0)
+}
+
 pub fn correlated(draws: &mut Draws, rows: usize, memory: f64, correlation: f64) -> [Table; 2] {
     let (x, mut y) = (draws.chain(rows, 1, memory), draws.chain(rows, 1, memory));
     let own = (1.0 - correlation * correlation).sqrt();
@@ -273,6 +313,8 @@ pub const DESIGNS: &[Design] = &[
     samples("given_four_numbers", 0.4, |d, e| given(groups(d, &[300, 200], 2).moved(e), d, 4, 0.0, 1.5)),
     samples("given_four_binary", 0.4, |d, e| binary(given(groups(d, &[1000, 1000], 1).moved(e), d, 4, 0.0, 1.5))),
     samples("given_interaction", 0.4, |d, e| interacting(given(groups(d, &[300, 300], 1).moved(e), d, 3, 0.0, 1.5))),
+    samples("given_fold", 0.35, |d, e| sorted_by(d, [600, 3], fold).moved(e)),
+    samples("given_ripple", 0.25, |d, e| sorted_by(d, [1500, 5], ripple).moved(e)),
     samples("given_groups", 0.6, |d, e| given(groups(d, &[150, 100, 60], 1).moved(e), d, 2, 0.0, 1.5)),
     samples("given_series", 0.7, |d, e| given(chains(d, &[(600, 0.8); 2]).moved(e), d, 1, 0.8, 1.5)),
     samples("given_clusters", 1.2, |d, e| given(clustered(d, 2, false).moved(e), d, 1, 0.0, 1.5)),
@@ -294,7 +336,12 @@ pub const DESIGNS: &[Design] = &[
     variables("related_by_number_few_rows", 0.55, |d, e| related(d, [40, 1, 0], 0.0, e)),
     variables("related_by_four_numbers", 0.2, |d, e| related(d, [500, 4, 0], 0.0, e)),
     variables("related_by_four_binary", 0.3, |d, e| binary(related(d, [1500, 4, 0], 0.0, e))),
-    Design { is_past_the_limit: true, ..variables("related_by_interaction", 0.2, |d, e| interacting(related(d, [500, 3, 0], 0.0, e))) },
+    variables("related_by_interaction", 0.2, |d, e| interacting(related(d, [500, 3, 0], 0.0, e))),
+    variables("related_by_fold", 0.2, |d, e| following(d, [500, 3], e, |given, noise| fold(given) + noise)),
+    variables("related_by_ripple", 0.15, |d, e| following(d, [1000, 5], e, |given, noise| ripple(given) + noise)),
+    variables("related_incomes", 0.2, |d, e| following(d, [500, 3], e, |given, noise| (index(given) + 0.5 * noise).exp())),
+    variables("related_counts", 0.2, |d, e| following(d, [500, 3], e, |given, noise| (index(given) + 0.5 * noise + 1.0).exp().floor())),
+    Design { is_past_the_limit: true, ..variables("related_by_corner", 0.2, |d, e| following(d, [500, 3], e, |given, noise| corner(given) + noise)) },
     variables("related_series", 0.3, |d, e| related(d, [800, 1, 0], 0.8, e)),
     variables("related_by_selection", 0.35, |d, e| selected(d, 800, e)),
 ];
