@@ -100,8 +100,7 @@ impl Covariates {
         Ok(covariates)
     }
 
-    /// Rows have near neighbours in one number, so that a rough fit does, and its terms hardly vary among
-    /// them. In more they have none.
+    /// Rows have near neighbours in one number, so that a rough fit does. In more they have none.
     pub fn has_many(&self) -> bool {
         self.numbers.len() > 1
     }

@@ -95,8 +95,7 @@ impl Fixed<'_> {
             _ => self.chances(run, &regression)?,
         };
         for (index, (variable, fitted)) in variables.iter_mut().zip(&fitted).enumerate() {
-            let noise = has_many.then_some(Draws::Noise { variable: index });
-            self.adjust(run, &regression, variable, fitted, noise)?;
+            self.adjust(run, &regression, variable, fitted, Draws::Noise { variable: index })?;
         }
         if !are_matched {
             return Ok(Strata { of_row: classes, are_matched });
@@ -172,16 +171,14 @@ impl Fixed<'_> {
         regression: &Regression,
         (rows, features): &mut Variable,
         fitted: &[usize],
-        noise: Option<Draws>,
+        noise: Draws,
     ) -> Result<()> {
         let widenings = regression.widenings(run.isa)?;
         for &index in fitted {
             run.report(Stage::Preparing, index, features.len())?;
             let values = column(rows, index)?;
             let (mut residuals, spread) = regression.residuals(run.isa, &values, &widenings)?;
-            if let Some(noise) = noise {
-                regression.restore_noise(run.isa, &mut residuals, noise.stream(run))?;
-            }
+            regression.restore_noise(run.isa, &mut residuals, noise.stream(run))?;
             let factor = if self.scale == Scale::Pooled { 1.0 } else { spread };
             let has_gaps = features.get(index + 1).is_some_and(|next| {
                 next.column == features[index].column && next.role == Feature::MISSING
