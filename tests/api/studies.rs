@@ -1,7 +1,7 @@
 //! Many groups, pairs, given columns and weights.
 
 use crate::common::{Draws, Table, assert_level, assert_relative, bound_about, rate};
-use crate::designs::{Design, Study, groups};
+use crate::designs::{Design, Study, groups, rounded};
 use samedist::{Bandwidth, Change, Dependence, ErrorKind, Given, Method, Note, Options, Outcome};
 use samedist::{Question, Sample, Scale, goodness_of_fit, two_sample};
 
@@ -128,6 +128,7 @@ fn each_kind_of_design_holds_its_level_and_has_power() {
         ("given_four_numbers", Method::Energy),
         ("small_survey", Method::Energy),
         ("related_by_number_few_rows", Method::IndependenceAuto),
+        ("related_by_fold", Method::IndependenceAuto),
     ];
     for (name, method) in cases {
         let design = Design::named(name);
@@ -164,6 +165,21 @@ fn what_is_held_fixed_would_otherwise_be_found() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn ages_have_neighbours_and_codes_have_only_equals() {
+    let share_matched = |recode: fn(f64) -> f64, own_effect| {
+        rate(40, |draws, options| {
+            let study = (Design::named("related_by_number").draw)(draws, 0.0);
+            let mut study = rounded(study, draws, own_effect);
+            study.given = study.given.map(|ages| ages.map(|age, _| recode(age)));
+            study.test(Method::IndependenceAuto, &options).unwrap().design.matched
+        })
+    };
+    assert!(share_matched(|age| age, 0.0) >= 0.4);
+    assert_eq!(share_matched(|age| age, 1.0), 0.0);
+    assert_eq!(share_matched(|age| age * 37.0 % 211.0, 0.0), 0.0);
 }
 
 #[test]

@@ -199,6 +199,20 @@ fn interacting(mut study: Study) -> Study {
     study
 }
 
+/// Rounds the given number as an age is, to some 50 values, and gives each value an effect of its `own`
+/// on every outcome, as a year or a clinic's code has.
+pub fn rounded(mut study: Study, draws: &mut Draws, own: f64) -> Study {
+    let given = study.given.take().unwrap().map(|cell, _| (10.0 * cell + 100.0).round());
+    let effects = draws.normals(200, 1).cells;
+    let mut values = given.cells.iter().cycle();
+    for table in &mut study.tables {
+        for (cell, &value) in table.cells.iter_mut().zip(values.by_ref()) {
+            *cell += own * effects[value as usize];
+        }
+    }
+    Study { given: Some(given), ..study }
+}
+
 /// Keeps only whether each outcome is above 0.
 fn binary(study: Study) -> Study {
     let tables = study.tables.iter().map(|table| table.map(|cell, _| f64::from(cell > 0.0)));
@@ -310,6 +324,7 @@ pub const DESIGNS: &[Design] = &[
     samples("given_many_labels", 0.25, |d, e| given(labelled(groups(d, &[900, 300], 1).moved(e), 200), d, 1, 0.0, 1.5)),
     samples("given_number", 0.5, |d, e| given(groups(d, &[150, 100], 2).moved(e), d, 1, 0.0, 1.5)),
     samples("given_number_few_rows", 1.2, |d, e| given(groups(d, &[20, 20], 1).moved(e), d, 1, 0.0, 1.5)),
+    samples("given_age", 0.5, |d, e| rounded(given(groups(d, &[100, 100], 1).moved(e), d, 1, 0.0, 1.5), d, 0.0)),
     samples("given_four_numbers", 0.4, |d, e| given(groups(d, &[300, 200], 2).moved(e), d, 4, 0.0, 1.5)),
     samples("given_four_binary", 0.4, |d, e| binary(given(groups(d, &[1000, 1000], 1).moved(e), d, 4, 0.0, 1.5))),
     samples("given_interaction", 0.4, |d, e| interacting(given(groups(d, &[300, 300], 1).moved(e), d, 3, 0.0, 1.5))),
@@ -334,6 +349,8 @@ pub const DESIGNS: &[Design] = &[
     variables("related_by_many_labels", 0.2, |d, e| related(d, [400, 1, 150], 0.0, e)),
     variables("related_by_number", 0.25, |d, e| related(d, [200, 1, 0], 0.0, e)),
     variables("related_by_number_few_rows", 0.55, |d, e| related(d, [40, 1, 0], 0.0, e)),
+    variables("related_by_age", 0.25, |d, e| rounded(related(d, [200, 1, 0], 0.0, e), d, 0.0)),
+    variables("related_by_year", 0.25, |d, e| rounded(related(d, [200, 1, 0], 0.0, e), d, 0.25)),
     variables("related_by_four_numbers", 0.2, |d, e| related(d, [500, 4, 0], 0.0, e)),
     variables("related_by_four_binary", 0.3, |d, e| binary(related(d, [1500, 4, 0], 0.0, e))),
     variables("related_by_interaction", 0.2, |d, e| interacting(related(d, [500, 3, 0], 0.0, e))),

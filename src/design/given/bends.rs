@@ -177,7 +177,8 @@ mod tests {
     #[test]
     fn both_fits_find_the_one_direction_of_a_fold() {
         const COUNT: usize = 4;
-        let column = |seed| Numbers { values: noise(seed, MOST_ROWS), places: Vec::new() };
+        let column =
+            |seed| Numbers { column: 0, values: noise(seed, MOST_ROWS), places: Vec::new() };
         let given = Vec::from_iter((1..=COUNT as u64).map(column));
         let fold = |row: usize| (given[0].values[row] - given[2].values[row]).abs();
         let targets = [Vec::from_iter((0..MOST_ROWS).map(fold))];

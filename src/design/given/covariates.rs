@@ -10,9 +10,6 @@ use crate::table::feature::Feature;
 use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
 
-/// A column of numbers is taken as labels while that leaves the classes this many rows on average.
-/// Equals are always safe to compare, and strata of this size keep two thirds of the information.
-const ROWS_PER_CLASS: usize = 3;
 /// Rows that each column of numbers needs, so that most of them are left after its fit.
 const ROWS_PER_NUMBER: usize = 5;
 
@@ -29,6 +26,8 @@ pub(super) struct Covariates {
 
 /// A column of numbers. A missing one lies at its centre.
 pub(super) struct Numbers {
+    /// Its index among the given columns.
+    pub column: usize,
     /// Scaled as a tested column is.
     pub values: Vec<f32>,
     /// Each row's place from 0 to 1: mostly its rank, but with more room in the tails.
@@ -36,13 +35,13 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    fn ranked(values: Vec<f32>, mut places: Vec<f32>) -> Self {
+    fn ranked(column: usize, values: Vec<f32>, mut places: Vec<f32>) -> Self {
         let low = values.iter().copied().fold(f32::INFINITY, f32::min);
         let range = values.iter().fold(f32::MIN_POSITIVE, |range, value| range.max(value - low));
         for (place, value) in places.iter_mut().zip(&values) {
             *place += VALUE_IN_PLACE * ((value - low) / range - *place);
         }
-        Self { values, places }
+        Self { column, values, places }
     }
 }
 
@@ -68,7 +67,13 @@ fn ranks(rows: usize, cell: impl Fn(usize) -> f64) -> Result<(Vec<f32>, usize)> 
 }
 
 impl Covariates {
-    pub fn new(run: &Run, cells: Sample, columns: &[Column]) -> Result<Self> {
+    /// A column of numbers is taken as labels while that leaves the classes `rows_per_class` on average.
+    pub fn new(
+        run: &Run,
+        cells: Sample,
+        columns: &[Column],
+        rows_per_class: usize,
+    ) -> Result<Self> {
         let (rows, count) = (cells.rows(), cells.columns());
         if count == 0 || ![0, count].contains(&columns.len()) {
             let error = Error::new(ErrorKind::Shape, "there are {} columns, and {} are described");
@@ -88,16 +93,19 @@ impl Covariates {
             run.report(Stage::Preparing, column, count)?;
             let is_own = |feature: &&Feature| feature.column as usize == column;
             let feature = encoding.features.iter().find(is_own);
-            covariates.add_numbers(cells.column_range(column, 1), feature)?;
-        }
-        if covariates.numbers.len() * ROWS_PER_NUMBER > rows {
-            let template = "{} columns of numbers cannot be held fixed in {} rows; each needs {}";
-            let error = Error::new(ErrorKind::TooFewRows, template);
-            return Err(error
-                .with([covariates.numbers.len(), rows, ROWS_PER_NUMBER])
-                .about("given"));
+            covariates.add_numbers(cells, column, feature, rows / rows_per_class)?;
         }
         Ok(covariates)
+    }
+
+    pub fn require_rows(&self) -> Result<()> {
+        let (numbers, rows) = (self.numbers.len(), self.classes.len());
+        if numbers * ROWS_PER_NUMBER > rows {
+            let template = "{} columns of numbers cannot be held fixed in {} rows; each needs {}";
+            let error = Error::new(ErrorKind::TooFewRows, template);
+            return Err(error.with([numbers, rows, ROWS_PER_NUMBER]).about("given"));
+        }
+        Ok(())
     }
 
     /// Rows have near neighbours in one number, so that a rough fit does. In more they have none.
@@ -107,8 +115,8 @@ impl Covariates {
 
     pub fn of_rows(&self, rows: &[u32]) -> Result<Self> {
         let picked = |all: &[f32]| collected(rows.iter().map(|&row| all[row as usize]));
-        let numbers = self.numbers.iter().map(|Numbers { values, places }| {
-            Ok(Numbers { values: picked(values)?, places: picked(places)? })
+        let numbers = self.numbers.iter().map(|Numbers { column, values, places }| {
+            Ok(Numbers { column: *column, values: picked(values)?, places: picked(places)? })
         });
         Ok(Self {
             classes: collected(rows.iter().map(|&row| self.classes[row as usize]))?,
@@ -122,10 +130,15 @@ impl Covariates {
         numbered(self.classes.iter().enumerate().map(|(row, &class)| (class, key(row))))
     }
 
-    fn add_numbers(&mut self, column: Sample, feature: Option<&Feature>) -> Result<()> {
-        let (rows, cell) = (column.rows(), |row: usize| column.get(row, 0));
+    fn add_numbers(
+        &mut self,
+        cells: Sample,
+        column: usize,
+        feature: Option<&Feature>,
+        most_classes: usize,
+    ) -> Result<()> {
+        let (rows, cell) = (cells.rows(), |row: usize| cells.get(row, column));
         let (ranks, distinct) = ranks(rows, cell)?;
-        let most_classes = rows / ROWS_PER_CLASS;
         // Two values have no neighbours but each other.
         let is_binary = distinct <= 2;
         if is_binary || distinct <= most_classes {
@@ -139,7 +152,7 @@ impl Covariates {
             self.classes = self.refined(|row| cell(row).is_nan().into())?;
         }
         let value = |row: usize| feature.map_or(0.0, |feature| feature.apply(cell(row)));
-        push(&mut self.numbers, Numbers::ranked(collected((0..rows).map(value))?, ranks))
+        push(&mut self.numbers, Numbers::ranked(column, collected((0..rows).map(value))?, ranks))
     }
 }
 

@@ -11,12 +11,14 @@ mod cones;
 mod covariates;
 mod matching;
 mod regression;
+mod rounded;
 mod search;
 mod terms;
 mod tested;
 
 pub(crate) use search::most_terms;
 
+use crate::design::layout::count_of;
 use crate::error::Result;
 use crate::numeric::matrix::Matrix;
 use crate::runtime::buffer::{collected, push, try_collected};
@@ -27,9 +29,13 @@ use crate::table::feature::Feature;
 use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
 use core::ops::Range;
+use regression::ROWS_PER_MEAN;
 use tested::{is_coarse, mean, normal_scores};
 use {covariates::Covariates, regression::Regression, search::Search, terms::Term};
 
+/// Numbers may be taken as labels if that leaves this many rows equal on average. With fewer, most of
+/// the information would be lost.
+const FEWEST_EQUALS: usize = 3;
 /// Features of a variable whose predictions rows are matched on, at most. Each more loosens the match.
 const MATCHED_FEATURES: usize = 3;
 /// What a coordinate counts for in a match, beside a prediction. It decides only among rows with nearly
@@ -82,7 +88,7 @@ type Variable<'r, 'f> = (&'r mut Matrix, &'f [Feature]);
 impl Fixed<'_> {
     /// Takes what the given columns predict out of some prepared variables, and finds the strata.
     pub fn hold(&self, run: &Run, variables: &mut [Variable]) -> Result<Strata> {
-        let mut covariates = Covariates::new(run, self.cells, self.columns)?;
+        let mut covariates = self.covariates(run, variables)?;
         let fitted =
             try_collected(variables.iter().map(|variable| fitted_features(run, variable)))?;
         let terms = self.choose_terms(run, &mut covariates, variables, &fitted)?;
@@ -107,6 +113,23 @@ impl Fixed<'_> {
         let (rows, samples) = (classes.len(), self.sizes.len());
         let size = matching::stratum_size(rows, samples, has_many, self.is_weighted);
         Ok(Strata { of_row: matching::strata(run, &classes, &matched, size)?, are_matched })
+    }
+
+    /// Numbers that leave many rows equal are labels. Those that leave few are, unless they are measurements.
+    fn covariates(&self, run: &Run, variables: &[Variable]) -> Result<Covariates> {
+        let read = |rows_per_class| Covariates::new(run, self.cells, self.columns, rows_per_class);
+        let (rows, cautious) = (self.cells.rows(), read(FEWEST_EQUALS)?);
+        cautious.require_rows()?;
+        if count_of(&cautious.classes) * ROWS_PER_MEAN <= rows {
+            return Ok(cautious);
+        }
+        let bold = read(ROWS_PER_MEAN)?;
+        let features =
+            variables.iter().flat_map(|(cells, _)| (0..cells.cols).map(|at| column(cells, at)));
+        let samples = self.members()?.into_iter().map(|members| self.indicator(members));
+        let are_measurements = bold.require_rows().is_ok()
+            && rounded::are_measurements(run, [&cautious, &bold], features.chain(samples))?;
+        Ok(if are_measurements { bold } else { cautious })
     }
 
     /// Also gives the covariates their coordinates, and some `fitted` features their normal scores.
@@ -159,9 +182,13 @@ impl Fixed<'_> {
     fn chances(&self, run: &Run, regression: &Regression) -> Result<Vec<Vec<f32>>> {
         try_collected(self.members()?.into_iter().map(|members| {
             run.report(Stage::Preparing, members.start, self.cells.rows())?;
-            let are_members = (0..self.cells.rows()).map(|row| members.contains(&row).into());
-            regression.chances(run.isa, &collected(are_members)?)
+            regression.chances(run.isa, &self.indicator(members)?)
         }))
+    }
+
+    /// 1 for some `members`, and 0 for the other rows.
+    fn indicator(&self, members: Range<usize>) -> Result<Vec<f32>> {
+        collected((0..self.cells.rows()).map(|row| members.contains(&row).into()))
     }
 
     /// The fit has no term for a sample, so rows of one class that were exchangeable stay so.

@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
 /// Rows that a class needs for a mean of its own. Its residuals then vary a twentieth less than its errors.
-const ROWS_PER_CLASS: usize = 20;
+pub(super) const ROWS_PER_MEAN: usize = 20;
 /// A term that the earlier ones leave less than this share of holds only rounding errors.
 const NEW_SHARE: f64 = 1e-8;
 /// Steps of a logistic fit. Rows are only ordered by it, which settles long before its slope does.
@@ -37,23 +37,36 @@ pub(super) struct Regression {
     terms: Vec<Vec<f32>>,
 }
 
+fn sizes_of(classes: &[u32]) -> Result<Vec<u32>> {
+    let mut sizes = filled(count_of(classes), 0)?;
+    classes.iter().for_each(|&class| sizes[class as usize] += 1);
+    Ok(sizes)
+}
+
 impl Regression {
     pub fn new(run: &Run, covariates: &Covariates, terms: &[Term]) -> Result<Self> {
-        let sizes_of = |classes: &[u32]| -> Result<Vec<u32>> {
-            let mut sizes = filled(count_of(classes), 0)?;
-            classes.iter().for_each(|&class| sizes[class as usize] += 1);
-            Ok(sizes)
-        };
         let sizes = sizes_of(&covariates.classes)?;
-        let own = |&class: &u32| {
-            (class + 1) * u32::from(sizes[class as usize] as usize >= ROWS_PER_CLASS)
-        };
-        let classes = collected(covariates.classes.iter().map(own))?;
-        let mut regression = Self { sizes: sizes_of(&classes)?, classes, terms: Vec::new() };
+        let own =
+            |&class: &u32| (class + 1) * u32::from(sizes[class as usize] as usize >= ROWS_PER_MEAN);
+        Self::of_classes(collected(covariates.classes.iter().map(own))?)?
+            .with_terms(run, covariates, terms)
+    }
+
+    /// With a mean for each class, however small.
+    pub fn of_classes(classes: Vec<u32>) -> Result<Self> {
+        Ok(Self { sizes: sizes_of(&classes)?, classes, terms: Vec::new() })
+    }
+
+    pub fn with_terms(
+        mut self,
+        run: &Run,
+        covariates: &Covariates,
+        terms: &[Term],
+    ) -> Result<Self> {
         for term in terms {
-            regression.add(run, covariates, term)?;
+            self.add(run, covariates, term)?;
         }
-        Ok(regression)
+        Ok(self)
     }
 
     /// Whether the term is new, and so was added.
@@ -86,7 +99,8 @@ impl Regression {
 
     /// The rows, less all that is fitted.
     pub fn freedom(&self) -> usize {
-        self.rows() - self.terms.len() - self.sizes.iter().filter(|&&size| size > 0).count()
+        let means = self.sizes.iter().filter(|&&size| size > 0).count();
+        self.rows().saturating_sub(self.terms.len() + means)
     }
 
     pub fn padded(&self, value: impl Fn(usize) -> f32) -> Result<Vec<f32>> {
