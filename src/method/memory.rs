@@ -89,7 +89,7 @@ impl Size {
 
     /// Fitting and matching on so many `given` columns.
     pub(super) fn holding(&self, given: f64) -> f64 {
-        let terms = 5.0 * given + most_terms(self.rows) + 32.0;
+        let terms = 8.0 * given + most_terms(self.rows) + 64.0;
         F32 * (self.rows + PADDING) * (terms + self.groups + self.columns)
     }
 

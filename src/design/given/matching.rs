@@ -1,6 +1,6 @@
 //! Small strata of neighbours, by halving each class along its widest coordinate.
 
-use super::Draws;
+use super::draws::Draws;
 use crate::error::Result;
 use crate::numeric::order::ordered_bits;
 use crate::runtime::buffer::{collected, filled};

@@ -9,6 +9,7 @@ mod axes;
 mod bends;
 mod cones;
 mod covariates;
+mod draws;
 mod matching;
 mod regression;
 mod rounded;
@@ -22,13 +23,13 @@ use crate::design::layout::count_of;
 use crate::error::Result;
 use crate::numeric::matrix::Matrix;
 use crate::runtime::buffer::{collected, push, try_collected};
-use crate::runtime::random::{Purpose, Stream};
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::Scale;
 use crate::table::feature::Feature;
 use crate::table::sample::{Column, Sample};
 use alloc::vec::Vec;
 use core::ops::Range;
+use draws::Draws;
 use regression::ROWS_PER_MEAN;
 use tested::{is_coarse, mean, normal_scores};
 use {covariates::Covariates, regression::Regression, search::Search, terms::Term};
@@ -41,31 +42,6 @@ const MATCHED_FEATURES: usize = 3;
 /// What a coordinate counts for in a match, beside a prediction. It decides only among rows with nearly
 /// the same one, and so guards against what the prediction has missed.
 const COORDINATE_IN_MATCH: f32 = 0.1;
-
-/// Keeps the random streams apart. Two variables must not share any noise.
-#[derive(Clone, Copy)]
-enum Draws {
-    Neighbours,
-    Coarse,
-    Probe,
-    Tips,
-    Noise { variable: usize },
-    Ties { variable: usize, feature: usize },
-}
-
-impl Draws {
-    fn stream(self, run: &Run) -> Stream {
-        let index = match self {
-            Self::Neighbours => 0,
-            Self::Coarse => 1,
-            Self::Probe => 2,
-            Self::Tips => 3,
-            Self::Noise { variable } => 4 + variable,
-            Self::Ties { variable, feature } => 6 + variable + 2 * feature,
-        };
-        run.stream(Purpose::Matching, index)
-    }
-}
 
 pub(crate) struct Strata {
     pub of_row: Vec<u32>,

@@ -4,7 +4,7 @@
 //! of term is doubled for as long as that explains more than chance, and then once more.
 
 use super::terms::{Term, waves};
-use super::{Draws, axes::Axes, cones::Cones, covariates::Covariates};
+use super::{axes::Axes, cones::Cones, covariates::Covariates, draws::Draws};
 use super::{regression::Regression, tested::normal_scores};
 use crate::error::Result;
 use crate::numeric::lanes::dot;

@@ -1,6 +1,6 @@
 //! What becomes of a tested column: it stays as it is, or is fitted as it is, or as its normal scores.
 
-use super::Draws;
+use super::draws::Draws;
 use crate::error::Result;
 use crate::numeric::order::{ordered_bits, sort_by_high_half};
 use crate::numeric::{matrix::Matrix, tails::normal_quantile};
