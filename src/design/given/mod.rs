@@ -76,8 +76,11 @@ impl Fixed<'_> {
             [x, y] => expectations(run, &regression, if y.0.cols < x.0.cols { y.0 } else { x.0 })?,
             _ => self.chances(run, &regression)?,
         };
+        // Samples that are matched on one number have no fit of their own to agree with the variable's.
+        let are_both_fitted = has_many || variables.len() > 1;
         for (index, (variable, fitted)) in variables.iter_mut().zip(&fitted).enumerate() {
-            self.adjust(run, &regression, variable, fitted, Draws::Noise { variable: index })?;
+            let noise = are_both_fitted.then_some(Draws::Noise { variable: index });
+            self.adjust(run, &regression, variable, fitted, noise)?;
         }
         if !are_matched {
             return Ok(Strata { of_row: classes, are_matched });
@@ -174,14 +177,16 @@ impl Fixed<'_> {
         regression: &Regression,
         (rows, features): &mut Variable,
         fitted: &[usize],
-        noise: Draws,
+        noise: Option<Draws>,
     ) -> Result<()> {
         let widenings = regression.widenings(run.isa)?;
         for &index in fitted {
             run.report(Stage::Preparing, index, features.len())?;
             let values = column(rows, index)?;
             let (mut residuals, spread) = regression.residuals(run.isa, &values, &widenings)?;
-            regression.restore_noise(run.isa, &mut residuals, noise.stream(run))?;
+            if let Some(noise) = noise {
+                regression.restore_noise(run.isa, &mut residuals, noise.stream(run))?;
+            }
             let factor = if self.scale == Scale::Pooled { 1.0 } else { spread };
             let has_gaps = features.get(index + 1).is_some_and(|next| {
                 next.column == features[index].column && next.role == Feature::MISSING
