@@ -129,6 +129,7 @@ fn each_kind_of_design_holds_its_level_and_has_power() {
         ("small_survey", Method::Energy),
         ("related_by_number_few_rows", Method::IndependenceAuto),
         ("related_by_fold", Method::IndependenceAuto),
+        ("given_rules", Method::Energy),
     ];
     for (name, method) in cases {
         let design = Design::named(name);

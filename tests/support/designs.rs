@@ -279,8 +279,20 @@ fn ripple(given: &[f64]) -> f64 {
     1.5 * (2.0 * index(given)).cos()
 }
 
+/// Functions that jump.
 fn corner(given: &[f64]) -> f64 {
     3.0 * f64::from(given[0] > 0.0 && given[1] > 0.0)
+}
+
+fn rules(given: &[f64]) -> f64 {
+    match given[0] > 0.2 {
+        true => 3.0 * f64::from(given[1] > 0.5) - 1.0,
+        false => 3.0 * f64::from(given[2] > -0.4) - 2.0,
+    }
+}
+
+fn disc(given: &[f64]) -> f64 {
+    3.0 * f64::from(given[0].hypot(given[1]) < 1.0)
 }
 
 pub fn correlated(draws: &mut Draws, rows: usize, memory: f64, correlation: f64) -> [Table; 2] {
@@ -330,6 +342,7 @@ pub const DESIGNS: &[Design] = &[
     samples("given_interaction", 0.4, |d, e| interacting(given(groups(d, &[300, 300], 1).moved(e), d, 3, 0.0, 1.5))),
     samples("given_fold", 0.35, |d, e| sorted_by(d, [600, 3], fold).moved(e)),
     samples("given_ripple", 0.25, |d, e| sorted_by(d, [1500, 5], ripple).moved(e)),
+    samples("given_rules", 0.35, |d, e| sorted_by(d, [600, 3], rules).moved(e)),
     samples("given_groups", 0.6, |d, e| given(groups(d, &[150, 100, 60], 1).moved(e), d, 2, 0.0, 1.5)),
     samples("given_series", 0.7, |d, e| given(chains(d, &[(600, 0.8); 2]).moved(e), d, 1, 0.8, 1.5)),
     samples("given_clusters", 1.2, |d, e| given(clustered(d, 2, false).moved(e), d, 1, 0.0, 1.5)),
@@ -358,7 +371,9 @@ pub const DESIGNS: &[Design] = &[
     variables("related_by_ripple", 0.15, |d, e| following(d, [1000, 5], e, |given, noise| ripple(given) + noise)),
     variables("related_incomes", 0.2, |d, e| following(d, [500, 3], e, |given, noise| (index(given) + 0.5 * noise).exp())),
     variables("related_counts", 0.2, |d, e| following(d, [500, 3], e, |given, noise| (index(given) + 0.5 * noise + 1.0).exp().floor())),
-    Design { is_past_the_limit: true, ..variables("related_by_corner", 0.2, |d, e| following(d, [500, 3], e, |given, noise| corner(given) + noise)) },
+    variables("related_by_corner", 0.2, |d, e| following(d, [500, 3], e, |given, noise| corner(given) + noise)),
+    variables("related_by_rules", 0.1, |d, e| following(d, [2000, 8], e, |given, noise| rules(given) + noise)),
+    Design { is_past_the_limit: true, ..variables("related_by_disc", 0.2, |d, e| following(d, [500, 3], e, |given, noise| disc(given) + noise)) },
     variables("related_series", 0.3, |d, e| related(d, [800, 1, 0], 0.8, e)),
     variables("related_by_selection", 0.35, |d, e| selected(d, 800, e)),
 ];

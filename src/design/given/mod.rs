@@ -13,6 +13,7 @@ mod draws;
 mod matching;
 mod regression;
 mod rounded;
+mod rules;
 mod search;
 mod terms;
 mod tested;

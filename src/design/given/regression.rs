@@ -93,7 +93,16 @@ impl Regression {
         (0..).zip(&self.sizes[1..]).filter(|(_, size)| **size > 0).map(|(class, _)| class)
     }
 
-    fn rows(&self) -> usize {
+    /// Each row's class, and each class's rows.
+    pub fn classes(&self) -> (&[u32], &[u32]) {
+        (&self.classes, &self.sizes)
+    }
+
+    pub fn terms(&self) -> &[Vec<f32>] {
+        &self.terms
+    }
+
+    pub fn rows(&self) -> usize {
         self.classes.len()
     }
 

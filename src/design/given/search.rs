@@ -5,7 +5,7 @@
 
 use super::terms::{Term, waves};
 use super::{axes::Axes, cones::Cones, covariates::Covariates, draws::Draws};
-use super::{regression::Regression, tested::normal_scores};
+use super::{regression::Regression, rules::Rules, tested::normal_scores};
 use crate::error::Result;
 use crate::numeric::lanes::dot;
 use crate::runtime::buffer::{collected, push, try_collected};
@@ -34,6 +34,10 @@ const FIRST_CONES: (f64, usize) = (0.7, 32);
 /// A batch helps if it explains this many standard deviations more than chance. For a dozen targets, a
 /// useless one does so about once in five times.
 const HELPFUL_DEVIATIONS: f64 = 2.5;
+/// A rule is the best of thousands, so it needs more: this is a z-score of 4.
+const RULE_DEVIATIONS: f64 = 10.5;
+/// More rules than this are the steps of a smooth bend.
+const MOST_RULES: usize = 6;
 /// Normal scores take a column's place if the terms explain this much less of their residuals' sizes.
 const STEADIER_BY: f64 = 0.03;
 
@@ -178,7 +182,7 @@ impl<'a> Search<'a> {
         self.terms
     }
 
-    /// Adds what the targets need of slopes within classes, finer waves, and cones.
+    /// Adds what the targets need of rules, slopes within classes, finer waves, and cones.
     pub fn finish(mut self) -> Result<(Vec<Term>, Axes)> {
         let (run, count) = (self.run, self.covariates.numbers.len());
         let axes = Axes::learn(run, &self.covariates.numbers, &self.targets)?;
@@ -186,11 +190,12 @@ impl<'a> Search<'a> {
 
         self.targets.iter_mut().for_each(|target| self.regression.remove_terms(run.isa, 0, target));
 
+        self.add_rules()?;
+
         // Slopes may take half of the terms.
         let of_class = |class| (0..count).map(move |number| Term::Slope { class, number });
         let slopes = self.regression.large_classes().flat_map(of_class);
-        let mut slopes = collected(slopes.take(self.most_terms / 2))?;
-        self.grow(|_| Ok(core::mem::take(&mut slopes)))?;
+        self.offer(collected(slopes.take(self.most_terms / 2))?, HELPFUL_DEVIATIONS)?;
 
         let mut halves = self.halves;
         self.grow(|_| {
@@ -211,28 +216,58 @@ impl<'a> Search<'a> {
         Ok((self.terms, axes))
     }
 
-    /// Adds one batch of a kind of term after another. If the first is of no use, none stays.
-    fn grow(&mut self, mut batch: impl FnMut(&Covariates) -> Result<Vec<Term>>) -> Result<()> {
-        let (isa, start) = (self.run.isa, self.terms.len());
-        while self.terms.len() < self.most_terms {
-            let before = self.terms.len();
-            self.add(batch(&self.covariates)?)?;
-            let added = (self.terms.len() - before) as f64;
-            let by_chance = added + HELPFUL_DEVIATIONS * libm::sqrt(2.0 * added);
-            let helps = |left: &Vec<f32>| self.regression.evidence(isa, before, left) > by_chance;
-            let has_helped = self.targets.iter().any(helps);
-            if !has_helped && before == start {
-                self.terms.truncate(start);
-                self.regression.truncate(start);
-                break;
-            }
-            self.targets
-                .iter_mut()
-                .for_each(|left| self.regression.remove_terms(isa, before, left));
-            if !has_helped {
+    /// These come before the finer curves, which would blur a jump until it no longer showed.
+    fn add_rules(&mut self) -> Result<()> {
+        for _ in 0..MOST_RULES {
+            let numbers = &self.covariates.numbers;
+            let limits = Rules::new(self.run, numbers, &self.regression, &self.targets)?.best()?;
+            if limits.is_empty() || !self.offer([Term::Rule(limits)], RULE_DEVIATIONS)? {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Adds one batch of a kind of term after another. If the first is of no use, none stays.
+    fn grow(&mut self, mut batch: impl FnMut(&Covariates) -> Result<Vec<Term>>) -> Result<()> {
+        if !self.offer(batch(&self.covariates)?, HELPFUL_DEVIATIONS)? {
+            return Ok(());
+        }
+        let mut has_helped = true;
+        while has_helped && self.terms.len() < self.most_terms {
+            let before = self.terms.len();
+            self.add(batch(&self.covariates)?)?;
+            has_helped = self.helps(before, HELPFUL_DEVIATIONS);
+            self.take_from_targets(before);
+        }
+        Ok(())
+    }
+
+    /// Adds some terms if they help, and says whether they do.
+    fn offer(&mut self, terms: impl IntoIterator<Item = Term>, deviations: f64) -> Result<bool> {
+        let before = self.terms.len();
+        self.add(terms)?;
+        let helps = self.helps(before, deviations);
+        if helps {
+            self.take_from_targets(before);
+        } else {
+            self.terms.truncate(before);
+            self.regression.truncate(before);
+        }
+        Ok(helps)
+    }
+
+    /// Whether the terms from the `first` on explain so many `deviations` more of some target than chance.
+    fn helps(&self, first: usize, deviations: f64) -> bool {
+        let added = (self.terms.len() - first) as f64;
+        let by_chance = added + deviations * libm::sqrt(2.0 * added);
+        self.targets
+            .iter()
+            .any(|left| self.regression.evidence(self.run.isa, first, left) > by_chance)
+    }
+
+    fn take_from_targets(&mut self, first: usize) {
+        let isa = self.run.isa;
+        self.targets.iter_mut().for_each(|left| self.regression.remove_terms(isa, first, left));
     }
 }

@@ -1,6 +1,6 @@
 //! The functions of the given columns that a fit is made of.
 
-use super::covariates::Covariates;
+use super::covariates::{Covariates, Numbers};
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, load, padded, store};
 use crate::runtime::buffer::filled;
@@ -28,6 +28,22 @@ pub(super) enum Term {
         tip: Vec<f32>,
         rounding: f32,
     },
+    /// 1 within all of some limits, and 0 elsewhere.
+    Rule(Vec<Limit>),
+}
+
+/// One side of a place in a number.
+#[derive(Clone, Copy)]
+pub(super) struct Limit {
+    pub number: usize,
+    pub place: f32,
+    pub is_above: bool,
+}
+
+impl Limit {
+    pub fn admits(&self, numbers: &[Numbers], row: usize) -> bool {
+        (numbers[self.number].places[row] > self.place) == self.is_above
+    }
 }
 
 impl Term {
@@ -54,6 +70,11 @@ impl Term {
                 add_squared_distances(isa, coordinates, tip, values);
                 raise_cone(isa, &mut all, rounding);
                 all[classes.len()..].fill(0.0);
+            }
+            Self::Rule(ref limits) => {
+                for (row, value) in values.iter_mut().enumerate() {
+                    *value = limits.iter().all(|limit| limit.admits(numbers, row)).into();
+                }
             }
         }
         Ok(all)
