@@ -190,7 +190,9 @@ impl<'a> Search<'a> {
 
         self.targets.iter_mut().for_each(|target| self.regression.remove_terms(run.isa, 0, target));
 
+        let (usual, unruled) = (self.terms.len(), self.copied_targets()?);
         self.add_rules()?;
+        let rules = self.terms.len() - usual;
 
         // Slopes may take half of the terms.
         let of_class = |class| (0..count).map(move |number| Term::Slope { class, number });
@@ -213,7 +215,26 @@ impl<'a> Search<'a> {
             drawn += batch;
             try_collected((0..batch).map(|_| cones.draw(&covariates.coordinates)))
         })?;
+        if rules > 0 && self.terms.len() > usual + rules {
+            self.targets = unruled;
+            self.retry_last(usual, rules)?;
+        }
         Ok((self.terms, axes))
+    }
+
+    fn copied_targets(&self) -> Result<Vec<Vec<f32>>> {
+        try_collected(self.targets.iter().map(|target| collected(target.iter().copied())))
+    }
+
+    /// Keeps those of so many `rules`, from the `first` term on, that still help after the later terms.
+    /// The others were the steps of a smooth bend, and would blur the order of the predictions.
+    fn retry_last(&mut self, first: usize, rules: usize) -> Result<()> {
+        let mut curves = collected(self.terms.drain(first..))?;
+        let rules = collected(curves.drain(..rules))?;
+        self.regression.truncate(first);
+        self.add(curves)?;
+        self.take_from_targets(first);
+        rules.into_iter().try_for_each(|rule| self.offer([rule], RULE_DEVIATIONS).map(drop))
     }
 
     /// These come before the finer curves, which would blur a jump until it no longer showed.
