@@ -45,8 +45,7 @@ impl Units {
         units.series = Some(Series { band: Band::NARROWEST, ..known });
         let profile = Profile::new(run, table, &units)?;
         let band = core::cmp::min_by_key(profile.band, known.band, |band| band.width);
-        let of_others = profile.inflation[1..].iter().copied().fold(1.0, f64::max);
-        units.series = Some(Series { band, inflation: [profile.inflation[0], of_others], ..known });
+        units.series = Some(Series { band, ..known }.inflated(profile.inflation.iter().copied()));
         match are_pairs {
             true => units.take_times(pairs)?,
             false => units.times = collected(self.times.iter().copied())?,

@@ -304,8 +304,7 @@ impl Design<'_> {
         let most_copies = fewest_spells.filter(|_| facts.weighted && units.ordered().is_some());
         if let Some(series) = &mut units.series {
             series.widest = series.widest.min(most_copies.map_or(usize::MAX, |most| MARGIN * most));
-            let others = inflations[1..].iter().fold(1.0, |most, found| found.1.max(most));
-            series.inflation = [inflations[0].1, others];
+            *series = series.inflated(inflations.iter().map(|&(_, inflation)| inflation));
             series.band = profile.map_or(series.band, |profile| profile.band);
             // Weights alone make a level approximate too, which the design's own line says.
             facts.approximate |= dependent.contains(&true);

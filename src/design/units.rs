@@ -30,6 +30,12 @@ pub(crate) struct Series {
 impl Series {
     /// Independent units, of which nothing has been measured.
     pub const UNORDERED: Self = Self { band: Band::WHOLE, widest: usize::MAX, inflation: [1.0; 2] };
+
+    /// Takes the `inflation` from that of each sample.
+    pub fn inflated(self, mut of_samples: impl Iterator<Item = f64>) -> Self {
+        let first = of_samples.next().unwrap_or(1.0);
+        Self { inflation: [first, of_samples.fold(1.0, f64::max)], ..self }
+    }
 }
 
 /// Rows grouped into units. The first sample's units come first, and those of a series are in order.

@@ -25,7 +25,7 @@ pub(super) struct Steps {
 pub(super) fn find(rows: &Matrix) -> Result<Vec<Steps>> {
     let mut found = Vec::new();
     for column in 0..rows.cols {
-        let lattice = Lattice::of(&mut collected((0..rows.rows).map(|row| rows.row(row)[column]))?);
+        let lattice = Lattice::of(&mut collected(rows.column(column))?);
         let ties = (rows.rows - lattice.distinct) as f64 / rows.rows as f64;
         if lattice.is_coarse() && lattice.distinct >= FEWEST_VALUES && ties >= FEWEST_TIES {
             push(&mut found, Steps { column, step: lattice.mean_step() })?;

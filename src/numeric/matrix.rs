@@ -111,6 +111,10 @@ impl Matrix {
         &mut self.data_mut()[index * stride..][..stride]
     }
 
+    pub fn column(&self, index: usize) -> impl ExactSizeIterator<Item = f32> + Clone {
+        self.data().chunks_exact(self.stride).take(self.rows).map(move |row| row[index])
+    }
+
     pub fn view(&self) -> View<'_> {
         self.top(self.rows)
     }

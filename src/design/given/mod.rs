@@ -104,8 +104,9 @@ impl Fixed<'_> {
             return Ok(cautious);
         }
         let bold = read(ROWS_PER_MEAN)?;
-        let features =
-            variables.iter().flat_map(|(cells, _)| (0..cells.cols).map(|at| column(cells, at)));
+        let features = variables
+            .iter()
+            .flat_map(|(cells, _)| (0..cells.cols).map(|at| collected(cells.column(at))));
         let samples = self.members()?.into_iter().map(|members| self.indicator(members));
         let are_measurements = bold.require_rows().is_ok()
             && rounded::are_measurements(run, [&cautious, &bold], features.chain(samples))?;
@@ -129,7 +130,7 @@ impl Fixed<'_> {
                 run.report(Stage::Preparing, feature, rows.cols)?;
                 let ties = || Draws::Ties { variable, feature }.stream(run);
                 if search.prefers_scores(|row| rows.row(row)[feature], ties())? {
-                    let scores = normal_scores(&column(rows, feature)?, ties())?;
+                    let scores = normal_scores(&collected(rows.column(feature))?, ties())?;
                     (0..rows.rows).for_each(|row| rows.row_mut(row)[feature] = scores[row]);
                 }
             }
@@ -183,7 +184,7 @@ impl Fixed<'_> {
         let widenings = regression.widenings(run.isa)?;
         for &index in fitted {
             run.report(Stage::Preparing, index, features.len())?;
-            let values = column(rows, index)?;
+            let values = collected(rows.column(index))?;
             let (mut residuals, spread) = regression.residuals(run.isa, &values, &widenings)?;
             if let Some(noise) = noise {
                 regression.restore_noise(run.isa, &mut residuals, noise.stream(run))?;
@@ -220,7 +221,7 @@ fn expectations(run: &Run, regression: &Regression, rows: &Matrix) -> Result<Vec
         if !is_coarse(run, rows, feature)? {
             continue;
         }
-        let mut values = column(rows, feature)?;
+        let mut values = collected(rows.column(feature))?;
         let middle = mean(&values);
         values.iter_mut().for_each(|value| *value = f32::from(f64::from(*value) > middle));
         // An even chance has a spread of a half, where the features have 1.
@@ -228,8 +229,4 @@ fn expectations(run: &Run, regression: &Regression, rows: &Matrix) -> Result<Vec
         push(&mut expected, collected(chances.into_iter().map(|chance| 2.0 * chance))?)?;
     }
     Ok(expected)
-}
-
-fn column(rows: &Matrix, index: usize) -> Result<Vec<f32>> {
-    collected((0..rows.rows).map(|row| rows.row(row)[index]))
 }

@@ -122,7 +122,7 @@ impl Copies {
     }
 
     fn powers(&self, feature: usize, frequencies: usize) -> [f32; 2] {
-        let slowest = |part| column(part, feature).take(frequencies).map(|c| c * c).sum();
+        let slowest = |part: &Matrix| part.column(feature).take(frequencies).map(|c| c * c).sum();
         [0, 1].map(|side| self.parts.get(side).map_or(0.0, slowest))
     }
 
@@ -206,10 +206,6 @@ pub(super) fn pooled_moments(samples: &[Transformed]) -> Result<[Vec<f64>; 2]> {
     };
     let variances = collected(features.map(variance))?;
     Ok([means, variances])
-}
-
-fn column(matrix: &Matrix, index: usize) -> impl Iterator<Item = f32> + Clone {
-    matrix.data().chunks_exact(matrix.stride).map(move |row| row[index])
 }
 
 /// Moves the variance of a sample's rows from `own` towards what the null hypothesis `expects`.
