@@ -11,8 +11,8 @@ use super::rotation::pairs::{excesses, turned_means};
 use crate::design::stretches::{MOST_STRETCHES, Stretches};
 use crate::design::units::Units;
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::lanes::{LANES, load, store};
-use crate::numeric::matrix::Matrix;
+use crate::numeric::lanes::{LANES, load, padded, store};
+use crate::numeric::matrix::{Matrix, transpose_blocks};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::isa::{Isa, vectorized};
 use crate::runtime::workers::{Run, Stage};
@@ -179,17 +179,20 @@ fn centred(isa: Isa, blocks: &Blocks, mut sums: Matrix) -> Result<Matrix> {
 struct Tally {
     /// For each group, its cells' sums with each cell.
     by_cell: Matrix,
-    /// The same by the group of that cell, in the row of the later group.
+    /// The transpose of that, so that it too is added up a vector at a time.
+    with_groups: Matrix,
+    /// For each group, its cells' sums with each group, in padded rows.
     by_group: Vec<f64>,
 }
 
 impl Tally {
     fn new(groups: usize, cells: usize) -> Result<Self> {
-        Ok(Self { by_cell: Matrix::zeros(groups, cells)?, by_group: filled(groups * groups, 0.0)? })
+        let with_groups = Matrix::zeros(padded(cells), groups)?;
+        let by_group = filled(groups * with_groups.stride, 0.0)?;
+        Ok(Self { by_cell: Matrix::zeros(groups, cells)?, with_groups, by_group })
     }
 
     fn write(&mut self, isa: Isa, sums: &Matrix, groups: &[u16], masses: &[f64], out: &mut Means) {
-        let count = out.groups;
         self.by_cell.data_mut().fill(0.0);
         self.by_group.fill(0.0);
         out.rows.fill(0.0);
@@ -199,17 +202,20 @@ impl Tally {
                 store(load(simd, total) + load(simd, sum), total);
             }
         });
-        let (by_cell, stride) = (self.by_cell.data(), self.by_cell.stride);
-        for (cell, (&group, mass)) in groups.iter().zip(masses).enumerate() {
+        transpose_blocks(isa, self.by_cell.view(), self.with_groups.target());
+        let stride = self.with_groups.stride;
+        vectorized!(isa, _ => for (cell, (&group, mass)) in groups.iter().zip(masses).enumerate() {
             let group = usize::from(group);
             out.rows[group] += mass;
-            let totals = self.by_group[group * count..][..=group].iter_mut();
-            totals
-                .zip(by_cell[cell..].iter().step_by(stride))
-                .for_each(|(total, &sum)| *total += f64::from(sum));
-        }
-        for (a, b) in (0..count).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-            out.set(a, b, self.by_group[a * count + b] / (out.rows[a] * out.rows[b]));
+            let totals = self.by_group[group * stride..].as_chunks_mut::<LANES>().0.iter_mut();
+            for (totals, sums) in totals.zip(self.with_groups.padded_row(cell).as_chunks::<LANES>().0) {
+                *totals = core::array::from_fn(|lane| totals[lane] + f64::from(sums[lane]));
+            }
+        });
+        for a in 0..out.groups {
+            for b in 0..=a {
+                out.set(a, b, self.by_group[a * stride + b] / (out.rows[a] * out.rows[b]));
+            }
         }
     }
 }
