@@ -10,6 +10,12 @@ pub(crate) fn ordered_bits(value: f32) -> u32 {
     bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
 }
 
+/// A key that sorts by its `value`, and has its `index` in the low half.
+#[inline(always)]
+pub(crate) fn indexed_key((index, value): (usize, f32)) -> u64 {
+    u64::from(ordered_bits(value)) << 32 | index as u64
+}
+
 /// The value at `rank`, from 0. None before it in `values` is then larger, and none after smaller.
 pub(crate) fn select(values: &mut [f64], rank: usize) -> f64 {
     if cfg!(target_os = "none") {
@@ -47,8 +53,7 @@ mod tests {
     #[test]
     fn sorts_as_comparisons_do() {
         let values = crate::numeric::testing::noise(1, 999);
-        let mut keys: Vec<_> =
-            (0..).zip(&values).map(|(at, &v)| u64::from(ordered_bits(v)) << 32 | at).collect();
+        let mut keys: Vec<_> = values.iter().copied().enumerate().map(indexed_key).collect();
         sort_by_high_half(&mut keys).unwrap();
         assert!(keys.iter().map(|&key| values[key as u32 as usize]).is_sorted());
         assert_eq!(ordered_bits(-0.0), ordered_bits(0.0));

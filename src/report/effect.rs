@@ -83,9 +83,7 @@ pub(crate) fn best_cut(scores: &[f64], training: &Units) -> Result<f64> {
 fn placements(scores: &[f64], tested: &Units) -> Result<alloc::vec::Vec<f32>> {
     let (first, total) = (tested.sides().0.len(), tested.rows.len());
     let key = |at: usize| {
-        u64::from(crate::numeric::order::ordered_bits(scores[tested.rows[at] as usize] as f32))
-            << 32
-            | at as u64
+        crate::numeric::order::indexed_key((at, scores[tested.rows[at] as usize] as f32))
     };
     let mut order = collected((0..total).map(key))?;
     crate::numeric::order::sort_by_high_half(&mut order)?;

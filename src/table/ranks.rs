@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::numeric::lanes::LANES;
 use crate::numeric::matrix::{Line, Matrix};
-use crate::numeric::order::{ordered_bits, sort_by_high_half};
+use crate::numeric::order::{indexed_key, sort_by_high_half};
 use crate::numeric::{tails::normal_quantile, view::View};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::workers::{Run, Stage, Tasks};
@@ -85,7 +85,7 @@ pub(crate) fn share_of(grade: usize, count: usize) -> f64 {
 /// Each cell's middle rank among its ties, rounded down to a grade. A row that is not `ranked` gets
 /// the grade after the last.
 pub(crate) fn grades_of(column: View, ranked: impl Fn(usize) -> bool) -> Result<Vec<u16>> {
-    let key = |row: usize| u64::from(ordered_bits(column.row(row)[0])) << 32 | row as u64;
+    let key = |row: usize| indexed_key((row, column.row(row)[0]));
     let mut keys = collected((0..column.rows).filter(|&row| ranked(row)).map(key))?;
     sort_by_high_half(&mut keys)?;
     let count = grade_count(column.rows);

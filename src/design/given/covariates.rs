@@ -2,7 +2,7 @@
 
 use crate::design::layout::{count_of, numbered};
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::order::{ordered_bits, sort_by_high_half};
+use crate::numeric::order::{indexed_key, sort_by_high_half};
 use crate::runtime::buffer::{collected, filled, push, try_collected};
 use crate::runtime::workers::{Run, Stage};
 use crate::table::encoding::{Coding, Encoding, Pool, Scale};
@@ -50,8 +50,8 @@ fn ranks(rows: usize, cell: impl Fn(usize) -> f64) -> Result<(Vec<f32>, usize)> 
     let mut present = collected((0..rows).map(|row| (cell(row), row as u32)))?;
     present.retain(|found| !found.0.is_nan());
     // A radix sort of single floats leaves only their ties to be compared.
-    let key = |(at, found): (u64, &(f64, u32))| u64::from(ordered_bits(found.0 as f32)) << 32 | at;
-    let mut keys = collected((0..).zip(&present).map(key))?;
+    let mut keys =
+        collected(present.iter().map(|found| found.0 as f32).enumerate().map(indexed_key))?;
     sort_by_high_half(&mut keys)?;
     let mut sorted = collected(keys.into_iter().map(|key| present[key as u32 as usize]))?;
     for near in sorted.chunk_by_mut(|a, b| a.0 as f32 == b.0 as f32) {

@@ -7,7 +7,7 @@ use super::{covariates::Numbers, regression::Regression};
 use crate::error::Result;
 use crate::numeric::lanes::{LANES, dot, load, splat, store};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::order::{ordered_bits, sort_by_high_half};
+use crate::numeric::order::{indexed_key, sort_by_high_half};
 use crate::runtime::buffer::{collected, filled, push, try_collected};
 use crate::runtime::isa::vectorized;
 use crate::runtime::workers::{Run, Stage};
@@ -58,8 +58,7 @@ impl<'a> Rules<'a> {
         residuals: &[Vec<f32>],
     ) -> Result<Self> {
         let orders = try_collected(numbers.iter().map(|number| {
-            let key = |(row, &place): (u64, &f32)| u64::from(ordered_bits(place)) << 32 | row;
-            let mut keys = collected((0..).zip(&number.places).map(key))?;
+            let mut keys = collected(number.places.iter().copied().enumerate().map(indexed_key))?;
             sort_by_high_half(&mut keys)?;
             collected(keys.into_iter().map(|key| key as u32))
         }))?;

@@ -2,7 +2,7 @@
 
 use super::draws::Draws;
 use crate::error::Result;
-use crate::numeric::order::{ordered_bits, sort_by_high_half};
+use crate::numeric::order::{indexed_key, ordered_bits, sort_by_high_half};
 use crate::numeric::{matrix::Matrix, tails::normal_quantile};
 use crate::runtime::buffer::{collected, filled};
 use crate::runtime::{random::Stream, workers::Run};
@@ -27,8 +27,7 @@ pub(super) fn is_coarse(run: &Run, rows: &Matrix, feature: usize) -> Result<bool
 /// Normal scores with the spread of the `values`. Ties are broken at random, so that rows at a floor,
 /// such as counts of 0, have as much noise as the rest.
 pub(super) fn normal_scores(values: &[f32], mut ties: Stream) -> Result<Vec<f32>> {
-    let key = |(row, &value): (u64, &f32)| u64::from(ordered_bits(value)) << 32 | row;
-    let mut keys = collected((0..).zip(values).map(key))?;
+    let mut keys = collected(values.iter().copied().enumerate().map(indexed_key))?;
     ties.shuffle(&mut keys);
     sort_by_high_half(&mut keys)?;
     let rows = values.len() as f64;
