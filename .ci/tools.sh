@@ -4,6 +4,9 @@
 TOOLS=${SAMEDIST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/samedist}
 mkdir -p "$TOOLS"
 
+# Two stages may run at once, and an installer refuses to run beside itself.
+in_turn() { flock "$TOOLS/installing" "$@"; }
+
 # need_debian PACKAGE...
 need_debian() {
   local missing=() package sudo=()
@@ -12,21 +15,22 @@ need_debian() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   [ "$(id -u)" -eq 0 ] || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  in_turn "${sudo[@]}" apt-get update -qq
+  in_turn "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # need_conda NAME ARGUMENT...: creates $TOOLS/NAME from conda-forge.
 need_conda() {
   local prefix=$TOOLS/$1
   shift
-  compgen -G "$prefix/conda-meta/*.json" >/dev/null || micromamba create -y -q -p "$prefix" -c conda-forge "$@"
+  compgen -G "$prefix/conda-meta/*.json" >/dev/null || in_turn micromamba create -y -q -p "$prefix" -c conda-forge "$@"
 }
 
 # need_python PACKAGE...: installs into $TOOLS/venv, and puts that first on the PATH.
 need_python() {
   [ -x "$TOOLS/venv/bin/pip" ] || python3 -m venv "$TOOLS/venv"
-  "$TOOLS/venv/bin/pip" install -q "$@"
+  in_turn "$TOOLS/venv/bin/pip" install -q "$@"
   PATH=$TOOLS/venv/bin:$PATH
 }
 
